@@ -1,0 +1,3 @@
+//! Ballpit beside Rapier.
+
+fn main() {}

@@ -1,0 +1,48 @@
+//! What a ball is. Units are pixels and ticks, with y down.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The part of a ball that moves and collides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    pub position: [f64; 2],
+    pub velocity: [f64; 2],
+    /// Half the side, for a square.
+    pub radius: f64,
+    pub mass: f64,
+}
+
+/// A body and its appearance. A ball's id is its index in the scene's list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    pub body: Body,
+    pub color: Color,
+    pub shape: Shape,
+}
+
+/// Red, green, blue and straight alpha, sRGB-encoded.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self([red, green, blue, 255])
+    }
+}
+
+/// `#rrggbb`, without alpha.
+impl std::fmt::Display for Color {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [red, green, blue, _] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// How a ball is drawn. It always collides as a disc.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    #[default]
+    Circle,
+    Square,
+}

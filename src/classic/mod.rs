@@ -1,0 +1,1 @@
+//! The rules of the Java teaching programs, in f64.

@@ -1,0 +1,134 @@
+//! Everything needed to draw one tick. Every scene and model writes this same type.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::ball::{Ball, Color};
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub tick: u64,
+    /// Changes whenever `motions` does, and is never reused, so it tells when to upload.
+    pub version: u64,
+    pub world: [f32; 2],
+    pub style: Style,
+    pub motions: Motions,
+    /// One for each ball, in id order.
+    pub looks: Vec<Look>,
+    /// Changes whenever `looks` does, and is never reused.
+    pub looks_version: u64,
+    /// Drawn over the balls.
+    pub lines: Vec<Line>,
+    pub labels: Vec<Label>,
+}
+
+/// A ball's centre before and after the tick. Drawing interpolates between the two.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Motion {
+    pub previous: [f32; 2],
+    pub current: [f32; 2],
+}
+
+/// A `Motion` for each ball in id order, and an `f32` speed for each when the style needs them.
+#[derive(Clone, Debug)]
+pub enum Motions {
+    Host(HostMotions),
+    /// Written by the GPU solver. The buffers have storage, vertex and copy-source usage, and may
+    /// be longer than the count needs.
+    Device {
+        motions: wgpu::Buffer,
+        speeds: wgpu::Buffer,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HostMotions {
+    pub motions: Vec<Motion>,
+    pub speeds: Vec<f32>,
+}
+
+impl Default for Motions {
+    fn default() -> Self {
+        Self::Host(HostMotions::default())
+    }
+}
+
+impl Motions {
+    /// The host arrays, which replace any device buffers.
+    pub fn host_mut(&mut self) -> &mut HostMotions {
+        match self {
+            Self::Host(host) => host,
+            Self::Device { .. } => {
+                *self = Self::default();
+                self.host_mut()
+            }
+        }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Look {
+    pub radius: f32,
+    pub color: Color,
+    /// A `Shape` as a number.
+    pub shape: u32,
+}
+
+impl From<&Ball> for Look {
+    fn from(ball: &Ball) -> Self {
+        Self {
+            radius: ball.body.radius as f32,
+            color: ball.color,
+            shape: ball.shape as u32,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Style {
+    pub background: Color,
+    pub grid: Option<Grid>,
+    /// Along the edge of the world.
+    pub border: Option<Stroke>,
+    /// Along the edge of each ball, and inside it.
+    pub outline: Option<Stroke>,
+    /// Colours balls by speed, with this speed (px/tick) at the hot end of the scale.
+    pub speed_scale: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// World pixels.
+    pub spacing: f32,
+    pub color: Color,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stroke {
+    /// World pixels.
+    pub width: f32,
+    pub color: Color,
+}
+
+/// A piece of a trail or an arrow, between two world points.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Line {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    /// Logical screen pixels, whatever the zoom.
+    pub width: f32,
+    pub color: Color,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub text: String,
+    /// The left end of the baseline, in the world.
+    pub position: [f32; 2],
+    /// Font size in world pixels.
+    pub size: f32,
+    pub bold: bool,
+    pub color: Color,
+}

@@ -1,0 +1,1 @@
+//! When to tick and when to draw.

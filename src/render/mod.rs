@@ -1,0 +1,1 @@
+//! Draws a frame into a texture view.

@@ -1,0 +1,1 @@
+//! Scene files: parsing, validation, the built-in scenes and the placing of crowds.

@@ -1,0 +1,1 @@
+//! The simulation thread: commands in, frames out.

@@ -1,0 +1,1 @@
+//! Finds the most balls that hold a rate.

@@ -1,0 +1,1 @@
+//! Tests of the built program, in one binary so that it links once.
