@@ -1,0 +1,116 @@
+//! The six pacing policies, and the ways a display can take frames.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// Wait for the display; fixed ticks, interpolated
+    #[default]
+    Vsync,
+    /// One tick a frame, then sleep what is left of the tick, in whole milliseconds
+    Sleep,
+    /// One tick a frame, then sleep the whole tick length
+    FixedSleep,
+    /// One tick for each firing of a periodic timer
+    Timer,
+    /// Sleep and then spin until an absolute deadline; fixed ticks, interpolated
+    Deadline,
+    /// Draw as fast as possible; fixed ticks, interpolated
+    Uncapped,
+}
+
+impl Mode {
+    pub const ALL: [Self; 6] = [
+        Self::Vsync,
+        Self::Sleep,
+        Self::FixedSleep,
+        Self::Timer,
+        Self::Deadline,
+        Self::Uncapped,
+    ];
+
+    /// As on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vsync => "vsync",
+            Self::Sleep => "sleep",
+            Self::FixedSleep => "fixed-sleep",
+            Self::Timer => "timer",
+            Self::Deadline => "deadline",
+            Self::Uncapped => "uncapped",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::from_str(name, true).ok()
+    }
+
+    /// What the mode does and what follows from it, for someone watching.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Vsync => {
+                "Waits for the display, and draws where the balls are between two fixed ticks. \
+                 Every refresh gets one new frame."
+            }
+            Self::Sleep => {
+                "Ticks, draws, and sleeps what is left of the tick in whole milliseconds. 1/60 s \
+                 becomes 16 ms, so it drifts against the display."
+            }
+            Self::FixedSleep => {
+                "Ticks, draws, and sleeps a whole tick however long the work took. Any work slows \
+                 the animation."
+            }
+            Self::Timer => {
+                "Ticks and draws when a timer of whole milliseconds fires. Late firings merge, so \
+                 lost time is never made up."
+            }
+            Self::Deadline => {
+                "Sleeps and then spins until an exact deadline, one refresh after the last. The \
+                 rate is right, but not tied to the display."
+            }
+            Self::Uncapped => {
+                "Draws as fast as it can. The display shows the newest frame and the rest are \
+                 wasted."
+            }
+        }
+    }
+
+    /// The mode that the V key leads to.
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    /// Whether ticks are fixed and the render thread paces frames between them. Otherwise the
+    /// simulation thread paces both, one tick a frame.
+    pub fn interpolates(self) -> bool {
+        matches!(self, Self::Vsync | Self::Deadline | Self::Uncapped)
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How finished frames reach the display.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum PresentMode {
+    /// In order, one at each refresh.
+    #[default]
+    Fifo,
+    /// The newest at each refresh.
+    Mailbox,
+    /// At once, even part of the way down the screen.
+    Immediate,
+}
+
+impl fmt::Display for PresentMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}"))
+    }
+}
