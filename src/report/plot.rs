@@ -1,0 +1,231 @@
+//! Plots as inline SVG, with the caption and the legend in HTML.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use maud::{Markup, PreEscaped, html};
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::prelude::*;
+
+/// Okabe and Ito's colours, which readers with colour blindness can tell apart.
+const PALETTE: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+];
+const INK: RGBColor = RGBColor(91, 102, 118);
+const RULE: RGBColor = RGBColor(229, 233, 240);
+
+pub struct Plot<'a> {
+    pub title: &'a str,
+    pub x: Axis<'a>,
+    pub y: Axis<'a>,
+    pub series: Vec<Series<'a>>,
+    /// A dashed, named line across the plot at this y.
+    pub mark: Option<(&'a str, f64)>,
+    /// Half as wide, for use in a `div.grid`.
+    pub small: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Axis<'a> {
+    label: &'a str,
+    is_log: bool,
+}
+
+pub struct Series<'a> {
+    /// Empty for none in the legend.
+    pub name: &'a str,
+    /// A place in the palette.
+    pub color: usize,
+    pub trace: Trace,
+    /// Those that an axis cannot show are left out.
+    pub points: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trace {
+    Line,
+    LineWithDots,
+}
+
+impl<'a> Axis<'a> {
+    pub fn linear(label: &'a str) -> Self {
+        Self {
+            label,
+            is_log: false,
+        }
+    }
+
+    pub fn log(label: &'a str) -> Self {
+        Self {
+            label,
+            is_log: true,
+        }
+    }
+
+    fn shows(self, value: f64) -> bool {
+        value.is_finite() && (value > 0.0 || !self.is_log)
+    }
+
+    /// Covers the values with some room, and zero too on a linear axis.
+    fn range(self, values: impl Iterator<Item = f64>) -> Range<f64> {
+        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| {
+            (low.min(value), high.max(value))
+        });
+        if low > high {
+            return 1.0..10.0;
+        }
+        if self.is_log {
+            return low / 1.3..high * 1.3;
+        }
+        let (low, high) = (low.min(0.0) * 1.05, high.max(0.0) * 1.05);
+        low..high.max(low + 1.0)
+    }
+}
+
+impl Series<'_> {
+    fn ink(&self) -> RGBColor {
+        PALETTE[self.color % PALETTE.len()]
+    }
+}
+
+impl Plot<'_> {
+    /// A `figure` element.
+    pub fn figure(&self) -> Result<Markup> {
+        let points = || self.series.iter().flat_map(|series| self.shown(series));
+        let x = self.x.range(points().map(|(x, _)| x));
+        let mark = self.mark.map(|(_, y)| y);
+        let y = self.y.range(points().map(|(_, y)| y).chain(mark));
+        let across = x.clone();
+        let svg = match (self.x.is_log, self.y.is_log) {
+            (false, false) => self.svg(x, y, across),
+            (false, true) => self.svg(x, y.log_scale(), across),
+            (true, false) => self.svg(x.log_scale(), y, across),
+            (true, true) => self.svg(x.log_scale(), y.log_scale(), across),
+        }?;
+        let css = |RGBColor(red, green, blue)| format!("color:rgb({red},{green},{blue})");
+        Ok(html! {
+            figure {
+                figcaption { (self.title) }
+                div.legend {
+                    @for series in self.series.iter().filter(|series| !series.name.is_empty()) {
+                        span { i style=(css(series.ink())) {} (series.name) }
+                    }
+                    @if let Some((name, _)) = self.mark {
+                        span { i.mark style=(css(INK)) {} (name) }
+                    }
+                }
+                (PreEscaped(svg))
+            }
+        })
+    }
+
+    fn shown(&self, series: &Series) -> impl Iterator<Item = (f64, f64)> {
+        let points = series.points.iter().map(|&[x, y]| (x, y));
+        points.filter(|&(x, y)| self.x.shows(x) && self.y.shows(y))
+    }
+
+    fn svg<X, Y>(&self, x: X, y: Y, across: Range<f64>) -> Result<String>
+    where
+        X: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    {
+        let mut svg = String::new();
+        let size = if self.small { (460, 200) } else { (940, 340) };
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let mut chart = ChartBuilder::on(&area)
+            .margin(10)
+            .x_label_area_size(40)
+            .y_label_area_size(58)
+            .build_cartesian_2d(x, y)?;
+        chart
+            .configure_mesh()
+            .x_desc(self.x.label)
+            .y_desc(self.y.label)
+            .x_labels(if self.small { 6 } else { 12 })
+            .y_labels(if self.small { 5 } else { 8 })
+            .x_label_formatter(&tick_label)
+            .y_label_formatter(&tick_label)
+            .label_style(("sans-serif", 16).into_font().color(&INK))
+            .axis_style(INK)
+            .bold_line_style(RULE)
+            .max_light_lines(0)
+            .draw()?;
+        if let Some((_, y)) = self.mark {
+            let ends = [(across.start, y), (across.end, y)];
+            chart.draw_series(DashedLineSeries::new(ends, 6, 5, INK.into()))?;
+        }
+        for series in &self.series {
+            let style = series.ink().filled().stroke_width(2);
+            let dot = if series.trace == Trace::LineWithDots {
+                3
+            } else {
+                0
+            };
+            chart.draw_series(LineSeries::new(self.shown(series), style).point_size(dot))?;
+        }
+        area.present()?;
+        drop((chart, area));
+        Ok(svg)
+    }
+}
+
+/// As short as a round number can be: 0.25, 40, 200k, 1.5M.
+fn tick_label(value: &f64) -> String {
+    let (value, suffix) = match value.abs() {
+        1e6.. => (value / 1e6, "M"),
+        1e3.. => (value / 1e3, "k"),
+        _ => (*value, ""),
+    };
+    // Adding zero turns -0 into 0.
+    format!("{}{suffix}", (value * 1e6).round() / 1e6 + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn figure(axis: Axis, points: Vec<[f64; 2]>) -> String {
+        let series = Series {
+            name: axis.label,
+            color: 0,
+            trace: Trace::LineWithDots,
+            points,
+        };
+        let plot = Plot {
+            title: axis.label,
+            x: axis,
+            y: axis,
+            series: vec![series],
+            mark: None,
+            small: false,
+        };
+        plot.figure().unwrap().0
+    }
+
+    #[test]
+    fn labels_stay_text() {
+        let figure = figure(Axis::linear("<b>"), vec![[1.0, 2.0]]);
+        assert!(!figure.contains("<b>"));
+        assert_eq!(figure.matches("&lt;b&gt;").count(), 4);
+    }
+
+    #[test]
+    fn points_that_an_axis_cannot_show_are_left_out() {
+        let points = vec![[0.0, 1.0], [f64::NAN, 1.0], [2.0, 5.0]];
+        let dots = |axis, points| figure(axis, points).matches("<circle").count();
+        assert_eq!(dots(Axis::log("x"), points.clone()), 1);
+        assert_eq!(dots(Axis::linear("x"), points), 2);
+        assert_eq!(dots(Axis::log("x"), vec![]), 0);
+    }
+
+    #[test]
+    fn tick_labels_are_short() {
+        let labels = [0.1 + 0.2, -0.0, 40.0, 2e5, 1.5e6].map(|value| tick_label(&value));
+        assert_eq!(labels, ["0.3", "0", "40", "200k", "1.5M"]);
+    }
+}
