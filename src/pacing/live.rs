@@ -1,8 +1,9 @@
 //! What the window knows of its two loops, for the overlay and the panels.
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Mode, PresentMode};
+use super::{Comparison, Mode, PresentMode};
 
 /// Rates and costs are means over about the last second. Rates are zero while paused.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +43,20 @@ pub struct LoopReport {
 
     /// What both threads did lately, in no particular order. It stands still while paused.
     pub timeline: Vec<Span>,
+
+    /// The scene's.
+    pub tick_length: Duration,
+    pub comparing: Comparing,
+}
+
+/// The comparison that the panel's button starts.
+#[derive(Clone, Debug, Default)]
+pub enum Comparing {
+    #[default]
+    Idle,
+    /// The share that is done.
+    Running(f32),
+    Done(Rc<Comparison>),
 }
 
 /// One thing that a thread did. Times count from the program's start.

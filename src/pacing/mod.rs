@@ -1,8 +1,44 @@
 //! When to tick and when to draw, and how well that went.
+//!
+//! `schedule` holds the policies. The window runs them on the real clock and `model` on virtual
+//! ones. Either way the result is a `Run` of frames, which `stats` turns into figures and
+//! `comparison` into a table and a verdict. `meter` keeps the live figures, and `trial` leads a
+//! window through the modes.
 
+pub mod clock;
+mod comparison;
+mod display;
 mod live;
+mod log;
+mod meter;
 mod mode;
+mod model;
+mod record;
+mod schedule;
+mod stats;
+mod trial;
+mod verdict;
 
 #[allow(unused_imports)]
-pub use live::{Activity, LoopReport, Span};
+pub use comparison::{Comparison, Source};
+#[allow(unused_imports)]
+pub use live::{Activity, Comparing, LoopReport, Span};
+#[allow(unused_imports)]
+pub use log::{FrameLog, Row};
+#[allow(unused_imports)]
+pub use meter::{Meter, SimTotals, Spans};
+#[allow(unused_imports)]
 pub use mode::{Mode, PresentMode};
+#[allow(unused_imports)]
+pub use model::DisplayModel;
+#[allow(unused_imports)]
+pub use record::{FrameRecord, Run};
+#[allow(unused_imports)]
+pub use schedule::{FrameSchedule, NextFrame, Stamp, TickSchedule};
+#[allow(unused_imports)]
+pub use stats::{Figures, Sample};
+#[allow(unused_imports)]
+pub use trial::{Plan, Trial};
+
+/// The most work that may be added to a frame, in milliseconds.
+pub const MAX_WORK_MS: f64 = 1000.0;

@@ -1,0 +1,64 @@
+//! The real clock and a virtual one.
+//!
+//! A time is a `Duration` since its clock began. The schedulers are only ever told times, so they
+//! run unchanged on either.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+pub fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// Keeps the thread busy until `time`.
+pub fn spin_until(time: Duration) {
+    while now() < time {
+        std::hint::spin_loop();
+    }
+}
+
+/// The processor time that all threads of this process have used.
+pub fn cpu_time() -> Option<Duration> {
+    let time = cpu_time::ProcessTime::try_now().ok()?;
+    Some(time.as_duration())
+}
+
+pub fn millis(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+/// One thread's time in the model.
+pub struct VirtualClock {
+    now: Duration,
+    jitter: Duration,
+    random: Pcg32,
+}
+
+impl VirtualClock {
+    /// Each sleep overshoots by a seeded, uniform share of `jitter`.
+    pub fn new(jitter: Duration, seed: u64) -> Self {
+        Self {
+            now: Duration::ZERO,
+            jitter,
+            random: Pcg32::seed_from_u64(seed),
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    pub fn sleep_until(&mut self, time: Duration) {
+        if time > self.now {
+            self.now = time + self.jitter.mul_f64(self.random.random());
+        }
+    }
+
+    pub fn spin_until(&mut self, time: Duration) {
+        self.now = self.now.max(time);
+    }
+}
