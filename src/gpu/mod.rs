@@ -1,1 +1,112 @@
-//! The adapter and the device.
+//! The graphics device, shared by drawing and by the GPU solver.
+//!
+//! [`Gpu`] picks an adapter, opens it with its real limits and decides once what it can do. Left
+//! alone, wgpu panics on any error; here errors are recorded as a [`Fault`], which the next wait
+//! or [`Gpu::check`] returns. All work goes through [`Gpu::submit`], so that a window can keep
+//! submission on its own thread (see `relay`).
+
+mod adapter;
+mod fault;
+mod relay;
+#[cfg(test)]
+pub mod testing;
+mod timer;
+mod transfer;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+pub use adapter::{UnknownAdapter, instance};
+pub use fault::{Fault, TooLarge};
+pub use relay::{Relay, Ticket};
+#[cfg(test)]
+pub use testing::for_tests;
+pub use timer::Timer;
+
+/// A handle to an open device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub caps: Caps,
+    faults: fault::Log,
+    submissions: Arc<relay::Submissions>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Caps {
+    /// Compute shaders, and storage buffers for them and for fragment shaders.
+    pub compute: bool,
+    pub timestamps: bool,
+    /// The CPU stands in for a GPU, so its timings say nothing about one.
+    pub software: bool,
+}
+
+impl Caps {
+    fn of(adapter: &wgpu::Adapter) -> Self {
+        use wgpu::DownlevelFlags as Flags;
+        let flags = adapter.get_downlevel_capabilities().flags;
+        Self {
+            compute: flags.contains(Flags::COMPUTE_SHADERS | Flags::FRAGMENT_STORAGE)
+                && adapter.limits().max_storage_buffers_per_shader_stage >= 4,
+            timestamps: adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY),
+            software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+        }
+    }
+}
+
+impl Gpu {
+    /// Opens a device that needs no display. `wanted` is part of an adapter's name.
+    pub fn headless(wanted: Option<&str>) -> Result<Self> {
+        Self::new(instance(None), None, wanted)
+    }
+
+    /// Opens the best device that can present to `surface`, or the one whose name holds `wanted`.
+    pub fn new(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        wanted: Option<&str>,
+    ) -> Result<Self> {
+        let adapter = adapter::choose(&instance, surface, wanted)?;
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("ballpit"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request).with_context(|| {
+            let name = adapter::describe(&adapter);
+            format!("cannot open {name}; update its driver, or choose another with --adapter")
+        })?;
+        Ok(Self {
+            caps: Caps::of(&adapter),
+            faults: fault::Log::watch(&device),
+            submissions: Arc::default(),
+            instance,
+            adapter,
+            device,
+            queue,
+        })
+    }
+
+    /// The adapter's name and backend, and whether it is software.
+    pub fn name(&self) -> String {
+        adapter::describe(&self.adapter)
+    }
+
+    /// What the user should know before trusting this adapter's speed.
+    pub fn notice(&self) -> Option<String> {
+        self.caps.software.then(|| {
+            let name = self.adapter.get_info().name;
+            format!("{name} is a software adapter: the CPU does its work, far slower than a GPU")
+        })
+    }
+
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+}

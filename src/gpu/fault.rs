@@ -1,0 +1,93 @@
+//! Turning wgpu's callbacks and panics into errors.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use super::Gpu;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("the graphics device was lost ({0})")]
+    Lost(String),
+    #[error("the graphics device is out of memory; try fewer balls or a smaller size")]
+    OutOfMemory,
+    #[error("the graphics device rejected a command: {0}")]
+    Rejected(String),
+}
+
+impl From<wgpu::Error> for Fault {
+    fn from(error: wgpu::Error) -> Self {
+        match error {
+            wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
+            other => Self::Rejected(other.to_string()),
+        }
+    }
+}
+
+/// A request past one of the adapter's limits, refused before the device saw it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TooLarge(pub String);
+
+/// Keeps a device's first fault, since later ones follow from it.
+#[derive(Clone, Default)]
+pub(super) struct Log(Arc<OnceLock<Fault>>);
+
+impl Log {
+    pub(super) fn watch(device: &wgpu::Device) -> Self {
+        let log = Self::default();
+        let (errors, losses) = (log.clone(), log.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            errors.record(error.into());
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            losses.record(Fault::Lost(match reason {
+                wgpu::DeviceLostReason::Destroyed => "it was destroyed".to_owned(),
+                wgpu::DeviceLostReason::Unknown => message,
+            }));
+        });
+        log
+    }
+
+    fn record(&self, fault: Fault) {
+        self.0.get_or_init(|| fault);
+    }
+}
+
+impl Gpu {
+    /// Fails from the device's first fault on.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.faults.0.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Runs the callbacks of finished work, without waiting for the rest.
+    pub fn poll(&self) -> Result<(), Fault> {
+        self.poll_with(wgpu::PollType::Poll)
+    }
+
+    pub(super) fn poll_with(&self, kind: wgpu::PollType) -> Result<(), Fault> {
+        self.check()?;
+        // wgpu has no error value for a driver that fails during a poll: it panics.
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))) {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => self.faults.record(Fault::Lost(error.to_string())),
+            Err(_) => self.faults.record(Fault::Lost("its driver failed".into())),
+        }
+        self.check()
+    }
+
+    /// Runs `create`, and returns its failure instead of keeping it: after running out of memory
+    /// the device can go on with less.
+    pub fn allocate<T>(&self, create: impl FnOnce() -> T) -> Result<T, Fault> {
+        let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let exhausted = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let created = create();
+        let exhausted = pollster::block_on(exhausted.pop());
+        let invalid = pollster::block_on(invalid.pop());
+        self.check()?;
+        match exhausted.or(invalid) {
+            Some(error) => Err(error.into()),
+            None => Ok(created),
+        }
+    }
+}
