@@ -33,8 +33,8 @@ pub struct Motion {
 #[derive(Clone, Debug)]
 pub enum Motions {
     Host(HostMotions),
-    /// Written by the GPU solver. The buffers have storage, vertex and copy-source usage, and may
-    /// be longer than the count needs.
+    /// Written by the GPU solver. The buffers have copy-source usage, and may be longer than the
+    /// count needs.
     Device {
         motions: wgpu::Buffer,
         speeds: wgpu::Buffer,

@@ -1,0 +1,62 @@
+// Prefixed to every drawing shader.
+//
+// Lengths are physical pixels of the target unless a comment says otherwise. Colours stay
+// sRGB-encoded throughout, and fragment shaders return them with straight alpha.
+
+struct Params {
+    // Left, top, right, bottom: the world, and the part of it that is inside the viewport.
+    world_rect: vec4f,
+    clip: vec4f,
+    target_size: vec2f,
+    // A world point near the middle of the view, and where it lands. Subtracting it first keeps
+    // precision at any zoom.
+    anchor: vec2f,
+    anchor_pixel: vec2f,
+    grid_origin: vec2f,
+    scale: f32,
+    scale_factor: f32,
+    fraction: f32,
+    // World pixels a tick; 0 keeps the balls' own colours.
+    speed_scale: f32,
+    // Smaller balls are splatted, and the others are quads.
+    splat_radius: f32,
+    grid_pitch: f32,
+    border_width: f32,
+    outline_width: f32,
+    margin_color: u32,
+    background_color: u32,
+    grid_color: u32,
+    border_color: u32,
+    outline_color: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+// What a fully covered pixel adds up to in a splat's 16-bit sums.
+const SPLAT_UNIT = 4096.0;
+
+fn to_pixel(point: vec2f) -> vec2f {
+    return (point - params.anchor) * params.scale + params.anchor_pixel;
+}
+
+fn to_clip_space(pixel: vec2f) -> vec4f {
+    return vec4f((pixel / params.target_size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+}
+
+// The corners of the unit square, in the order of a triangle strip.
+fn unit_corner(vertex: u32) -> vec2f {
+    return vec2f(f32(vertex & 1u), f32(vertex >> 1u));
+}
+
+fn rect_corner(rect: vec4f, vertex: u32) -> vec2f {
+    return select(rect.xy, rect.zw, unit_corner(vertex) > vec2f(0.5));
+}
+
+fn clipped(pixel: vec2f) -> vec4f {
+    return to_clip_space(clamp(pixel, params.clip.xy, params.clip.zw));
+}
+
+// How much of a pixel's side, centred at `offset`, lies within `reach` of the origin.
+fn overlap(offset: vec2f, reach: vec2f) -> vec2f {
+    return max(min(offset + 0.5, reach) - max(offset - 0.5, -reach), vec2f(0.0));
+}
