@@ -29,35 +29,43 @@ impl From<wgpu::Error> for Fault {
 #[error("{0}")]
 pub struct TooLarge(pub String);
 
-/// Keeps a device's first fault, since later ones follow from it.
-#[derive(Clone, Default)]
-pub(super) struct Log(Arc<OnceLock<Fault>>);
+/// Keeps a device's first error, since later ones follow from it, and its loss, which explains all.
+#[derive(Default)]
+pub(super) struct Log {
+    error: OnceLock<Fault>,
+    loss: OnceLock<Fault>,
+}
 
 impl Log {
-    pub(super) fn watch(device: &wgpu::Device) -> Self {
-        let log = Self::default();
+    pub(super) fn watch(device: &wgpu::Device) -> Arc<Self> {
+        let log = Arc::<Self>::default();
         let (errors, losses) = (log.clone(), log.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            errors.record(error.into());
+            errors.error.get_or_init(|| error.into());
         }));
         device.set_device_lost_callback(move |reason, message| {
-            losses.record(Fault::Lost(match reason {
+            losses.lose(match reason {
                 wgpu::DeviceLostReason::Destroyed => "it was destroyed".to_owned(),
                 wgpu::DeviceLostReason::Unknown => message,
-            }));
+            });
         });
         log
     }
 
-    fn record(&self, fault: Fault) {
-        self.0.get_or_init(|| fault);
+    fn lose(&self, reason: String) {
+        self.loss.get_or_init(|| Fault::Lost(reason));
     }
 }
 
 impl Gpu {
     /// Fails from the device's first fault on.
     pub fn check(&self) -> Result<(), Fault> {
-        self.faults.0.get().cloned().map_or(Ok(()), Err)
+        let Log { error, loss } = &*self.faults;
+        if error.get().is_some() && loss.get().is_none() {
+            // A destroyed device rejects commands at once, but reports its loss only when idle.
+            self.run_callbacks(wgpu::PollType::wait_indefinitely());
+        }
+        loss.get().or(error.get()).cloned().map_or(Ok(()), Err)
     }
 
     /// Runs the callbacks of finished work, without waiting for the rest.
@@ -67,13 +75,17 @@ impl Gpu {
 
     pub(super) fn poll_with(&self, kind: wgpu::PollType) -> Result<(), Fault> {
         self.check()?;
+        self.run_callbacks(kind);
+        self.check()
+    }
+
+    fn run_callbacks(&self, kind: wgpu::PollType) {
         // wgpu has no error value for a driver that fails during a poll: it panics.
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))) {
             Ok(Ok(_)) => {}
-            Ok(Err(error)) => self.faults.record(Fault::Lost(error.to_string())),
-            Err(_) => self.faults.record(Fault::Lost("its driver failed".into())),
+            Ok(Err(error)) => self.faults.lose(error.to_string()),
+            Err(_) => self.faults.lose("its driver failed".to_owned()),
         }
-        self.check()
     }
 
     /// Runs `create`, and returns its failure instead of keeping it: after running out of memory

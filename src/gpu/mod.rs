@@ -10,10 +10,13 @@ mod fault;
 mod relay;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod timer;
 mod transfer;
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
@@ -32,8 +35,9 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub caps: Caps,
-    faults: fault::Log,
+    faults: Arc<fault::Log>,
     submissions: Arc<relay::Submissions>,
+    made_once: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +89,7 @@ impl Gpu {
             caps: Caps::of(&adapter),
             faults: fault::Log::watch(&device),
             submissions: Arc::default(),
+            made_once: Arc::default(),
             instance,
             adapter,
             device,
@@ -103,6 +108,21 @@ impl Gpu {
             let name = self.adapter.get_info().name;
             format!("{name} is a software adapter: the CPU does its work, far slower than a GPU")
         })
+    }
+
+    /// The device's one `T`, made on first use: for pipelines, which are slow to compile. A `T`
+    /// must not hold a `Gpu`, or neither is ever freed.
+    pub fn once<T: Any + Send + Sync>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let mut made = self
+            .made_once
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = made.iter().find_map(|any| any.clone().downcast().ok()) {
+            return Ok(found);
+        }
+        let new = Arc::new(make()?);
+        made.push(new.clone());
+        Ok(new)
     }
 
     pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {

@@ -18,6 +18,8 @@ mod pipeline;
 mod radii;
 mod renderer;
 mod splat;
+#[cfg(test)]
+mod tests;
 
 pub use camera::{Camera, View};
 pub use offscreen::Offscreen;

@@ -1,0 +1,82 @@
+//! These need no GPU.
+
+use std::mem::offset_of;
+
+use super::super::labels::{PLACEMENT, Placement};
+use super::super::params::Params;
+use super::super::pipeline::*;
+use super::super::{balls, lines, splat};
+use crate::frame::{Line, Look};
+use crate::gpu::testing::{layout, validate};
+
+/// The size of a struct and the offsets of some of its fields, as `layout` gives them.
+macro_rules! rust_layout {
+    ($type:ty: $($field:ident)*) => {
+        (size_of::<$type>(), vec![$((stringify!($field), offset_of!($type, $field))),*])
+    };
+}
+
+#[test]
+fn every_drawing_shader_is_valid() {
+    let shaders = [
+        QUADS,
+        SPLAT,
+        SPLAT_RESOLVE,
+        BACKDROP,
+        BORDER,
+        LINES,
+        LABELS,
+        CONVERT,
+    ];
+    for shader in shaders {
+        validate(shader.source);
+    }
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
+    for path in folder
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+    {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let checked = shaders.iter().any(|shader| shader.source.contains(&text));
+        assert!(checked, "{} is in none of the shaders", path.display());
+    }
+}
+
+#[test]
+fn structs_are_laid_out_as_the_shaders_read_them() {
+    let module = validate(SPLAT.source);
+    let params = rust_layout!(Params:
+        world_rect clip target_size anchor anchor_pixel grid_origin scale scale_factor fraction
+        speed_scale splat_radius grid_pitch border_width outline_width margin_color
+        background_color grid_color border_color outline_color
+    );
+    assert_eq!(layout(&module, "Params"), params);
+    assert_eq!(
+        layout(&module, "Look"),
+        rust_layout!(Look: radius color shape)
+    );
+    assert_eq!(
+        module.entry_points[0].workgroup_size,
+        [splat::WORKGROUP_SIZE as u32, 1, 1]
+    );
+}
+
+#[test]
+fn vertex_attributes_match_their_structs() {
+    let pairs: [(&[wgpu::VertexAttribute], _); 3] = [
+        (&balls::LOOK, rust_layout!(Look: radius color shape)),
+        (&lines::LINE, rust_layout!(Line: from width color)),
+        (&PLACEMENT, rust_layout!(Placement: rect color)),
+    ];
+    for (attributes, (size, fields)) in pairs {
+        let offsets = attributes.iter().map(|attribute| attribute.offset as usize);
+        assert!(
+            offsets.eq(fields.iter().map(|(_, offset)| *offset)),
+            "{fields:?}"
+        );
+        let sizes = attributes
+            .iter()
+            .map(|attribute| attribute.format.size() as usize);
+        assert_eq!(sizes.sum::<usize>(), size);
+    }
+}
