@@ -1,5 +1,88 @@
-//! The command line.
+//! The command line: one file a command, and here what is common to all.
+//!
+//! Results go to stdout and all else to stderr. The exit status is 0 for success, 2 for bad
+//! arguments or a bad scene, and 1 for anything else.
 
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+mod completions;
+mod options;
+mod order;
+mod scenes;
+mod trace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::scene::InputError;
+
+const EXAMPLES: &str = "\
+Examples:
+  ballpit                                Open the demo
+  ballpit gas --balls 100000 --start     Watch 100,000 balls collide
+  ballpit stress                         Find how many balls this machine holds
+  ballpit compare                        Measure vsync against sleep pacing
+  ballpit scenes pile > my.toml          Start a scene file from a built-in one
+  ballpit render my.toml --ticks 300 --out my.gif";
+
+/// Bouncing balls, from three to millions. With no command, opens a scene in a window.
+#[derive(Parser)]
+#[command(
+    name = "ballpit",
+    version,
+    after_help = EXAMPLES,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    max_term_width = 100
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in scenes, or print one as TOML to start a file from
+    Scenes(scenes::Args),
+    /// Print every ball's position and velocity, tick by tick, as CSV
+    Trace(trace::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+pub fn run() -> ExitCode {
+    let arguments = order::command_first(std::env::args_os().collect(), Cli::command());
+    match dispatch(Cli::parse_from(arguments)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If stderr is closed too, the status is all that can be said.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::from(if is_bad_input(&error) { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => anyhow::bail!("the window is not built yet"),
+        Some(Command::Scenes(args)) => scenes::run(args),
+        Some(Command::Trace(args)) => trace::run(args),
+        Some(Command::Completions(args)) => completions::run(args, Cli::command()),
+    }
+}
+
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    error.is::<InputError>() || error.chain().any(|cause| cause.is::<InputError>())
+}
+
+/// Only a bare error is stdout's: one from a file or a child process comes with a context.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next();
+    let kind = outermost.and_then(|cause| match cause.downcast_ref::<io::Error>() {
+        Some(error) => Some(error.kind()),
+        None => cause.downcast_ref::<serde_json::Error>()?.io_error_kind(),
+    });
+    kind == Some(io::ErrorKind::BrokenPipe)
 }

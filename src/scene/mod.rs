@@ -1,1 +1,242 @@
-//! Scene files: parsing, validation, the built-in scenes and the placing of crowds.
+//! What a scene file says, and the balls that follow from it.
+//!
+//! A [`Scene`] is a small, checked recipe: `read` makes one from TOML, `count` rescales it, and
+//! `write` turns one back into TOML. Crowds stay recipes until [`Scene::populate`] places them, so
+//! a scene of ten million balls costs nothing to keep or to copy.
+
+mod built_in;
+mod count;
+mod crowd;
+mod effects;
+mod error;
+mod fields;
+pub mod limits;
+mod load;
+mod place;
+mod read;
+mod write;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use built_in::{BuiltIn, Group, built_ins};
+pub use crowd::{Crowd, Layout};
+pub use effects::{ColorCycle, Text};
+pub use error::InputError;
+pub use load::Overrides;
+
+use crate::ball::{Ball, Color};
+use crate::frame::Style;
+use crate::model::Laws;
+use crate::pacing::Mode;
+
+/// For balls whose file names no colour. Each reads on both dark and white backgrounds.
+pub const PALETTE: [Color; 6] = [
+    Color::rgb(0x5a, 0xb0, 0xf2),
+    Color::rgb(0xf2, 0xa6, 0x5a),
+    Color::rgb(0x6f, 0xd3, 0xa8),
+    Color::rgb(0xef, 0x7b, 0x87),
+    Color::rgb(0xb7, 0x9c, 0xf2),
+    Color::rgb(0xf0, 0xd2, 0x64),
+];
+
+/// The newest file format that this build reads, and the one that it writes.
+const VERSION: u64 = 1;
+const DEFAULT_RADIUS: f64 = 15.0;
+const DEFAULT_TICK: Duration = Duration::from_nanos(16_666_667);
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// A built-in's name, or a file's without its folder and extension.
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub description: String,
+    pub rules: Rules,
+    pub classic: ClassicRules,
+    pub world: [f64; 2],
+    /// The least size of a world that follows the window; `None` for a fixed one.
+    pub min_world: Option<[f64; 2]>,
+    pub growth: Growth,
+    pub laws: Laws,
+    pub tick_length: Duration,
+    /// The loop of the program that the scene reproduces.
+    pub pacing: Option<Mode>,
+    /// The count at which clicks stop adding balls.
+    pub ball_limit: Option<usize>,
+    pub seed: u64,
+    /// Without a speed scale: `color_by_speed` and `speed_scale` stand for that.
+    pub style: Style,
+    pub color_by_speed: bool,
+    pub speed_scale: Option<f64>,
+    pub text: Option<Text>,
+    /// How many ticks old the text and the colour cycles are at tick 0.
+    pub phase: u64,
+    /// These take the first ids, and each crowd the next ones.
+    pub balls: Vec<Listed>,
+    pub crowds: Vec<Crowd>,
+    /// The scene before its count was changed, so that rounding never adds up.
+    authored: Option<Arc<Scene>>,
+}
+
+/// A ball that the file lists on its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Listed {
+    pub ball: Ball,
+    /// Ticks of its path to draw behind it.
+    pub trail: usize,
+    pub cycle: Option<ColorCycle>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rules {
+    #[default]
+    Physical,
+    /// Those of the Java teaching programs, quirks included.
+    Classic,
+}
+
+impl Rules {
+    pub const ALL: [Self; 2] = [Self::Physical, Self::Classic];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Physical => "physical",
+            Self::Classic => "classic",
+        }
+    }
+
+    /// The most balls that these rules take.
+    pub fn max_count(self) -> usize {
+        match self {
+            Self::Physical => limits::MAX_BALLS,
+            Self::Classic => limits::MAX_CLASSIC_BALLS,
+        }
+    }
+
+    pub fn check_count(self, count: usize) -> Result<(), InputError> {
+        let limit = self.max_count();
+        let rules = match self {
+            _ if count <= limit => return Ok(()),
+            Self::Physical => "Ballpit takes",
+            Self::Classic => "classic rules test every pair, so they take",
+        };
+        Err(InputError::new(format!(
+            "{count} balls are too many: {rules} at most {limit}"
+        )))
+    }
+}
+
+/// The choices that only classic rules have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClassicRules {
+    pub walls: Walls,
+    /// Restitution acts at the floor alone, as in the lab's gravity exercise.
+    pub floor_only: bool,
+    /// A velocity component below this becomes zero.
+    pub stop_speed: f64,
+}
+
+/// What classic rules do with a ball that has crossed a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Walls {
+    #[default]
+    Clamp,
+    Mirror,
+    Reverse,
+    None,
+}
+
+impl Walls {
+    pub const ALL: [Self; 4] = [Self::Clamp, Self::Mirror, Self::Reverse, Self::None];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Clamp => "clamp",
+            Self::Mirror => "mirror",
+            Self::Reverse => "reverse",
+            Self::None => "none",
+        }
+    }
+}
+
+/// What a new ball count does to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Growth {
+    Fixed,
+    /// Its area follows the count.
+    Proportional,
+    /// It is the square that its crowds call for.
+    Auto,
+}
+
+impl Scene {
+    pub fn count(&self) -> usize {
+        self.balls.len() + self.crowds.iter().map(|crowd| crowd.count).sum::<usize>()
+    }
+
+    pub fn max_count(&self) -> usize {
+        self.rules.max_count()
+    }
+
+    /// The world for a stage of this many logical pixels, if the world follows the window. It has
+    /// the stage's shape, and is larger than the stage where that is too small for the balls.
+    pub fn world_for_stage(&self, stage: [f64; 2]) -> Option<[f64; 2]> {
+        /// Balls jam when they cover much more of the world than this.
+        const MAX_COVER: f64 = 0.6;
+        let least = self.min_world?;
+        let [width, height] = stage.map(|side| side.max(1.0));
+        let across = 2.0 * self.largest_radius();
+        let scale = (self.ball_area() / (MAX_COVER * width * height))
+            .sqrt()
+            .max(least[0].max(across) / width)
+            .max(least[1].max(across) / height)
+            .max(1.0);
+        Some([width, height].map(|side| (side * scale).min(limits::MAX_WORLD)))
+    }
+
+    /// The speed at the hot end of the colour scale.
+    pub fn hot_speed(&self) -> f64 {
+        self.speed_scale.unwrap_or_else(|| {
+            // In a gas 2% of the balls pass twice the rms speed; this fall is half the world.
+            let fall = (self.laws.gravity.abs() * self.world[1]).sqrt();
+            (2.0 * self.rms_speed()).max(fall).max(0.01)
+        })
+    }
+
+    /// The size for a ball that joins the scene: its largest crowd's, or else its last ball's.
+    pub fn typical_radius(&self) -> f64 {
+        let crowd = self.crowds.iter().max_by_key(|crowd| crowd.count);
+        (crowd.map(|crowd| crowd.radii(self)[1]))
+            .or_else(|| Some(self.balls.last()?.ball.body.radius))
+            .unwrap_or(DEFAULT_RADIUS)
+    }
+
+    /// Of all the balls at tick 0.
+    fn rms_speed(&self) -> f64 {
+        let listed = self.balls.iter().map(|listed| {
+            let [x, y] = listed.ball.body.velocity;
+            x * x + y * y
+        });
+        let crowds =
+            (self.crowds.iter()).map(|crowd| crowd.count as f64 * crowd.rms_speed(self).powi(2));
+        (listed.chain(crowds).sum::<f64>() / self.count().max(1) as f64).sqrt()
+    }
+
+    /// The area of all the balls together; its expected value where radii are random.
+    fn ball_area(&self) -> f64 {
+        let listed = (self.balls.iter()).map(|listed| disc_area(listed.ball.body.radius));
+        let crowds = self.crowds.iter().map(|crowd| crowd.area(self));
+        listed.chain(crowds).sum()
+    }
+
+    fn largest_radius(&self) -> f64 {
+        let listed = self.balls.iter().map(|listed| listed.ball.body.radius);
+        let crowds = self.crowds.iter().map(|crowd| crowd.radii(self)[1]);
+        listed.chain(crowds).fold(0.0, f64::max)
+    }
+}
+
+fn disc_area(radius: f64) -> f64 {
+    std::f64::consts::PI * radius * radius
+}

@@ -1,1 +1,372 @@
-//! A scene in motion: a model, the balls' looks and the tick count.
+//! A scene in motion: its model on the chosen backend, and all that the model knows nothing of.
+//!
+//! The model holds the bodies. Colours, shapes, text and trails stay here, and meet the model's
+//! positions in [`Simulation::publish`]. The balls of tick 0 are not kept: a reset places them
+//! again from the scene.
+
+mod backend;
+mod snapshot;
+mod trails;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Result, ensure};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use self::backend::Setup;
+pub use self::backend::{Backend, Physics, available_memory};
+use self::trails::Trails;
+use crate::ball::{Ball, Body, Color, Shape};
+use crate::frame::{Frame, Label, Look, Style};
+use crate::model::{Laws, Model};
+use crate::scene::{Listed, Rules, Scene};
+
+/// The length of the trails that [`Simulation::set_trails`] adds.
+const TRAIL_TICKS: usize = 90;
+
+pub struct Simulation {
+    scene: Arc<Scene>,
+    setup: Setup,
+    model: Box<dyn Model>,
+    tick: u64,
+    /// Shared with forks until one of them changes it.
+    looks: Arc<Vec<Look>>,
+    looks_version: u64,
+    /// How many of the scene's own balls are left. Those after them were added.
+    originals: usize,
+    /// The listed balls that have a colour cycle.
+    cycling: Arc<[usize]>,
+    trails: Trails,
+    color_by_speed: bool,
+    hot_speed: f64,
+    /// For added balls.
+    chance: Pcg64Mcg,
+}
+
+impl Simulation {
+    pub fn new(scene: Scene, backend: &Backend) -> Result<Self> {
+        Self::start(Arc::new(scene), backend.clone())
+    }
+
+    fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
+        backend::check_memory(scene.count(), &backend)?;
+        let setup = Setup {
+            backend,
+            rules: scene.rules,
+            classic: scene.classic,
+            world: scene.world,
+            laws: scene.laws,
+        };
+        let mut looks = Vec::with_capacity(scene.count());
+        let model = setup.model(scene.populate()?.map(|ball| {
+            looks.push(Look::from(&ball));
+            ball.body
+        }))?;
+        let cycles = |&id: &usize| scene.balls[id].cycle.is_some();
+        let mut simulation = Self {
+            setup,
+            model,
+            tick: 0,
+            originals: looks.len(),
+            looks: Arc::new(looks),
+            looks_version: new_version(),
+            cycling: (0..scene.balls.len()).filter(cycles).collect(),
+            trails: Trails::default(),
+            color_by_speed: scene.color_by_speed,
+            hot_speed: scene.hot_speed(),
+            chance: Pcg64Mcg::seed_from_u64(!scene.seed),
+            scene,
+        };
+        simulation.set_trails([]);
+        simulation.follow_model()?;
+        Ok(simulation)
+    }
+
+    /// Back to the scene as it was loaded. The backend and the size of the world stay.
+    pub fn reset(&mut self) -> Result<()> {
+        let mut fresh = Self::start(self.scene.clone(), self.setup.backend.clone())?;
+        fresh.resize(self.world())?;
+        *self = fresh;
+        Ok(())
+    }
+
+    /// As it was loaded: the rules, laws and world in force may differ.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub fn count(&self) -> usize {
+        self.looks.len()
+    }
+
+    /// How many balls [`Self::add_at`] has added. They have the last ids.
+    pub fn added(&self) -> usize {
+        self.count() - self.originals
+    }
+
+    pub fn world(&self) -> [f64; 2] {
+        self.setup.world
+    }
+
+    pub fn laws(&self) -> Laws {
+        self.setup.laws
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.setup.rules
+    }
+
+    pub fn physics(&self) -> Physics {
+        match self.setup.backend {
+            Backend::Cpu => Physics::Cpu,
+            Backend::Gpu(_) => Physics::Gpu,
+        }
+    }
+
+    /// The count at which [`Self::add_at`] refuses.
+    pub fn ball_limit(&self) -> usize {
+        (self.scene.ball_limit.unwrap_or(usize::MAX)).min(self.rules().max_count())
+    }
+
+    pub fn model(&self) -> &dyn Model {
+        &*self.model
+    }
+
+    /// To read and to push bodies. Change their number, the laws or the world through `self`.
+    pub fn model_mut(&mut self) -> &mut dyn Model {
+        &mut *self.model
+    }
+
+    /// In id order.
+    pub fn looks(&self) -> &[Look] {
+        &self.looks
+    }
+
+    pub fn ball(&mut self, id: usize) -> Result<Ball> {
+        let body = self.model.body(id)?;
+        Ok(self.dress(id, body))
+    }
+
+    /// In id order.
+    pub fn bodies(&mut self) -> Result<Vec<Body>> {
+        let blank = Body {
+            position: [0.0; 2],
+            velocity: [0.0; 2],
+            radius: 0.0,
+            mass: 0.0,
+        };
+        let mut bodies = vec![blank; self.count()];
+        self.model.visit(&mut |id, body| bodies[id] = body)?;
+        Ok(bodies)
+    }
+
+    fn dress(&self, id: usize, body: Body) -> Ball {
+        Ball {
+            body,
+            color: self.looks[id].color,
+            shape: (self.listed().get(id)).map_or(Shape::Circle, |listed| listed.ball.shape),
+        }
+    }
+
+    /// The scene's listed balls that are still there.
+    fn listed(&self) -> &[Listed] {
+        &self.scene.balls[..self.originals.min(self.scene.balls.len())]
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        self.model.step()?;
+        self.tick += 1;
+        self.follow_model()
+    }
+
+    /// Waits for a device to finish the ticks that were asked for.
+    pub fn finish(&mut self) -> Result<()> {
+        self.model.finish()
+    }
+
+    /// Brings the colour cycles and the trails up to the tick.
+    fn follow_model(&mut self) -> Result<()> {
+        for &id in self.cycling.iter().take_while(|&&id| id < self.originals) {
+            let Listed { ball, cycle, .. } = self.scene.balls[id];
+            let age = self.scene.phase + self.tick;
+            let color = cycle.map_or(ball.color, |cycle| cycle.color_at(ball.color, age));
+            Arc::make_mut(&mut self.looks)[id].color = color;
+            self.looks_version = new_version();
+        }
+        self.trails.record(&mut *self.model)
+    }
+
+    /// Writes all of `frame`, reusing its memory.
+    pub fn publish(&mut self, frame: &mut Frame) -> Result<()> {
+        self.model
+            .publish(&mut frame.motions, self.color_by_speed)?;
+        frame.tick = self.tick;
+        frame.version = new_version();
+        frame.world = self.world().map(|side| side as f32);
+        frame.style = Style {
+            speed_scale: self.color_by_speed.then_some(self.hot_speed as f32),
+            ..self.scene.style
+        };
+        if frame.looks_version != self.looks_version {
+            frame.looks.clone_from(&self.looks);
+            frame.looks_version = self.looks_version;
+        }
+        frame.lines.clear();
+        self.trails.draw(&self.looks, &mut frame.lines);
+        self.write_text(&mut frame.labels);
+        Ok(())
+    }
+
+    fn write_text(&self, labels: &mut Vec<Label>) {
+        let Some(text) = &self.scene.text else {
+            return labels.clear();
+        };
+        labels.resize_with(1, Label::default);
+        let label = &mut labels[0];
+        let (shown, color) = text.at(self.scene.phase + self.tick);
+        shown.clone_into(&mut label.text);
+        label.color = color;
+        label.position = text.position.map(|x| x as f32);
+        label.size = text.size as f32;
+        label.bold = text.bold;
+    }
+
+    /// Adds a ball like the scene's own, of random colour and velocity, and returns its id.
+    pub fn add_at(&mut self, position: [f64; 2]) -> Result<usize> {
+        let (id, limit) = (self.count(), self.ball_limit());
+        ensure!(id < limit, "This scene holds at most {limit} balls.");
+        let ball = self.random_ball(position);
+        self.model.add(&[ball.body])?;
+        Arc::make_mut(&mut self.looks).push(Look::from(&ball));
+        self.looks_version = new_version();
+        Ok(id)
+    }
+
+    fn random_ball(&mut self, position: [f64; 2]) -> Ball {
+        let world = self.world();
+        let radius = self
+            .scene
+            .typical_radius()
+            .min(world[0].min(world[1]) / 4.0);
+        // 2 to 4.5 px a tick for the lab's balls, like those that it starts with.
+        let speed = radius.min(100.0) * self.chance.random_range(0.13..0.3);
+        let direction: [f64; 2] = self.chance.sample(rand_distr::UnitCircle);
+        let hue = self.chance.random_range(0.0..360.0);
+        let body = Body {
+            position,
+            velocity: direction.map(|component| component * speed),
+            radius,
+            mass: radius * radius,
+        };
+        Ball {
+            body: backend::inside(body, world),
+            color: Color(csscolorparser::Color::from_hsla(hue, 0.75, 0.6, 1.0).to_rgba8()),
+            shape: Shape::Circle,
+        }
+    }
+
+    /// Keeps the ids below `count`.
+    pub fn truncate(&mut self, count: usize) -> Result<()> {
+        if count < self.count() {
+            self.model.truncate(count)?;
+            self.looks = Arc::new(self.looks[..count].to_vec());
+            self.looks_version = new_version();
+            self.originals = self.originals.min(count);
+            self.trails.truncate(count);
+        }
+        Ok(())
+    }
+
+    pub fn set_laws(&mut self, laws: Laws) -> Result<()> {
+        self.model.set_laws(laws)?;
+        self.setup.laws = laws;
+        Ok(())
+    }
+
+    /// See [`Scene::world_for_stage`].
+    pub fn resize(&mut self, world: [f64; 2]) -> Result<()> {
+        if world != self.world() {
+            self.model.resize(world)?;
+            self.setup.world = world;
+        }
+        Ok(())
+    }
+
+    /// Keeps the balls. On an error nothing changes.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
+        rules.check_count(self.count())?;
+        let across = (self.looks.iter()).fold(0.0, |most, look| look.radius.max(most)) * 2.0;
+        ensure!(
+            rules == Rules::Classic || self.world().iter().all(|&side| across <= side as f32),
+            "physical rules cannot hold a ball that is wider than the world"
+        );
+        self.move_to(Setup {
+            rules,
+            ..self.setup.clone()
+        })
+    }
+
+    /// Keeps the balls. On an error nothing changes.
+    pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
+        backend::check_memory(self.count(), backend)?;
+        self.move_to(Setup {
+            backend: backend.clone(),
+            ..self.setup.clone()
+        })
+    }
+
+    fn move_to(&mut self, setup: Setup) -> Result<()> {
+        self.model = setup.model(self.bodies()?.into_iter())?;
+        self.setup = setup;
+        Ok(())
+    }
+
+    pub fn colors_by_speed(&self) -> bool {
+        self.color_by_speed
+    }
+
+    pub fn set_color_by_speed(&mut self, on: bool) {
+        self.color_by_speed = on;
+    }
+
+    /// Draws trails behind these balls, besides those that have one in the scene.
+    pub fn set_trails(&mut self, ids: impl IntoIterator<Item = usize>) {
+        let own = (self.listed().iter().map(|listed| listed.trail)).enumerate();
+        let wanted = own.chain(ids.into_iter().map(|id| (id, TRAIL_TICKS)));
+        let wanted = wanted.filter(|&(id, ticks)| ticks > 0 && id < self.count());
+        self.trails.follow(wanted.collect());
+    }
+
+    /// A copy that goes on exactly as this one does.
+    pub fn fork(&mut self) -> Result<Self> {
+        Ok(Self {
+            scene: self.scene.clone(),
+            setup: self.setup.clone(),
+            model: self.model.fork()?,
+            looks: self.looks.clone(),
+            cycling: self.cycling.clone(),
+            trails: self.trails.clone(),
+            chance: self.chance.clone(),
+            ..*self
+        })
+    }
+
+    /// About how much memory a fork takes.
+    pub fn fork_bytes(&self) -> usize {
+        // Looks are shared, but any added ball or colour cycle parts them.
+        let looks = size_of_val(&self.looks[..]);
+        size_of::<Self>() + self.model.fork_bytes() + self.trails.bytes() + looks
+    }
+}
+
+/// A number that nothing in the process has had before, and never zero.
+fn new_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

@@ -1,0 +1,106 @@
+//! The options that several commands share.
+
+use anyhow::{Context, Result};
+
+use crate::scene::{Overrides, Scene, limits};
+use crate::simulation::Physics;
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Scene", about = None, long_about = None)]
+pub struct SceneOptions {
+    /// The total number of balls; scales the scene's crowds, or adds one
+    #[arg(long, value_name = "N", value_parser = ball_count, allow_negative_numbers = true)]
+    balls: Option<usize>,
+    /// Seeds the crowds, in place of the scene's own seed
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// The scene's text, such as the message that `welcome` types
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    message: Option<String>,
+}
+
+impl SceneOptions {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            balls: self.balls,
+            seed: self.seed,
+            message: self.message.clone(),
+        }
+    }
+
+    pub fn load(&self, name_or_path: &str) -> Result<Scene> {
+        Ok(Scene::load(name_or_path, &self.overrides())?)
+    }
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Machine")]
+pub struct PhysicsOptions {
+    /// Where the physics runs
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    pub physics: Physics,
+    /// Threads for the CPU solver [default: one for each core]
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(limits::MAX_THREADS)))]
+    threads: Option<u16>,
+}
+
+impl PhysicsOptions {
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .thread_name(|index| format!("solver-{index}"))
+            .build()
+            .context("cannot start the solver's threads")
+    }
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Machine")]
+pub struct AdapterOption {
+    /// The GPU to use, by any part of its name
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Drawing")]
+pub struct DrawOptions {
+    /// How balls are drawn
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    pub draw: Physics,
+    /// The size of the window or the picture, such as 1280x720
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+}
+
+/// A finite number above zero.
+pub fn positive(text: &str) -> Result<f64, String> {
+    (text.trim().parse().ok())
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+        .ok_or_else(|| "expected a number above 0".to_owned())
+}
+
+/// A whole number, also as `1_000_000` or `1e6`.
+pub fn whole(text: &str) -> Result<u64, String> {
+    /// Up to here an `f64` holds every whole number.
+    const EXACT: f64 = (1u64 << 53) as f64;
+    (text.trim().replace('_', "").parse().ok())
+        .filter(|number: &f64| (0.0..=EXACT).contains(number) && number.fract() == 0.0)
+        .map(|number| number as u64)
+        .ok_or_else(|| "expected a whole number such as 5000, 5_000 or 5e3".to_owned())
+}
+
+fn ball_count(text: &str) -> Result<usize, String> {
+    (usize::try_from(whole(text)?).ok())
+        .filter(|&count| count <= limits::MAX_BALLS)
+        .ok_or_else(|| format!("the limit is {} balls", limits::MAX_BALLS))
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let most = limits::MAX_PICTURE_SIDE;
+    let side = |text: &str| text.trim().parse().ok().filter(|n| (1..=most).contains(n));
+    (text.split_once(['x', 'X', '×']))
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| format!("expected WIDTHxHEIGHT, such as 1280x720, each from 1 to {most}"))
+}

@@ -1,0 +1,132 @@
+//! `ballpit trace`. Rows are formatted on all threads, a batch at a time, and streamed in order.
+
+use std::fmt::{self, Display, Formatter, LowerExp};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
+use crate::ball::{Body, Color};
+use crate::simulation::{Backend, Physics, Simulation};
+
+const HEADER: &str = "tick,ball,x,y,vx,vy,radius,color";
+/// Rows that one thread formats at a time.
+const CHUNK: usize = 2048;
+/// Rows that are held as text at a time.
+const BATCH: usize = 32 * CHUNK;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ballpit trace lab --ticks 600 > lab.csv
+  ballpit trace gas --balls 1000 --ticks 6000 --every 60")]
+pub struct Args {
+    /// A built-in scene's name, or the path of a scene file
+    scene: String,
+    /// The last tick to print
+    #[arg(long, value_name = "N", value_parser = options::whole, allow_negative_numbers = true)]
+    ticks: u64,
+    /// Print ticks 0, K, 2K and so on, and the last
+    #[arg(
+        long,
+        value_name = "K",
+        default_value_t = 1,
+        allow_negative_numbers = true
+    )]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    #[command(flatten)]
+    overrides: SceneOptions,
+    #[command(flatten)]
+    solver: PhysicsOptions,
+    #[command(flatten)]
+    gpu: AdapterOption,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let scene = args.overrides.load(&args.scene)?;
+    let backend = match args.solver.physics {
+        Physics::Cpu => Backend::Cpu,
+        Physics::Gpu => Backend::Gpu(()),
+    };
+    args.solver.pool()?.install(|| {
+        let mut simulation = Simulation::new(scene, &backend)?;
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        writeln!(out, "{HEADER}")?;
+        write_tick(&mut out, &mut simulation)?;
+        for tick in 1..=args.ticks {
+            simulation.step()?;
+            if tick % args.every == 0 || tick == args.ticks {
+                write_tick(&mut out, &mut simulation)?;
+            }
+            // The next rows may be a long time coming.
+            if args.every > 1 {
+                out.flush()?;
+            }
+        }
+        Ok(out.flush()?)
+    })
+}
+
+fn write_tick(out: &mut impl Write, simulation: &mut Simulation) -> Result<()> {
+    let bodies = simulation.bodies()?;
+    let (tick, looks) = (simulation.tick(), simulation.looks());
+    let single = simulation.model().is_single_precision();
+    let row = |id: usize| Row {
+        tick,
+        id,
+        body: bodies[id],
+        color: looks[id].color,
+        single,
+    };
+    let format_chunk = |start: usize| {
+        let mut text = Vec::new();
+        let mut ids = start..bodies.len().min(start + CHUNK);
+        ids.try_for_each(|id| writeln!(text, "{}", row(id)))
+            .map(|()| text)
+    };
+    for start in (0..bodies.len()).step_by(BATCH) {
+        let batch = (start..bodies.len().min(start + BATCH)).into_par_iter();
+        for text in batch.step_by(CHUNK).map(format_chunk).collect::<Vec<_>>() {
+            out.write_all(&text?)?;
+        }
+    }
+    Ok(())
+}
+
+struct Row {
+    tick: u64,
+    id: usize,
+    body: Body,
+    color: Color,
+    single: bool,
+}
+
+impl Display for Row {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ([x, y], [vx, vy]) = (self.body.position, self.body.velocity);
+        write!(f, "{},{},", self.tick, self.id)?;
+        for number in [x, y, vx, vy, self.body.radius] {
+            if self.single {
+                write_shortest(f, number as f32)?;
+            } else {
+                write_shortest(f, number)?;
+            }
+            f.write_str(",")?;
+        }
+        self.color.fmt(f)
+    }
+}
+
+/// The fewest digits that read back as `number`, with an exponent where zeros would be longer.
+fn write_shortest<T>(f: &mut Formatter<'_>, number: T) -> fmt::Result
+where
+    T: Copy + Into<f64> + Display + LowerExp,
+{
+    let size = number.into().abs();
+    if size == 0.0 || (1e-3..1e16).contains(&size) {
+        Display::fmt(&number, f)
+    } else {
+        LowerExp::fmt(&number, f)
+    }
+}

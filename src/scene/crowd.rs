@@ -1,0 +1,116 @@
+//! The recipe for many balls at once.
+
+use std::f64::consts::PI;
+
+use super::{DEFAULT_RADIUS, Growth, Scene, limits};
+use crate::ball::Color;
+
+/// Between neighbours in a pile, in radii.
+pub const PILE_PITCH: f64 = 2.2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crowd {
+    pub count: usize,
+    /// The least and the greatest. `None` takes a size that suits the world.
+    pub radius: Option<[f64; 2]>,
+    /// Root mean square. `None` takes one that suits the radius.
+    pub speed: Option<f64>,
+    /// `None` is radius².
+    pub mass: Option<f64>,
+    /// Never empty. Each ball takes one at random.
+    pub colors: Vec<Color>,
+    pub layout: Layout,
+    /// The share of its region that the crowd covers, which sizes an automatic world.
+    pub cover: Option<f64>,
+    /// Left, top, right and bottom, as fractions of the world.
+    pub region: [f64; 4],
+    /// Where it was asked for, to begin a message with.
+    pub origin: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// Spread evenly over the region.
+    #[default]
+    Scatter,
+    /// In staggered rows, from the floor of the region up.
+    Pile,
+}
+
+impl Layout {
+    pub const ALL: [Self; 2] = [Self::Scatter, Self::Pile];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scatter => "scatter",
+            Self::Pile => "pile",
+        }
+    }
+}
+
+impl Crowd {
+    pub fn new(count: usize, origin: String) -> Self {
+        Self {
+            count,
+            radius: None,
+            speed: None,
+            mass: None,
+            colors: super::PALETTE.to_vec(),
+            layout: Layout::default(),
+            cover: None,
+            region: [0.0, 0.0, 1.0, 1.0],
+            origin,
+        }
+    }
+
+    /// The least and the greatest radius.
+    pub fn radii(&self, scene: &Scene) -> [f64; 2] {
+        /// What the scene's balls would cover if all were of the chosen size.
+        const COVER: f64 = 0.25;
+        self.radius.unwrap_or_else(|| {
+            if scene.growth == Growth::Auto {
+                return [DEFAULT_RADIUS; 2];
+            }
+            let [width, height] = self.extent(scene.world);
+            let roomy = (COVER * width * height / (PI * scene.count() as f64)).sqrt();
+            let radius = roomy.min(width.min(height) / 4.0);
+            [radius.clamp(limits::MIN_RADIUS, DEFAULT_RADIUS); 2]
+        })
+    }
+
+    pub fn rms_speed(&self, scene: &Scene) -> f64 {
+        self.speed.unwrap_or_else(|| match self.layout {
+            Layout::Scatter => (0.2 * self.radii(scene)[1]).min(limits::MAX_SPEED),
+            Layout::Pile => 0.0,
+        })
+    }
+
+    /// The expected area of all its balls: the mean of r² over [a, b] is (a² + ab + b²) / 3.
+    pub fn area(&self, scene: &Scene) -> f64 {
+        let [a, b] = self.radii(scene);
+        self.count as f64 * PI * (a * a + a * b + b * b) / 3.0
+    }
+
+    /// The width and height of its region.
+    pub fn extent(&self, world: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (self.region[axis + 2] - self.region[axis]) * world[axis])
+    }
+
+    /// The side of the square world that its cover or its layout calls for, if either does.
+    pub fn world_side(&self, scene: &Scene) -> Option<f64> {
+        let [width, height] = self.extent([1.0; 2]);
+        let radius = self.radii(scene)[1];
+        let least_region = match (self.cover, self.layout) {
+            (Some(cover), _) => {
+                let side = (self.area(scene) / (cover * width * height)).sqrt();
+                return Some(side.max(2.0 * radius / width.min(height)));
+            }
+            (None, Layout::Pile) => {
+                let columns = (self.count as f64).sqrt().ceil();
+                radius * (PILE_PITCH * columns + PILE_PITCH / 2.0)
+            }
+            (None, Layout::Scatter) => return None,
+        };
+        Some(least_region / width.min(height))
+    }
+}

@@ -1,0 +1,106 @@
+//! Finding a scene by name or path, and applying the command line's changes to it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::error::suggestion;
+use super::{BuiltIn, InputError, Scene, Text, built_ins, limits, read};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overrides {
+    /// The total count.
+    pub balls: Option<usize>,
+    pub seed: Option<u64>,
+    pub message: Option<String>,
+}
+
+impl Scene {
+    /// A built-in's name wins over a file of that name; `./gas` is the file.
+    pub fn load(name_or_path: &str, overrides: &Overrides) -> Result<Self, InputError> {
+        let scene = match BuiltIn::find(name_or_path) {
+            Some(built_in) => Self::parse(built_in.source, built_in.name)?,
+            None => Self::from_file(Path::new(name_or_path))?,
+        };
+        scene.overridden(overrides)
+    }
+
+    fn from_file(path: &Path) -> Result<Self, InputError> {
+        let text = read_text(path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => not_found(path),
+            _ => InputError::new(format!("cannot read {}: {error}", path.display())),
+        })?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self {
+            name: name.into_owned(),
+            path: Some(path.to_owned()),
+            ..Self::parse(&text, &path.to_string_lossy())?
+        })
+    }
+
+    fn overridden(mut self, overrides: &Overrides) -> Result<Self, InputError> {
+        self.seed = overrides.seed.unwrap_or(self.seed);
+        if let Some(count) = overrides.balls {
+            self = self.with_count(count)?;
+        }
+        if let Some(message) = overrides.message.clone() {
+            read::check_message(&message)
+                .map_err(|problem| InputError::new(format!("--message {problem}")))?;
+            self.text = Some(match self.text {
+                Some(text) => Text { message, ..text },
+                None => Text::caption(message, self.world),
+            });
+        }
+        Ok(self)
+    }
+}
+
+impl BuiltIn {
+    /// Like [`Self::find`], with an error that suggests the nearest names.
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        Self::find(name).ok_or_else(|| {
+            InputError::new(format!("no built-in scene `{name}`; {}", scene_hint(name)))
+        })
+    }
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let file = File::open(path)?;
+    let too_large = || {
+        let limit = limits::MAX_FILE_BYTES >> 20;
+        io::Error::other(format!("a scene file may be at most {limit} MiB"))
+    };
+    if file.metadata()?.len() > limits::MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    // A pipe tells no length beforehand.
+    let mut bytes = Vec::new();
+    if file
+        .take(limits::MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)? as u64
+        > limits::MAX_FILE_BYTES
+    {
+        return Err(too_large());
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
+    })
+}
+
+fn not_found(path: &Path) -> InputError {
+    let with_extension = path.with_added_extension("toml");
+    let hint = if with_extension.is_file() {
+        format!("did you mean `{}`?", with_extension.display())
+    } else {
+        scene_hint(&path.file_stem().unwrap_or_default().to_string_lossy())
+    };
+    let path = path.display();
+    InputError::new(format!("no built-in scene or file `{path}`; {hint}"))
+}
+
+fn scene_hint(name: &str) -> String {
+    suggestion(name, built_ins().map(|built_in| built_in.name))
+        .unwrap_or_else(|| "`ballpit scenes` lists the built-in ones".to_owned())
+}

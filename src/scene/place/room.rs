@@ -1,0 +1,114 @@
+//! Which places are taken: a spatial hash with one level for each doubling of the radius.
+//!
+//! A level's cells are four times its largest radius, so a disc of that size or less looks at no
+//! more than 2×2 of them. Cells are hashed into a table as long as the list of discs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    pub centre: [f64; 2],
+    pub radius: f64,
+}
+
+pub struct Room {
+    discs: Vec<Disc>,
+    /// The ids of the discs that stand in the room, by level. A level's radii are below 2^level.
+    levels: BTreeMap<i32, Vec<u32>>,
+    /// Chains of ids plus one, with zero at the end: the first in each bucket, and each id's next.
+    /// Zeroed memory costs nothing until it is written.
+    first: Vec<u32>,
+    next: Vec<u32>,
+    occupied: Vec<bool>,
+}
+
+impl Room {
+    pub fn new(discs: Vec<Disc>) -> Self {
+        Self {
+            levels: BTreeMap::new(),
+            first: vec![0; discs.len().next_power_of_two()],
+            next: vec![0; discs.len()],
+            occupied: vec![false; discs.len()],
+            discs,
+        }
+    }
+
+    pub fn into_discs(self) -> Vec<Disc> {
+        self.discs
+    }
+
+    pub fn radius(&self, id: usize) -> f64 {
+        self.discs[id].radius
+    }
+
+    /// Moves the disc to `centre` if that is clear of all that occupy the room.
+    pub fn try_place(&mut self, id: usize, centre: [f64; 2]) -> bool {
+        let disc = Disc {
+            centre,
+            ..self.discs[id]
+        };
+        let free = !(self.levels.iter()).any(|(&level, ids)| self.blocks(level, ids, disc));
+        if free {
+            self.discs[id] = disc;
+        }
+        free
+    }
+
+    /// Makes later discs keep clear of this one.
+    pub fn occupy(&mut self, id: usize) {
+        if std::mem::replace(&mut self.occupied[id], true) {
+            return;
+        }
+        let Disc { centre, radius } = self.discs[id];
+        // The exponent of the radius, plus one.
+        let level = (radius.to_bits() >> 52) as i32 - 1022;
+        let bucket = self.bucket(level, centre.map(|x| cell(level, x)));
+        self.next[id] = std::mem::replace(&mut self.first[bucket], id as u32 + 1);
+        self.levels.entry(level).or_default().push(id as u32);
+    }
+
+    pub fn occupy_all(&mut self, ids: Range<usize>) {
+        ids.for_each(|id| self.occupy(id));
+    }
+
+    fn blocks(&self, level: i32, ids: &[u32], disc: Disc) -> bool {
+        let overlaps = |id: u32| {
+            let other = self.discs[id as usize];
+            let [dx, dy] = [0, 1].map(|axis| other.centre[axis] - disc.centre[axis]);
+            let touching = other.radius + disc.radius;
+            // Rounding must not keep packed discs from touching.
+            dx * dx + dy * dy < touching * touching * (1.0 - 1e-9)
+        };
+        let reach = disc.radius + largest_radius(level);
+        let [xs, ys] = (disc.centre).map(|x| cell(level, x - reach)..cell(level, x + reach) + 1);
+        if (xs.end - xs.start) * (ys.end - ys.start) >= ids.len() as i64 {
+            return ids.iter().copied().any(overlaps);
+        }
+        let mut cells = ys.flat_map(|y| xs.clone().map(move |x| [x, y]));
+        cells.any(|cell| self.chain(self.bucket(level, cell)).any(overlaps))
+    }
+
+    fn chain(&self, bucket: usize) -> impl Iterator<Item = u32> {
+        let next = |&id: &u32| self.next[id as usize].checked_sub(1);
+        std::iter::successors(self.first[bucket].checked_sub(1), next)
+    }
+
+    /// Rows are scattered, but cells along a row stay neighbours in memory.
+    fn bucket(&self, level: i32, [x, y]: [i64; 2]) -> usize {
+        const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+        let run = ((y << 6) + i64::from(level)) ^ (x >> 4 << 36);
+        let start = (run as u64).wrapping_mul(GOLDEN);
+        let start = (start ^ (start >> 32)).wrapping_mul(GOLDEN) >> 32;
+        (start + (x & 15) as u64) as usize & (self.first.len() - 1)
+    }
+}
+
+/// 2^level.
+fn largest_radius(level: i32) -> f64 {
+    f64::from_bits(((level + 1023) as u64) << 52)
+}
+
+fn cell(level: i32, coordinate: f64) -> i64 {
+    (coordinate / (4.0 * largest_radius(level))).floor() as i64
+}

@@ -1,0 +1,144 @@
+//! A scene of listed balls, as TOML that reads back to the same values.
+
+use std::fmt::{self, Display, Formatter};
+use std::io::{self, Write};
+
+use super::read::shape_name;
+use super::{DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION};
+use crate::ball::{Color, Shape};
+use crate::frame::Stroke;
+
+impl Scene {
+    /// Crowds are not written: list their balls first.
+    pub fn write_toml(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "version = {VERSION}")?;
+        if !self.description.is_empty() {
+            writeln!(out, "description = {}", quoted(&self.description))?;
+        }
+        self.write_world(out)?;
+        self.write_rules(out)?;
+        self.write_style(out)?;
+        if let Some(text) = &self.text {
+            write_text(out, text)?;
+        }
+        self.balls.iter().try_for_each(|ball| write_ball(out, ball))
+    }
+
+    fn write_world(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "world = {:?}", self.world)?;
+        if self.growth != Growth::Fixed {
+            writeln!(out, "grow = true")?;
+        }
+        if let Some(least) = self.min_world {
+            writeln!(out, "follow_window = true\nmin_world = {least:?}")?;
+        }
+        if self.tick_length != DEFAULT_TICK {
+            let milliseconds = self.tick_length.as_nanos() as f64 / 1e6;
+            writeln!(out, "tick_ms = {milliseconds:?}")?;
+        }
+        if let Some(pacing) = self.pacing {
+            writeln!(out, "pacing = \"{pacing}\"")?;
+        }
+        if let Some(limit) = self.ball_limit {
+            writeln!(out, "ball_limit = {limit}")?;
+        }
+        if self.seed != 0 {
+            writeln!(out, "seed = {}", self.seed)?;
+        }
+        if self.text.is_some() || self.balls.iter().any(|ball| ball.cycle.is_some()) {
+            writeln!(out, "phase = {}", self.phase)?;
+        }
+        Ok(())
+    }
+
+    fn write_rules(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "rules = \"{}\"", self.rules.name())?;
+        let mut bounce = "restitution";
+        if self.rules == Rules::Classic {
+            writeln!(out, "walls = \"{}\"", self.classic.walls.name())?;
+            writeln!(out, "stop_speed = {:?}", self.classic.stop_speed)?;
+            if self.classic.floor_only {
+                bounce = "floor_bounce";
+            }
+        }
+        writeln!(out, "gravity = {:?}", self.laws.gravity)?;
+        writeln!(out, "{bounce} = {:?}", self.laws.restitution)?;
+        writeln!(out, "damping = {:?}", self.laws.damping)
+    }
+
+    fn write_style(&self, out: &mut dyn Write) -> io::Result<()> {
+        let style = &self.style;
+        writeln!(out, "background = {}", Css(style.background))?;
+        if let Some(grid) = style.grid {
+            let (spacing, color) = (grid.spacing, Css(grid.color));
+            writeln!(out, "grid = {{ spacing = {spacing:?}, color = {color} }}")?;
+        }
+        for (key, stroke) in [("border", style.border), ("outline", style.outline)] {
+            if let Some(Stroke { width, color }) = stroke {
+                let color = Css(color);
+                writeln!(out, "{key} = {{ width = {width:?}, color = {color} }}")?;
+            }
+        }
+        if self.color_by_speed {
+            writeln!(out, "color_by = \"speed\"")?;
+        }
+        if let Some(scale) = self.speed_scale {
+            writeln!(out, "speed_scale = {scale:?}")?;
+        }
+        Ok(())
+    }
+}
+
+fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {
+    let colors: Vec<_> = text.colors.iter().map(|&c| Css(c).to_string()).collect();
+    writeln!(out, "\n[text]\nmessage = {}", quoted(&text.message))?;
+    writeln!(
+        out,
+        "position = {:?}\nsize = {:?}",
+        text.position, text.size
+    )?;
+    writeln!(
+        out,
+        "bold = {}\ntypewriter = {}",
+        text.bold, text.typewriter
+    )?;
+    writeln!(out, "color = [{}]", colors.join(", "))
+}
+
+fn write_ball(out: &mut dyn Write, listed: &Listed) -> io::Result<()> {
+    let (ball, body) = (&listed.ball, &listed.ball.body);
+    writeln!(out, "\n[[ball]]\nposition = {:?}", body.position)?;
+    writeln!(out, "velocity = {:?}", body.velocity)?;
+    writeln!(out, "radius = {:?}", body.radius)?;
+    if body.mass != body.radius * body.radius {
+        writeln!(out, "mass = {:?}", body.mass)?;
+    }
+    writeln!(out, "color = {}", Css(ball.color))?;
+    if ball.shape != Shape::default() {
+        writeln!(out, "shape = \"{}\"", shape_name(ball.shape))?;
+    }
+    if listed.trail > 0 {
+        writeln!(out, "trail = {}", listed.trail)?;
+    }
+    if let Some(cycle) = listed.cycle {
+        let (to, step) = (Css(cycle.to), cycle.step);
+        writeln!(out, "color_cycle = {{ to = {to}, step = {step} }}")?;
+    }
+    Ok(())
+}
+
+fn quoted(text: &str) -> toml::Value {
+    text.into()
+}
+
+/// A colour in quotes, with its alpha unless it is opaque.
+struct Css(Color);
+
+impl Display for Css {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            color @ Color([.., 255]) => write!(f, "\"{color}\""),
+            color @ Color([.., alpha]) => write!(f, "\"{color}{alpha:02x}\""),
+        }
+    }
+}
