@@ -1,1 +1,337 @@
-//! The user's commands, applied to a simulation.
+//! Everything that the user can do to a simulation.
+//!
+//! A [`Session`] lives on the simulation thread, but has no thread or clock of its own: the caller
+//! hands it [`Command`]s, says when a tick is due, and takes a frame and a [`Status`] away. Whatever
+//! changes the motion goes through the timeline as an edit, so that it can be rewound and replayed.
+
+mod command;
+mod hand;
+mod measure;
+mod publish;
+mod scenes;
+mod status;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod watch;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use command::{Command, Overlays};
+pub use measure::{BINS, HISTOGRAM_END, Sample, maxwell_boltzmann};
+pub use publish::MAX_ARROWS;
+pub use status::{Mark, NoticeKind, Selection, Status, TickStory};
+pub use timeline::REWIND_BUDGET_BYTES;
+
+use crate::scene::{Overrides, Scene};
+use crate::simulation::{Backend, Simulation};
+use hand::Hand;
+use measure::Measurements;
+use status::{Notice, SceneSummary};
+use timeline::{Edit, Timeline};
+use watch::Watch;
+
+/// Simulated time over wall time.
+pub const SPEEDS: RangeInclusive<f64> = 0.01..=4.0;
+/// The first balls get trails, and the selected one.
+pub const MAX_TRAILS: usize = 100;
+
+pub struct Session {
+    timeline: Timeline,
+    backend: Backend,
+    overrides: Overrides,
+    summary: Arc<SceneSummary>,
+    watch: Option<Watch>,
+    stage: Option<[f64; 2]>,
+    running: bool,
+    speed: f64,
+    overlays: Overlays,
+    selected: Option<usize>,
+    /// Of the selected ball in the last tick.
+    story: Option<TickStory>,
+    hand: Option<Hand>,
+    measurements: Measurements,
+    notice: Option<Notice>,
+    notices_given: u64,
+    commands_handled: u64,
+}
+
+impl Session {
+    /// `overrides` are those that `scene` was loaded with. They apply again when its file reloads.
+    pub fn new(
+        scene: Scene,
+        overrides: Overrides,
+        backend: Backend,
+        running: bool,
+    ) -> Result<Self> {
+        let simulation = Simulation::new(scene.clone(), &backend)?;
+        Ok(Self {
+            timeline: Timeline::new(simulation, REWIND_BUDGET_BYTES),
+            backend,
+            summary: scenes::summarise(&scene, 0),
+            watch: scene.path.as_deref().map(Watch::new),
+            overrides,
+            stage: None,
+            running,
+            speed: 1.0,
+            overlays: Overlays::default(),
+            selected: None,
+            story: None,
+            hand: None,
+            measurements: Measurements::default(),
+            notice: None,
+            notices_given: 0,
+            commands_handled: 0,
+        })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.timeline.simulation().scene()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running
+    }
+
+    pub fn tick_length(&self) -> Duration {
+        self.scene().tick_length
+    }
+
+    /// Simulated time over wall time: a tick is due every `tick_length() / speed()`.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Carries out, in order, all the commands that have arrived, but for those that the next one
+    /// supersedes. One that cannot be done becomes a notice in the status. Publish afterwards.
+    pub fn apply(&mut self, commands: impl IntoIterator<Item = Command>) {
+        let mut commands = commands.into_iter().peekable();
+        while let Some(command) = commands.next() {
+            self.commands_handled += 1;
+            if commands
+                .peek()
+                .is_some_and(|next| command.is_superseded_by(next))
+            {
+                continue;
+            }
+            let kind = match command {
+                Command::Open(_) | Command::Save(_) => NoticeKind::Failed,
+                _ => NoticeKind::Refused,
+            };
+            if let Err(error) = self.carry_out(command) {
+                self.notify(kind, &format!("{error:#}"));
+            }
+            self.refresh();
+        }
+    }
+
+    pub fn tick(&mut self) -> Result<()> {
+        let simulation = self.timeline.simulation();
+        if let Some(edit) = self.hand.as_mut().and_then(|hand| hand.push(simulation)) {
+            self.edit(edit)?;
+        }
+        let count = self.count();
+        self.story = self.timeline.advance(self.selected)?;
+        // A replayed edit may have added or removed balls.
+        if self.count() != count {
+            self.refresh();
+        }
+        Ok(())
+    }
+
+    /// Waits for a GPU to finish the ticks asked for.
+    pub fn finish(&mut self) -> Result<()> {
+        self.timeline.simulation_mut().finish()
+    }
+
+    fn count(&self) -> usize {
+        self.timeline.simulation().count()
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Start => self.running = true,
+            Command::Pause => self.running = false,
+            Command::Toggle => self.running = !self.running,
+            Command::Reset => self.reset()?,
+            Command::Step => {
+                self.running = false;
+                self.tick()?;
+            }
+            Command::StepBack => self.seek(self.timeline.simulation().tick().saturating_sub(1))?,
+            Command::Seek(tick) => self.seek(tick)?,
+            Command::SetSpeed(speed) => self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end()),
+
+            Command::Open(source) => self.open(&source)?,
+            Command::Run(scene) => {
+                self.load(*scene)?;
+                self.running = true;
+            }
+            Command::Save(path) => self.save(&path)?,
+            Command::Resize(stage) => {
+                self.stage = Some(stage);
+                self.follow_window()?;
+            }
+
+            Command::SetLaws(laws) => self.edit(Edit::Laws(laws))?,
+            Command::SetRules(rules) => self.edit(Edit::Rules(rules))?,
+            Command::SetBackend(backend) => {
+                self.timeline.simulation_mut().set_backend(&backend)?;
+                self.timeline.forget();
+                self.backend = backend;
+            }
+            Command::SetCount(count) => self.set_count(count)?,
+            Command::DoubleCount => self.set_count((2 * self.count()).max(1))?,
+            Command::HalveCount => self.set_count(self.count().div_ceil(2))?,
+            Command::ClearAdded => {
+                let added = self.timeline.simulation().added();
+                self.edit(Edit::Keep(self.count() - added))?;
+            }
+            Command::ClearAll => self.edit(Edit::Keep(0))?,
+
+            Command::Add(at) => self.add(at)?,
+            Command::Select(id) => self.select(id),
+            Command::Press { at, slack } => {
+                self.hand = Some(Hand::press(self.timeline.simulation_mut(), at, slack)?);
+            }
+            Command::Drag { to, reach } => self.drag(to, reach)?,
+            Command::Release(velocity) => self.release(velocity)?,
+            Command::Show(overlays) => self.overlays = overlays,
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.timeline.edit(edit)?;
+        if !self.running {
+            let tick = self.timeline.simulation().tick();
+            self.measurements.forget_from(tick);
+        }
+        // The edit may have discarded a future in which the window was resized.
+        match edit {
+            Edit::Resize(_) => Ok(()),
+            _ => self.follow_window(),
+        }
+    }
+
+    fn follow_window(&mut self) -> Result<()> {
+        let simulation = self.timeline.simulation();
+        let wanted = self
+            .stage
+            .and_then(|stage| simulation.scene().world_for_stage(stage));
+        match wanted {
+            Some(world) if world != simulation.world() => self.edit(Edit::Resize(world)),
+            _ => Ok(()),
+        }
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.running = false;
+        self.timeline.reset()?;
+        self.begin()
+    }
+
+    /// Forgets what belonged to the run before this one.
+    fn begin(&mut self) -> Result<()> {
+        self.hand = None;
+        self.story = None;
+        self.notice = None;
+        self.measurements = Measurements::default();
+        self.follow_window()
+    }
+
+    fn seek(&mut self, tick: u64) -> Result<()> {
+        self.running = false;
+        self.hand = None;
+        self.story = self.timeline.seek(tick, self.selected)?;
+        let reached = self.timeline.simulation().tick();
+        self.measurements.forget_from(reached);
+        Ok(())
+    }
+
+    fn add(&mut self, at: [f64; 2]) -> Result<()> {
+        let world = self.timeline.simulation().world();
+        if (0..2).all(|axis| (0.0..=world[axis]).contains(&at[axis])) {
+            self.edit(Edit::Add(at))?;
+        }
+        Ok(())
+    }
+
+    fn select(&mut self, id: Option<usize>) {
+        if self.selected != id {
+            self.selected = id;
+            self.story = None;
+        }
+    }
+
+    fn drag(&mut self, to: [f64; 2], reach: f64) -> Result<()> {
+        let Some(hand) = &mut self.hand else {
+            return Ok(());
+        };
+        hand.drag(to, reach);
+        if !self.running
+            && let Some(edit) = hand.put(self.timeline.simulation_mut(), None)?
+        {
+            self.edit(edit)?;
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, velocity: [f64; 2]) -> Result<()> {
+        let Some(hand) = self.hand.take() else {
+            return Ok(());
+        };
+        if hand.has_moved() {
+            let velocity = (self.running || velocity != [0.0; 2]).then_some(velocity);
+            if let Some(edit) = hand.put(self.timeline.simulation_mut(), velocity)? {
+                self.edit(edit)?;
+            }
+        } else if hand.held().is_some() {
+            self.select(hand.held().filter(|_| hand.held() != self.selected));
+        } else {
+            self.add(hand.at())?;
+        }
+        Ok(())
+    }
+
+    /// Brings the selection and the overlays into line with the balls that there are now.
+    fn refresh(&mut self) {
+        let count = self.count();
+        self.select(self.selected.filter(|&id| id < count));
+        self.timeline.set_on_show(self.overlays.timeline);
+
+        let simulation = self.timeline.simulation_mut();
+        let scene_default = simulation.scene().color_by_speed;
+        simulation.set_color_by_speed(self.overlays.color_by_speed.unwrap_or(scene_default));
+        let ids = (0..MAX_TRAILS).chain(self.selected);
+        simulation.set_trails(ids.filter(|_| self.overlays.trails));
+    }
+
+    fn measure_if_due(&mut self) -> Result<()> {
+        let simulation = self.timeline.simulation_mut();
+        let (tick, gravity) = (simulation.tick(), simulation.laws().gravity);
+        let floor = simulation.world()[1];
+        // While paused, the figures must be those of the tick on show.
+        let count = self.running.then(|| simulation.count());
+        if self.measurements.is_due(tick, count) {
+            self.measurements
+                .take(simulation.model_mut(), tick, gravity, floor)?;
+        }
+        Ok(())
+    }
+
+    fn notify(&mut self, kind: NoticeKind, text: &str) {
+        self.notices_given += 1;
+        self.notice = Some(Notice {
+            serial: self.notices_given,
+            kind,
+            text: text.into(),
+        });
+    }
+}

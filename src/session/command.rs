@@ -1,0 +1,103 @@
+//! What the user can ask of a session.
+
+use std::path::PathBuf;
+
+use crate::model::Laws;
+use crate::scene::{Rules, Scene};
+use crate::simulation::Backend;
+
+/// Positions, distances and velocities are in world pixels and ticks.
+#[derive(Clone, Debug)]
+pub enum Command {
+    Start,
+    Pause,
+    Toggle,
+    /// Restores the scene and pauses.
+    Reset,
+    /// Pauses and advances one tick.
+    Step,
+    StepBack,
+    /// Pauses at this tick, or at the nearest that the timeline holds.
+    Seek(u64),
+    /// Simulated time over wall time.
+    SetSpeed(f64),
+
+    /// Opens a built-in scene by name, or a file by path.
+    Open(String),
+    /// Opens a scene that is already loaded, and runs it.
+    Run(Box<Scene>),
+    Save(PathBuf),
+    /// The size of the stage in logical pixels, for a world that follows the window.
+    Resize([f64; 2]),
+
+    SetLaws(Laws),
+    SetRules(Rules),
+    SetBackend(Backend),
+    /// Starts the scene again with this many balls.
+    SetCount(usize),
+    DoubleCount,
+    HalveCount,
+    ClearAdded,
+    ClearAll,
+
+    /// Adds a ball of random velocity and colour.
+    Add([f64; 2]),
+    Select(Option<usize>),
+    /// Puts the hand down, on the ball within `slack` of the point if there is one.
+    Press {
+        at: [f64; 2],
+        slack: f64,
+    },
+    /// Moves the hand, which carries its ball or else stirs those within `reach`.
+    Drag {
+        to: [f64; 2],
+        reach: f64,
+    },
+    /// Lifts the hand. A carried ball leaves with this velocity. A hand that never moved has
+    /// clicked: it selects its ball, or else adds one.
+    Release([f64; 2]),
+
+    Show(Overlays),
+}
+
+impl Command {
+    /// Whether carrying out `next` straight afterwards leaves no trace of this one, as with the
+    /// values that a slider passes through.
+    pub(super) fn is_superseded_by(&self, next: &Self) -> bool {
+        use Command::*;
+        matches!(
+            (self, next),
+            (Seek(_), Seek(_))
+                | (Resize(_), Resize(_))
+                | (SetLaws(_), SetLaws(_))
+                | (SetCount(_), SetCount(_))
+                | (Drag { .. }, Drag { .. })
+        )
+    }
+}
+
+/// What is worked out beyond the balls themselves. Each costs nothing while it is off.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Overlays {
+    /// Velocity arrows, for the balls between these two corners.
+    pub arrows: Option<[[f64; 2]; 2]>,
+    pub trails: bool,
+    /// `None` leaves it to the scene.
+    pub color_by_speed: Option<bool>,
+    /// Energy, momentum and the speed histogram.
+    pub measurements: bool,
+    /// Frequent snapshots, for the timeline.
+    pub timeline: bool,
+    /// The deliberate fault: frames in which only some balls have moved.
+    pub half_moved: bool,
+}
+
+/// A command is printed when a test fails, and a device has nothing to print.
+impl std::fmt::Debug for Backend {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Cpu => "Cpu",
+            Self::Gpu(_) => "Gpu",
+        })
+    }
+}

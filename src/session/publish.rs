@@ -1,0 +1,136 @@
+//! Writing the frame and the status that the window shows.
+
+use anyhow::Result;
+
+use super::Session;
+use super::status::{Arrows, Mark, Selection, Status};
+use crate::ball::Body;
+use crate::frame::{Frame, Motion, Motions};
+
+/// More arrows than this are a smear.
+pub const MAX_ARROWS: usize = 2_000;
+const MAX_STUCK_MARKS: usize = 500;
+
+impl Session {
+    pub fn publish(&mut self, frame: &mut Frame, status: &mut Status) -> Result<()> {
+        self.timeline.simulation_mut().publish(frame)?;
+        if self.overlays.half_moved {
+            show_half_moved(frame);
+        }
+        self.describe(status);
+        self.mark_selection(frame, status)?;
+        self.mark_stuck_pairs(frame, &mut status.stuck)?;
+        self.mark_arrows(frame, &mut status.arrows)?;
+        if self.overlays.measurements {
+            self.measure_if_due()?;
+            status.measurements.clone_from(&self.measurements);
+        }
+        Ok(())
+    }
+
+    fn describe(&self, status: &mut Status) {
+        let simulation = self.timeline.simulation();
+        status.scene.clone_from(&self.summary);
+        status.commands_handled = self.commands_handled;
+        status.running = self.running;
+        status.speed = self.speed;
+        status.tick = simulation.tick();
+        status.count = simulation.count();
+        status.added = simulation.added();
+        status.limit = simulation.ball_limit();
+        status.laws = simulation.laws();
+        status.rules = simulation.rules();
+        status.physics = simulation.physics();
+        status.timeline = self.timeline.range();
+        status.notice.clone_from(&self.notice);
+        status.warning = simulation.model().warning();
+        status.stirring = self.hand.as_ref().is_some_and(|hand| hand.held().is_none());
+    }
+
+    fn mark_selection(&mut self, frame: &Frame, status: &mut Status) -> Result<()> {
+        status.selection = None;
+        if let Some(id) = self.selected {
+            let body = self.body(id)?;
+            status.selection = Some(Selection {
+                mark: mark(frame, id, body),
+                body,
+                last_tick: self.story.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn mark_stuck_pairs(&mut self, frame: &Frame, marks: &mut Vec<[Mark; 2]>) -> Result<()> {
+        marks.clear();
+        let model = self.timeline.simulation_mut().model_mut();
+        for index in 0..model.stuck_pairs().len().min(MAX_STUCK_MARKS) {
+            let [a, b] = model.stuck_pairs()[index];
+            marks.push([
+                mark(frame, a, model.body(a)?),
+                mark(frame, b, model.body(b)?),
+            ]);
+        }
+        Ok(())
+    }
+
+    fn mark_arrows(&mut self, frame: &Frame, arrows: &mut Arrows) -> Result<()> {
+        arrows.marks.clear();
+        arrows.crowded = false;
+        let Some([low, high]) = self.overlays.arrows else {
+            return Ok(());
+        };
+        let model = self.timeline.simulation_mut().model_mut();
+        model.visit(&mut |id, body| {
+            let in_view =
+                (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis]));
+            if in_view && arrows.marks.len() <= MAX_ARROWS {
+                arrows.marks.push(mark(frame, id, body));
+            }
+        })?;
+        if arrows.marks.len() > MAX_ARROWS {
+            arrows.marks.clear();
+            arrows.crowded = true;
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, id: usize) -> Result<Body> {
+        self.timeline.simulation_mut().model_mut().body(id)
+    }
+}
+
+fn mark(frame: &Frame, id: usize, body: Body) -> Mark {
+    let velocity = body.velocity.map(|value| value as f32);
+    let current = body.position.map(|value| value as f32);
+    let motion = match &frame.motions {
+        Motions::Host(host) => host.motions[id],
+        // Wrong only in a tick with a bounce, and it saves a read-back.
+        Motions::Device { .. } => Motion {
+            previous: [current[0] - velocity[0], current[1] - velocity[1]],
+            current,
+        },
+    };
+    Mark {
+        id,
+        motion,
+        velocity,
+        radius: body.radius as f32,
+    }
+}
+
+/// Imitates a reader that looks while the loop is part of the way through the balls: those from
+/// some point on have not moved yet, and the one at that point has moved only in x.
+fn show_half_moved(frame: &mut Frame) {
+    let Motions::Host(host) = &mut frame.motions else {
+        return;
+    };
+    // Multiples of the golden ratio scatter evenly without repeating.
+    let fraction = (frame.tick as f64 * std::f64::consts::GOLDEN_RATIO).fract();
+    let reached = (fraction * host.motions.len() as f64) as usize;
+    if let Some((torn, unmoved)) = host.motions[reached..].split_first_mut() {
+        torn.current[1] = torn.previous[1];
+        for motion in unmoved {
+            motion.current = motion.previous;
+        }
+    }
+}

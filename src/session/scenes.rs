@@ -1,0 +1,93 @@
+//! Opening, reloading and saving scenes, and changing their count.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::status::{NoticeKind, SceneSummary};
+use super::timeline::{REWIND_BUDGET_BYTES, Timeline};
+use super::watch::Watch;
+use super::{Overrides, Scene, Session, Simulation};
+
+impl Session {
+    /// Reloads the scene's file if it was edited. Call it about twice a second, and publish if it
+    /// returns true.
+    pub fn poll(&mut self) -> bool {
+        let Some(path) = self.watch.as_mut().and_then(Watch::changed) else {
+            return false;
+        };
+        let source = path.to_string_lossy().into_owned();
+        let reloaded = Scene::load(&source, &self.overrides)
+            .map_err(anyhow::Error::from)
+            .and_then(|scene| self.replace(scene));
+        match reloaded {
+            Ok(()) => self.notify(NoticeKind::Done, &format!("Reloaded {source}")),
+            Err(error) => self.notify(NoticeKind::Failed, &format!("{error:#}")),
+        }
+        self.refresh();
+        true
+    }
+
+    pub(super) fn open(&mut self, source: &str) -> Result<()> {
+        // A count suits the scene that it was chosen for; a seed and a message suit any.
+        let overrides = Overrides {
+            balls: None,
+            ..self.overrides.clone()
+        };
+        self.load(Scene::load(source, &overrides)?)?;
+        self.overrides = overrides;
+        Ok(())
+    }
+
+    pub(super) fn load(&mut self, scene: Scene) -> Result<()> {
+        let watch = scene.path.as_deref().map(Watch::new);
+        self.replace(scene)?;
+        self.watch = watch;
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        self.timeline.simulation_mut().save(path)?;
+        let shown = std::path::absolute(path)?;
+        self.notify(NoticeKind::Done, &format!("Saved {}", shown.display()));
+        Ok(())
+    }
+
+    /// Starts the scene again with `count` balls, under the laws and rules now in force.
+    pub(super) fn set_count(&mut self, count: usize) -> Result<()> {
+        let old = self.timeline.simulation();
+        let mut simulation = Simulation::new(old.scene().with_count(count)?, &self.backend)?;
+        if simulation.rules() != old.rules() {
+            simulation.set_rules(old.rules())?;
+        }
+        if simulation.laws() != old.laws() {
+            simulation.set_laws(old.laws())?;
+        }
+        self.overrides.balls = Some(count);
+        self.start_over(simulation)
+    }
+
+    /// On `Err` the old scene goes on.
+    fn replace(&mut self, scene: Scene) -> Result<()> {
+        let simulation = Simulation::new(scene, &self.backend)?;
+        self.summary = summarise(simulation.scene(), self.summary.serial + 1);
+        self.start_over(simulation)
+    }
+
+    fn start_over(&mut self, simulation: Simulation) -> Result<()> {
+        self.timeline = Timeline::new(simulation, REWIND_BUDGET_BYTES);
+        self.selected = None;
+        self.begin()
+    }
+}
+
+pub(super) fn summarise(scene: &Scene, serial: u64) -> Arc<SceneSummary> {
+    Arc::new(SceneSummary {
+        serial,
+        name: scene.name.clone(),
+        description: scene.description.clone(),
+        max_count: scene.max_count(),
+        ticks_per_s: scene.tick_length.as_secs_f64().recip(),
+    })
+}

@@ -1,0 +1,101 @@
+//! What a session tells the interface, beside the frame.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::measure::Measurements;
+use crate::ball::Body;
+use crate::frame::Motion;
+use crate::model::{Hit, Laws};
+use crate::scene::Rules;
+use crate::simulation::Physics;
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub scene: Arc<SceneSummary>,
+    /// How many commands have been dealt with, so that the interface knows when it is waiting.
+    pub commands_handled: u64,
+    pub running: bool,
+    /// Simulated time over wall time.
+    pub speed: f64,
+    pub tick: u64,
+    pub count: usize,
+    /// How many of the balls were added by hand.
+    pub added: usize,
+    /// The count at which clicks stop adding balls.
+    pub limit: usize,
+    pub laws: Laws,
+    pub rules: Rules,
+    pub physics: Physics,
+    /// The ticks that can be sought, or `None` if the scene is too large to keep copies of.
+    pub timeline: Option<RangeInclusive<u64>>,
+    pub notice: Option<Notice>,
+    /// From the solver, while the scene is past what it computes faithfully.
+    pub warning: Option<&'static str>,
+    pub selection: Option<Selection>,
+    /// Whether the hand is down where there was no ball.
+    pub stirring: bool,
+    pub stuck: Vec<[Mark; 2]>,
+    pub arrows: Arrows,
+    pub measurements: Measurements,
+}
+
+/// What stays the same until another scene opens.
+#[derive(Clone, Debug, Default)]
+pub struct SceneSummary {
+    /// Counts the scenes opened.
+    pub serial: u64,
+    pub name: String,
+    pub description: String,
+    pub max_count: usize,
+    pub ticks_per_s: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// Tells a repeated message from the one before.
+    pub serial: u64,
+    pub kind: NoticeKind,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoticeKind {
+    Done,
+    /// A command was past a limit, and changed nothing.
+    Refused,
+    /// A file could not be read or written.
+    Failed,
+}
+
+/// Where to draw on a ball.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mark {
+    pub id: usize,
+    pub motion: Motion,
+    pub velocity: [f32; 2],
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Arrows {
+    pub marks: Vec<Mark>,
+    /// Too many balls are in view for arrows to be read, so there are none.
+    pub crowded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub mark: Mark,
+    pub body: Body,
+    pub last_tick: Option<TickStory>,
+}
+
+/// What happened to one ball in one tick.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TickStory {
+    pub before: Body,
+    pub after: Body,
+    /// `None` if the solver cannot tell.
+    pub hits: Option<Vec<Hit>>,
+}

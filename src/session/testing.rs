@@ -1,0 +1,65 @@
+//! A session driven as the simulation thread drives it, for tests here and of the interface.
+
+use super::{Command, Session, Status};
+use crate::ball::Body;
+use crate::frame::Frame;
+use crate::scene::{Overrides, Scene};
+use crate::simulation::Backend;
+
+pub struct Driver {
+    pub session: Session,
+    pub frame: Frame,
+    pub status: Status,
+}
+
+impl Driver {
+    /// Opens a built-in scene or a file, paused.
+    pub fn open(source: &str) -> Self {
+        Self::new(Scene::load(source, &Overrides::default()).unwrap())
+    }
+
+    pub fn parse(text: &str) -> Self {
+        Self::new(Scene::parse(text, "test").unwrap())
+    }
+
+    pub fn new(scene: Scene) -> Self {
+        let mut driver = Self {
+            session: Session::new(scene, Overrides::default(), Backend::Cpu, false).unwrap(),
+            frame: Frame::default(),
+            status: Status::default(),
+        };
+        driver.publish();
+        driver
+    }
+
+    pub fn send(&mut self, commands: impl IntoIterator<Item = Command>) {
+        self.session.apply(commands);
+        self.publish();
+    }
+
+    pub fn run(&mut self, ticks: u64) {
+        for _ in 0..ticks {
+            self.session.tick().unwrap();
+        }
+        self.publish();
+    }
+
+    pub fn publish(&mut self) {
+        self.session
+            .publish(&mut self.frame, &mut self.status)
+            .unwrap();
+    }
+
+    /// In id order.
+    pub fn bodies(&mut self) -> Vec<Body> {
+        self.session.timeline.simulation_mut().bodies().unwrap()
+    }
+
+    /// The text of the notice, or nothing.
+    pub fn notice(&self) -> &str {
+        self.status
+            .notice
+            .as_ref()
+            .map_or("", |notice| &notice.text)
+    }
+}

@@ -1,0 +1,30 @@
+mod any_commands;
+mod files;
+mod looking;
+mod playing;
+mod rewind;
+
+use super::testing::Driver;
+use super::*;
+use crate::model::Laws;
+
+fn click(at: [f64; 2]) -> [Command; 2] {
+    [
+        Command::Press { at, slack: 1.0 },
+        Command::Release([0.0; 2]),
+    ]
+}
+
+fn gravity(gravity: f64) -> Command {
+    Command::SetLaws(Laws {
+        gravity,
+        ..Laws::default()
+    })
+}
+
+fn show_timeline() -> Command {
+    Command::Show(Overlays {
+        timeline: true,
+        ..Overlays::default()
+    })
+}

@@ -1,0 +1,253 @@
+//! The present state and the way back to earlier ones.
+//!
+//! The models are deterministic, so a tick is reached by forking the last snapshot before it and
+//! running on. What the user did meanwhile is kept as a log of edits and done again at the same
+//! ticks, both when seeking and when running on from the past. A new edit in the past discards the
+//! future. A snapshot holds the state on arrival at its tick, before that tick's edits.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use super::status::TickStory;
+use crate::model::Laws;
+use crate::scene::Rules;
+use crate::simulation::Simulation;
+
+/// The most that snapshots take together.
+pub const REWIND_BUDGET_BYTES: usize = 256 << 20;
+/// Ten minutes at 60 ticks a second. A longer slider could not be aimed.
+const SPAN_TICKS: u64 = 36_000;
+/// Three in every tick of the span. Only dragging for long while paused gets there.
+const MAX_EDITS: usize = 3 * SPAN_TICKS as usize;
+/// Between snapshots while the timeline is on show.
+const CLOSE_INTERVAL: u64 = 60;
+/// While it is hidden, small scenes still get a rare snapshot, so that what was just seen can be
+/// rewound. At this count, the replay between two takes about a second.
+const HIDDEN_INTERVAL: u64 = 3_600;
+const HIDDEN_MAX_BALLS: usize = 10_000;
+
+/// A change that the rules did not make.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit {
+    Laws(Laws),
+    Rules(Rules),
+    Resize([f64; 2]),
+    Add([f64; 2]),
+    /// Removes the balls from this id on.
+    Keep(usize),
+    Move {
+        id: usize,
+        position: [f64; 2],
+        velocity: [f64; 2],
+    },
+    Stir {
+        centre: [f64; 2],
+        reach: f64,
+        velocity: [f64; 2],
+    },
+}
+
+impl Edit {
+    fn apply(self, simulation: &mut Simulation) -> Result<()> {
+        match self {
+            Self::Laws(laws) => simulation.set_laws(laws),
+            Self::Rules(rules) => simulation.set_rules(rules),
+            Self::Resize(world) => simulation.resize(world),
+            Self::Add(at) => simulation.add_at(at).map(drop),
+            Self::Keep(count) => simulation.truncate(count),
+            Self::Move {
+                id,
+                position,
+                velocity,
+            } => simulation.model_mut().set_motion(id, position, velocity),
+            Self::Stir {
+                centre,
+                reach,
+                velocity,
+            } => simulation.model_mut().stir(centre, reach, velocity),
+        }
+    }
+}
+
+pub struct Timeline {
+    present: Simulation,
+    snapshots: BTreeMap<u64, Simulation>,
+    /// In order, from the first snapshot's tick on.
+    edits: VecDeque<(u64, Edit)>,
+    /// The last tick reached.
+    end: u64,
+    on_show: bool,
+    budget_bytes: usize,
+}
+
+impl Timeline {
+    pub fn new(simulation: Simulation, budget_bytes: usize) -> Self {
+        Self {
+            end: simulation.tick(),
+            present: simulation,
+            snapshots: BTreeMap::new(),
+            edits: VecDeque::new(),
+            on_show: false,
+            budget_bytes,
+        }
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.present
+    }
+
+    /// For looking and for drawing. Anything that changes the motion must be an [`Edit`].
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.present
+    }
+
+    pub fn set_on_show(&mut self, on_show: bool) {
+        self.on_show = on_show;
+    }
+
+    /// The ticks that can be reached, or `None` if no snapshot fits the budget.
+    pub fn range(&self) -> Option<RangeInclusive<u64>> {
+        self.fits_budget().then(|| self.start()..=self.end)
+    }
+
+    /// Starts the record again from the present.
+    pub fn forget(&mut self) {
+        self.snapshots.clear();
+        self.edits.clear();
+        self.end = self.tick();
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        self.forget();
+        self.present.reset()?;
+        self.end = 0;
+        Ok(())
+    }
+
+    /// On `Err` nothing has changed.
+    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        edit.apply(&mut self.present)?;
+        let tick = self.tick();
+        self.end = tick;
+        self.snapshots.retain(|&taken, _| taken <= tick);
+        self.edits.truncate(self.edits_before(tick + 1));
+        if self.edits.len() == MAX_EDITS {
+            self.forget();
+        }
+        if !self.snapshots.is_empty() {
+            self.edits.push_back((tick, edit));
+        }
+        Ok(())
+    }
+
+    /// Goes on by one tick, and tells what happened to the `watched` ball.
+    pub fn advance(&mut self, watched: Option<usize>) -> Result<Option<TickStory>> {
+        if self.snapshots.is_empty() {
+            self.snapshot_if_due()?;
+        }
+        let story = step(&mut self.present, watched)?;
+        self.end = self.end.max(self.tick());
+        self.snapshot_if_due()?;
+        self.redo_edits()?;
+        Ok(story)
+    }
+
+    /// Goes to `tick`, or to the nearest in range.
+    pub fn seek(&mut self, tick: u64, watched: Option<usize>) -> Result<Option<TickStory>> {
+        let tick = tick.clamp(self.start(), self.end);
+        // From strictly before, if possible, so that there is a last tick to tell of.
+        let latest = tick.saturating_sub(1).max(self.start());
+        let now = self.tick();
+        if let Some((&taken, snapshot)) = self.snapshots.range_mut(..=latest).next_back()
+            && !(taken..tick).contains(&now)
+        {
+            self.present = snapshot.fork()?;
+            self.redo_edits()?;
+        }
+        let mut story = None;
+        while self.tick() < tick {
+            story = self.advance(watched.filter(|_| self.tick() + 1 == tick))?;
+        }
+        Ok(story)
+    }
+
+    fn tick(&self) -> u64 {
+        self.present.tick()
+    }
+
+    fn start(&self) -> u64 {
+        self.snapshots.keys().next().copied().unwrap_or(self.end)
+    }
+
+    fn edits_before(&self, tick: u64) -> usize {
+        self.edits.partition_point(|&(made, _)| made < tick)
+    }
+
+    fn redo_edits(&mut self) -> Result<()> {
+        let tick = self.tick();
+        let made_then = self.edits_before(tick)..self.edits_before(tick + 1);
+        self.edits
+            .range(made_then)
+            .try_for_each(|&(_, edit)| edit.apply(&mut self.present))
+    }
+
+    fn fits_budget(&self) -> bool {
+        self.present.fork_bytes() <= self.budget_bytes
+    }
+
+    fn snapshot_if_due(&mut self) -> Result<()> {
+        let tick = self.tick();
+        let is_small = self.present.count() <= HIDDEN_MAX_BALLS;
+        if !(self.on_show || is_small) || !self.fits_budget() {
+            // A recorded future is still played out; after that nothing is kept.
+            if tick == self.end && self.edits_before(tick) == self.edits.len() {
+                self.forget();
+            }
+            return Ok(());
+        }
+        let interval = if self.on_show {
+            CLOSE_INTERVAL
+        } else {
+            HIDDEN_INTERVAL
+        };
+        let last = self.snapshots.range(..=tick).next_back();
+        if last.is_none_or(|(&taken, _)| tick - taken >= interval) && self.make_room() {
+            self.snapshots.insert(tick, self.present.fork()?);
+            self.edits.drain(..self.edits_before(self.start()));
+        }
+        Ok(())
+    }
+
+    /// Drops the oldest snapshots until one more fits. While replaying it drops none, so that the
+    /// range holds still under the user's hand.
+    fn make_room(&mut self) -> bool {
+        let room = self.budget_bytes - self.present.fork_bytes();
+        while self.tick() == self.end
+            && (self.snapshot_bytes() > room || self.end - self.start() > SPAN_TICKS)
+        {
+            self.snapshots.pop_first();
+        }
+        self.snapshot_bytes() <= room
+    }
+
+    pub(super) fn snapshot_bytes(&self) -> usize {
+        self.snapshots.values().map(Simulation::fork_bytes).sum()
+    }
+}
+
+fn step(simulation: &mut Simulation, watched: Option<usize>) -> Result<Option<TickStory>> {
+    let watched = watched.filter(|&id| id < simulation.count());
+    simulation.model_mut().watch(watched);
+    let Some(id) = watched else {
+        return simulation.step().map(|()| None);
+    };
+    let before = simulation.model_mut().body(id)?;
+    simulation.step()?;
+    Ok(Some(TickStory {
+        before,
+        after: simulation.model_mut().body(id)?,
+        hits: simulation.model().hits().map(<[_]>::to_vec),
+    }))
+}
