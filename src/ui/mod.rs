@@ -1,1 +1,152 @@
-//! The panels.
+//! The controls around the world, the keys and the pointer.
+//!
+//! [`Ui::show`] runs once a frame. It reads an [`Input`] and answers with [`Action`]s, so it never
+//! waits for the simulation. The first view is a header, the stage and a footer. The workbench is
+//! a side panel, and the session is asked only for what the open tab shows.
+
+mod footer;
+mod header;
+mod keys;
+mod marks;
+mod seam;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod waiting;
+mod widgets;
+mod workbench;
+
+use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
+
+pub use seam::{Action, Graphics, Input, Output, Stress};
+
+use crate::ball::Color;
+use crate::session::{Command, Overlays};
+use header::Header;
+use keys::Shortcut;
+use stage::Stage;
+use waiting::Waiting;
+use workbench::Workbench;
+
+/// The colour of the window around the world.
+pub const SURROUND: Color = Color(theme::SURROUND.to_array());
+
+/// With the margins, these leave the lab's 760×460 world in its 800×600 window.
+const HEADER_HEIGHT: f32 = 60.0;
+const FOOTER_HEIGHT: f32 = 80.0;
+
+#[derive(Default)]
+pub struct Ui {
+    header: Header,
+    stage: Stage,
+    workbench: Workbench,
+    waiting: Waiting,
+    help_is_open: bool,
+    /// A text field had the focus in the last frame. egui drops the focus as soon as Esc is
+    /// pressed, and that press must not quit as well.
+    was_typing: bool,
+    /// What the session was last told.
+    overlays: Overlays,
+    room: Vec2,
+}
+
+impl Ui {
+    pub fn new(ctx: &Context) -> Self {
+        theme::install(ctx);
+        Self::default()
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, input: &Input) -> Output {
+        let mut actions = Vec::new();
+        self.waiting.update(ui, input.status);
+        self.read_keys(ui, &mut actions);
+        open_dropped_file(ui, &mut actions);
+
+        self.show_bars(ui, input, &mut actions);
+        self.report_room(ui.available_size(), &mut actions);
+        let is_waiting = self.waiting.is_waiting();
+        self.workbench.show(ui, input, is_waiting, &mut actions);
+        let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
+        CentralPanel::default()
+            .frame(frame)
+            .show(ui, |ui| self.stage.show(ui, input, &mut actions));
+        if self.help_is_open {
+            self.help_is_open = keys::help(ui);
+        }
+
+        let overlays = self.workbench.overlays(input, self.stage.corners());
+        if std::mem::replace(&mut self.overlays, overlays) != overlays {
+            actions.push(Command::Show(overlays).into());
+        }
+        self.waiting.note_sent(ui, &actions);
+        self.was_typing = ui.text_edit_focused();
+        Output {
+            actions,
+            stage: self.stage.rect(),
+            camera: self.stage.camera(),
+        }
+    }
+
+    fn show_bars(&mut self, ui: &mut egui::Ui, input: &Input, actions: &mut Vec<Action>) {
+        let bar = |panel: Panel, height| {
+            let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
+            panel
+                .exact_size(height)
+                .resizable(false)
+                .show_separator_line(false)
+                .frame(frame)
+        };
+        bar(Panel::top("header"), HEADER_HEIGHT).show(ui, |ui| {
+            let switches = header::Switches {
+                workbench: &mut self.workbench.is_open,
+                help: &mut self.help_is_open,
+                stage: &mut self.stage,
+            };
+            self.header.show(ui, input, &self.waiting, switches);
+        });
+        bar(Panel::bottom("footer"), FOOTER_HEIGHT).show(ui, |ui| {
+            footer::show(ui, input, self.workbench.is_open, actions);
+        });
+    }
+
+    /// The world follows the window rather than the stage, so that opening the workbench scales
+    /// the view and leaves the balls alone.
+    fn report_room(&mut self, between_bars: Vec2, actions: &mut Vec<Action>) {
+        let room = (between_bars - Vec2::X * 2.0 * f32::from(theme::MARGIN)).round();
+        if room != self.room && room.min_elem() > 0.0 {
+            self.room = room;
+            actions.push(Command::Resize([room.x.into(), room.y.into()]).into());
+        }
+    }
+
+    fn read_keys(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        if self.was_typing {
+            return;
+        }
+        for shortcut in keys::take(ctx) {
+            match shortcut {
+                Shortcut::Toggle => actions.push(Command::Toggle.into()),
+                Shortcut::Reset => actions.push(Command::Reset.into()),
+                Shortcut::Step => actions.push(Command::Step.into()),
+                Shortcut::StepBack => actions.push(Command::StepBack.into()),
+                Shortcut::Double => actions.push(Command::DoubleCount.into()),
+                Shortcut::Halve => actions.push(Command::HalveCount.into()),
+                Shortcut::NextPacing => actions.push(Action::NextPacing),
+                Shortcut::FullScreen => actions.push(Action::ToggleFullScreen),
+                Shortcut::Fit => self.stage.fit(),
+                Shortcut::Workbench => self.workbench.is_open ^= true,
+                Shortcut::Help => self.help_is_open ^= true,
+                Shortcut::Escape if self.help_is_open => self.help_is_open = false,
+                Shortcut::Escape if self.workbench.stop_flicker(actions) => {}
+                Shortcut::Escape => actions.push(Action::Quit),
+            }
+        }
+    }
+}
+
+fn open_dropped_file(ctx: &Context, actions: &mut Vec<Action>) {
+    if let Some(file) = ctx.input(|input| input.raw.dropped_files.first().cloned()) {
+        actions.push(Command::Open(file.path().to_string_lossy().into_owned()).into());
+    }
+}

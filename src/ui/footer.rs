@@ -1,0 +1,130 @@
+//! The bar below the stage: Start, Pause and Reset, the timeline, and the measured figures.
+
+use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, SliderClamping, Ui, vec2};
+
+use super::{Action, Input, theme, widgets};
+use crate::session::{Command, REWIND_BUDGET_BYTES, Status};
+
+/// Kept for the count and the state, so that the timeline does not shift as they change.
+const STATE_WIDTH: f32 = 190.0;
+const SHORTEST_TIMELINE: f32 = 40.0;
+
+pub fn show(ui: &mut Ui, input: &Input, with_timeline: bool, actions: &mut Vec<Action>) {
+    let status = input.status;
+    ui.add_space(14.0);
+    let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
+    ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+        show_transport(ui, status, actions);
+        if with_timeline {
+            show_timeline(ui, status, actions);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            show_state(ui, status);
+        });
+    });
+    let small = |text| RichText::new(text).small().color(theme::MUTED);
+    egui::Sides::new().shrink_left().truncate().show(
+        ui,
+        |ui| ui.label(small(figures(input))),
+        |ui| {
+            ui.label(small(setup(input)))
+                .on_hover_text(input.graphics.adapter)
+        },
+    );
+}
+
+fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let mut start = Button::new("Start");
+    if !status.running {
+        start = Button::new(RichText::new("Start").color(Color32::WHITE)).fill(theme::CHOSEN);
+    }
+    // Start and Pause stay enabled: the status may be a moment behind, and a click must not be lost.
+    for (button, key, command) in [
+        (start, "Space", Command::Start),
+        (Button::new("Pause"), "Space", Command::Pause),
+        (Button::new("Reset"), "R", Command::Reset),
+    ] {
+        let response = widgets::sized_button(ui, vec2(72.0, theme::BUTTON_HEIGHT), true, button);
+        if response.on_hover_text(key).clicked() {
+            actions.push(command.into());
+        }
+    }
+}
+
+fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let size = vec2(28.0, theme::BUTTON_HEIGHT);
+    let gap = ui.spacing().item_spacing.x;
+    let width = ui.available_width() - STATE_WIDTH - 2.0 * (size.x + gap) - gap;
+    if width < SHORTEST_TIMELINE {
+        return;
+    }
+    let range = status.timeline.clone().unwrap_or(status.tick..=status.tick);
+    let mut step = |ui: &mut Ui, sign, name, enabled, command: Command| {
+        let button = widgets::sized_button(ui, size, enabled, Button::new(sign));
+        if button.accessible_name(name).on_hover_text(name).clicked() {
+            actions.push(command.into());
+        }
+    };
+    ui.add_space(gap);
+    let can_go_back = status.tick > *range.start();
+    step(ui, "◀", "One tick back", can_go_back, Command::StepBack);
+
+    let mut tick = status.tick;
+    let budget = REWIND_BUDGET_BYTES >> 20;
+    ui.spacing_mut().slider_width = width - gap;
+    let can_seek = range.start() < range.end();
+    let slider = Slider::new(&mut tick, range)
+        .show_value(false)
+        .smart_aim(false)
+        .clamping(SliderClamping::Edits);
+    let slider = ui
+        .add_enabled(can_seek, slider)
+        .accessible_name("Timeline")
+        .on_hover_text(format!(
+            "Rewind: the last ten minutes, or what fits in {budget} MiB"
+        ))
+        .on_disabled_hover_text(match status.timeline {
+            Some(_) => "Nothing to rewind yet".to_owned(),
+            None => format!("A copy of this scene would not fit in the {budget} MiB for rewinding"),
+        });
+    step(ui, "▶", "One tick", true, Command::Step);
+    if slider.changed() {
+        actions.push(Command::Seek(tick).into());
+    }
+}
+
+fn show_state(ui: &mut Ui, status: &Status) {
+    let (state, color) = match status.running {
+        true => ("Running", theme::GOOD),
+        false => ("Paused", theme::MUTED),
+    };
+    let text = format!("Balls: {} | {state}", widgets::grouped(status.count));
+    ui.add(Label::new(text).truncate());
+    widgets::dot(ui, color);
+}
+
+fn figures(Input { status, report, .. }: &Input) -> String {
+    let mut parts = vec![
+        format!("{:.0} FPS", report.fps),
+        format!("{:.0} ticks/s", report.ticks_per_s),
+        format!("tick {:.2} ms", report.tick_ms),
+        format!("frame {:.2} ms", report.frame_ms),
+    ];
+    parts.extend(report.gpu_ms.map(|ms| format!("GPU {ms:.2} ms")));
+    if status.speed != 1.0 {
+        parts.push(format!("speed {}×", widgets::number(status.speed)));
+    }
+    parts.join("  ·  ")
+}
+
+fn setup(input: &Input) -> String {
+    let Input { status, report, .. } = input;
+    let mut parts = vec![
+        format!("t = {}", widgets::grouped(status.tick as usize)),
+        format!("{} ({})", report.mode, report.present_mode),
+    ];
+    if input.graphics.is_software {
+        parts.push("software GPU".to_owned());
+    }
+    parts.join("  ·  ")
+}

@@ -1,0 +1,85 @@
+//! What the window's loop tells the interface, and what the interface asks of it.
+
+use std::time::Duration;
+
+use crate::frame::Frame;
+use crate::pacing::{LoopReport, Mode};
+use crate::render::Camera;
+use crate::session::{Command, Status};
+
+pub struct Input<'a> {
+    pub frame: &'a Frame,
+    pub status: &'a Status,
+    pub report: &'a LoopReport,
+    /// How far this picture is from the previous tick to the frame's, 0 to 1.
+    pub blend: f32,
+    pub graphics: Graphics<'a>,
+    pub stress: &'a Stress,
+    /// Something that went wrong outside the session, shown until the loop drops it.
+    pub error: Option<&'a str>,
+}
+
+/// The adapter, and how it drew the last frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Graphics<'a> {
+    pub adapter: &'a str,
+    pub is_software: bool,
+    pub splatted: bool,
+    /// Why tiny balls cannot be splatted on this adapter.
+    pub quads_only: Option<&'a str>,
+}
+
+/// The search for the most balls that hold the rate.
+#[derive(Clone, Debug, Default)]
+pub enum Stress {
+    #[default]
+    Idle,
+    Running {
+        /// The count being measured.
+        balls: usize,
+        /// The most that have held the rate so far.
+        best: usize,
+        /// 0 to 1, an estimate.
+        progress: f32,
+    },
+    Done {
+        max_balls: usize,
+        target_fps: f64,
+        /// `physics`, `drawing` or `memory`.
+        limited_by: String,
+    },
+}
+
+pub struct Output {
+    pub actions: Vec<Action>,
+    /// Where the world is drawn, in logical pixels. Draw it first and the interface over it.
+    pub stage: egui::Rect,
+    pub camera: Camera,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Session(command)
+    }
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Session(Command),
+    Quit,
+    ToggleFullScreen,
+    SetPacing(Mode),
+    NextPacing,
+    /// Busy work added to every frame.
+    SetWork(Duration),
+    Hitch,
+    Compare,
+    StartStress,
+    StopStress,
+    /// The loop answers with `Command::SetBackend`.
+    UseGpu(bool),
+    /// The deliberate fault of showing half-drawn frames.
+    Flicker(bool),
+    /// The deliberate fault of running the loop on the interface's thread for this long.
+    Freeze(Duration),
+}

@@ -1,0 +1,232 @@
+use super::*;
+use crate::pacing::Mode;
+use crate::scene::{Rules, built_ins};
+
+#[test]
+fn the_picker_opens_every_built_in_scene() {
+    let mut window = Window::at_tab("gas", "Scenes");
+    for built_in in built_ins() {
+        window.click(built_in.name);
+        assert_eq!(window.status().scene.name, built_in.name);
+        assert!(window.shows(&built_in.description()));
+    }
+}
+
+#[test]
+fn one_click_runs_a_classic_under_its_own_pacing_until_another_scene_is_picked() {
+    let mut window = Window::at_tab("demo", "Scenes");
+    window.click("Run applet under its original's pacing, fixed-sleep");
+    assert_eq!(window.status().scene.name, "applet");
+    assert!(window.status().running);
+    assert_eq!(window.take_requests(), ["SetPacing(FixedSleep)"]);
+    window.app().report.mode = Mode::FixedSleep;
+    window.click("demo");
+    assert_eq!(window.take_requests(), ["SetPacing(Vsync)"]);
+}
+
+#[test]
+fn a_scene_is_saved_opened_and_replaced_only_on_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("r v.toml");
+    let mut window = Window::at_tab("demo", "Scenes");
+    window.run(5);
+    window.click("Scene file");
+    window
+        .0
+        .get_by_label("Scene file")
+        .type_text(path.with_extension("").to_str().unwrap());
+    for key in [Key::R, Key::V, Key::Escape] {
+        window.press(key);
+    }
+    assert_eq!((window.status().tick, window.take_requests()), (5, vec![]));
+
+    window.click("Save");
+    let saved = std::fs::read(&path).unwrap();
+    window.run(5);
+    window.click("Save");
+    assert_eq!(std::fs::read(&path).unwrap(), saved);
+    window.click("Replace");
+    window.click("Reset");
+    window.click("Open");
+    assert_eq!(window.status().scene.name, "r v");
+    assert_eq!(window.app().driver.bodies()[0].position, [130.0, 120.0]);
+}
+
+#[test]
+fn the_sliders_set_the_laws_and_the_speed() {
+    let mut window = Window::at_tab("demo", "Physics");
+    for (label, fraction) in [
+        ("Gravity", 1.0),
+        ("Restitution", 0.5),
+        ("Damping", 0.0),
+        ("Speed", 1.0),
+    ] {
+        window.slide(label, fraction);
+    }
+    let status = window.status();
+    let laws = status.laws;
+    assert_eq!(
+        [laws.gravity, laws.restitution, laws.damping, status.speed],
+        [1.0, 0.5, 0.9, 4.0]
+    );
+    window.click("Slow motion");
+    assert_eq!(window.status().speed, 0.1);
+    window.click("Real time");
+    assert_eq!(window.status().speed, 1.0);
+}
+
+#[test]
+fn looking_at_the_sliders_changes_nothing() {
+    let scene = "world = [99, 99]\ngravity = -2.123456\ndamping = 0.5\nrestitution = 0.123456";
+    let mut window = Window::new(Driver::parse(scene));
+    let laws = window.status().laws;
+    for label in ["Workbench", "Physics", "Stress"] {
+        window.click(label);
+    }
+    assert_eq!((window.status().laws, window.status().count), (laws, 0));
+}
+
+#[test]
+fn the_rules_switch_shows_balls_sticking_and_coming_apart() {
+    let mut window = Window::new(Driver::parse(
+        "world = [400, 200]\n[[ball]]\nposition = [100, 100]\nvelocity = [1, 0]\n\
+         [[ball]]\nposition = [110, 100]",
+    ));
+    for label in ["Workbench", "Physics", "Classic"] {
+        window.click(label);
+    }
+    window.run(20);
+    assert_eq!(
+        (window.status().rules, window.status().stuck.len()),
+        (Rules::Classic, 1)
+    );
+    assert!(window.shows("are stuck") && window.shows("at most 5,000"));
+    window.click("Physical");
+    window.run(20);
+    assert_eq!(window.status().rules, Rules::Physical);
+    assert!(!window.shows("are stuck"));
+}
+
+#[test]
+fn the_clear_buttons_remove_the_added_balls_and_then_all() {
+    let mut window = Window::at_tab("lab", "Physics");
+    window.click_world([500.0, 200.0]);
+    assert_eq!(window.status().count, 4);
+    window.click("Clear added");
+    assert_eq!(window.status().count, 3);
+    window.click("Clear all");
+    assert_eq!(window.status().count, 0);
+}
+
+#[test]
+fn the_timeline_rewinds_to_before_the_workbench_opened() {
+    let mut window = Window::open("demo");
+    window.run(200);
+    window.click("Workbench");
+    window.slide("Timeline", 0.5);
+    assert_eq!(window.status().tick, 100);
+    window.click("One tick back");
+    assert_eq!(window.status().tick, 99);
+    window.slide("Timeline", 0.0);
+    window.click("One tick");
+    assert_eq!(window.app().driver.bodies()[0].position, [103.0, 102.0]);
+}
+
+#[test]
+fn the_inspector_tells_of_each_tick() {
+    let mut window = Window::at_tab("applet", "Inspect");
+    window.click("Next");
+    window.press(Key::Period);
+    assert!(window.shows("Moved.") && window.shows("(10.00, 10.00)"));
+    // From y = 10 at 5 a tick, the ball's edge passes 202 in tick 37.
+    window.run(35);
+    window.press(Key::Period);
+    assert!(window.shows("Hit the floor.") && window.shows("(5.000, -5.000)"));
+    window.click("Deselect");
+    assert!(window.status().selection.is_none());
+    window.click("Previous");
+    assert!(window.shows("BALL 0"));
+}
+
+#[test]
+fn arrows_trails_and_colour_by_speed_switch_on_and_off() {
+    let mut window = Window::at_tab("demo", "Inspect");
+    for is_on in [true, false] {
+        for label in ["Arrows", "Trails", "Colour by speed"] {
+            window.click(label);
+        }
+        (0..10).for_each(|_| window.run(1));
+        let Driver { frame, status, .. } = &window.app().driver;
+        assert_eq!(status.arrows.marks.len(), if is_on { 3 } else { 0 });
+        assert_eq!(!frame.lines.is_empty(), is_on);
+        assert_eq!(frame.style.speed_scale.is_some(), is_on);
+    }
+}
+
+#[test]
+fn the_plots_are_measured_only_while_they_show() {
+    let mut window = Window::at_tab("demo", "Plots");
+    // 225 / 2 × (13 + 18.5 + 8) and 225 × (2.5, 3.5).
+    assert!(window.shows("kinetic 4444") && window.shows("x 562.5") && window.shows("y 787.5"));
+    window.click("Workbench");
+    assert_eq!(window.app().ui.overlays, Overlays::default());
+}
+
+#[test]
+fn the_count_follows_its_slider_and_buttons() {
+    let mut window = Window::at_tab("gas", "Stress");
+    window.click("Halve");
+    assert_eq!(window.status().count, 5_000);
+    // A quarter of the way from 1 to 100,000,000 is 100.
+    window.slide("Balls", 0.25);
+    let count = window.status().count;
+    assert!((50..=200).contains(&count), "{count}");
+    window.click("Double");
+    assert_eq!(window.status().count, 2 * count);
+    window.click("GPU");
+    assert_eq!(window.take_requests(), ["UseGpu(true)"]);
+}
+
+#[test]
+fn the_stress_test_shows_its_progress_and_result() {
+    let mut window = Window::at_tab("demo", "Stress");
+    window.click("Find the most balls");
+    window.app().stress = Stress::Running {
+        balls: 64_000,
+        best: 32_000,
+        progress: 0.5,
+    };
+    window.settle();
+    assert!(window.shows("measuring 64,000 balls") && window.shows("32,000"));
+    window.click("Stop the test");
+    assert_eq!(window.take_requests(), ["StartStress", "StopStress"]);
+    window.app().stress = Stress::Done {
+        max_balls: 48_000,
+        target_fps: 60.0,
+        limited_by: "drawing".to_owned(),
+    };
+    window.settle();
+    assert!(window.shows("48,000 balls") && window.shows("limited by drawing"));
+}
+
+#[test]
+fn flicker_warns_first_and_esc_stops_it() {
+    let mut window = Window::at_tab("demo", "How it works");
+    window.click("Fault: show half-drawn frames");
+    assert!(window.shows("photosensitive"));
+    window.click("Cancel");
+    assert!(window.take_requests().is_empty());
+    window.click("Fault: show half-drawn frames");
+    window.click("Start flashing");
+    window.press(Key::Escape);
+    assert_eq!(window.take_requests(), ["Flicker(true)", "Flicker(false)"]);
+}
+
+#[test]
+fn the_other_faults_are_asked_for() {
+    let mut window = Window::at_tab("demo", "How it works");
+    window.click("Fault: show half-moved frames");
+    assert!(window.app().ui.overlays.half_moved);
+    window.click("Fault: run the loop on the UI thread");
+    assert_eq!(window.take_requests(), ["Freeze(3s)"]);
+}

@@ -1,0 +1,101 @@
+//! The palette, the fonts and the spacing.
+
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::style::{HandleShape, ScrollStyle, WidgetVisuals};
+use egui::{Color32, Context, FontData, FontFamily, FontId, Stroke, Style, TextStyle, Theme, vec2};
+
+/// The window around the world.
+pub const SURROUND: Color32 = Color32::from_rgb(0x1b, 0x1f, 0x27);
+/// The workbench and dialogs.
+pub const PANEL: Color32 = Color32::from_rgb(0x23, 0x28, 0x32);
+/// Behind plots and text fields.
+pub const WELL: Color32 = Color32::from_rgb(0x17, 0x1a, 0x21);
+pub const RULE: Color32 = Color32::from_rgb(0x36, 0x3d, 0x4b);
+const CONTROL: Color32 = Color32::from_rgb(0x33, 0x3a, 0x48);
+const HOVERED: Color32 = Color32::from_rgb(0x42, 0x4b, 0x5d);
+/// Behind white text: the main button, and whatever is chosen.
+pub const CHOSEN: Color32 = Color32::from_rgb(0x33, 0x68, 0xc2);
+
+pub const TEXT: Color32 = Color32::from_rgb(0xe6, 0xe9, 0xef);
+pub const MUTED: Color32 = Color32::from_rgb(0xa3, 0xac, 0xbc);
+pub const ACCENT: Color32 = Color32::from_rgb(0x6f, 0xa8, 0xff);
+pub const GOOD: Color32 = Color32::from_rgb(0x6f, 0xd1, 0x9b);
+pub const WARN: Color32 = Color32::from_rgb(0xf2, 0xbd, 0x62);
+pub const BAD: Color32 = Color32::from_rgb(0xff, 0x85, 0x7f);
+
+/// Between the window's edge and anything in it.
+pub const MARGIN: i8 = 20;
+pub const CORNER: u8 = 6;
+pub const BUTTON_HEIGHT: f32 = 30.0;
+
+pub fn install(ctx: &Context) {
+    // For arrows, Greek letters and the like, which egui's own text font lacks.
+    ctx.add_font(FontInsert::new(
+        "DejaVu Sans",
+        FontData::from_static(dejavu::sans::regular()),
+        vec![InsertFontFamily {
+            family: FontFamily::Proportional,
+            priority: FontPriority::Lowest,
+        }],
+    ));
+    ctx.set_theme(Theme::Dark);
+    ctx.all_styles_mut(|style| {
+        set_sizes(style);
+        set_colors(style);
+    });
+}
+
+fn set_sizes(style: &mut Style) {
+    style.text_styles.extend([
+        (TextStyle::Heading, FontId::proportional(19.0)),
+        (TextStyle::Body, FontId::proportional(14.0)),
+        (TextStyle::Button, FontId::proportional(14.0)),
+        (TextStyle::Small, FontId::proportional(12.5)),
+    ]);
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    spacing.item_spacing = vec2(8.0, 6.0);
+    spacing.button_padding = vec2(10.0, 4.0);
+    spacing.interact_size.y = 24.0;
+    spacing.slider_rail_height = 4.0;
+    spacing.icon_width = 16.0;
+    spacing.icon_spacing = 8.0;
+    spacing.tooltip_width = 360.0;
+    spacing.scroll = ScrollStyle::thin();
+    spacing.scroll.floating_allocated_width = 0.0;
+}
+
+fn set_colors(style: &mut Style) {
+    let visuals = &mut style.visuals;
+    visuals.panel_fill = SURROUND;
+    visuals.window_fill = PANEL;
+    visuals.window_stroke = Stroke::new(1.0, RULE);
+    visuals.extreme_bg_color = WELL;
+    visuals.weak_text_color = Some(MUTED);
+    visuals.warn_fg_color = WARN;
+    visuals.error_fg_color = BAD;
+    visuals.hyperlink_color = ACCENT;
+    visuals.selection.bg_fill = CHOSEN;
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = HandleShape::Rect { aspect_ratio: 0.5 };
+    // A blinking cursor would keep a paused window drawing.
+    visuals.text_cursor.blink = false;
+
+    let look = |fill, text| WidgetVisuals {
+        bg_fill: fill,
+        weak_bg_fill: fill,
+        bg_stroke: Stroke::NONE,
+        corner_radius: CORNER.into(),
+        fg_stroke: Stroke::new(1.5, text),
+        expansion: 0.0,
+    };
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive = look(PANEL, TEXT);
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, RULE);
+    widgets.inactive = look(CONTROL, TEXT);
+    widgets.hovered = look(HOVERED, Color32::WHITE);
+    widgets.open = widgets.hovered;
+    widgets.active = look(HOVERED, Color32::WHITE);
+    widgets.active.bg_stroke = Stroke::new(1.0, ACCENT);
+}

@@ -1,0 +1,147 @@
+//! The side panel and its tabs.
+
+mod inspect;
+mod lessons;
+mod physics;
+mod plots;
+mod scale;
+mod scenes;
+
+use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+
+use super::{Action, Input, Stress, theme, widgets};
+use crate::session::Overlays;
+use inspect::InspectTab;
+use lessons::LessonsTab;
+use physics::PhysicsTab;
+use scale::ScaleTab;
+use scenes::ScenesTab;
+
+const WIDTH: f32 = 300.0;
+const PADDING: i8 = 14;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Tab {
+    #[default]
+    Scenes,
+    Physics,
+    Inspect,
+    Plots,
+    Pacing,
+    Scale,
+    Lessons,
+}
+
+const TAB_ROWS: [&[(Tab, &str)]; 2] = [
+    &[
+        (Tab::Scenes, "Scenes"),
+        (Tab::Physics, "Physics"),
+        (Tab::Inspect, "Inspect"),
+        (Tab::Plots, "Plots"),
+    ],
+    &[
+        (Tab::Pacing, "Pacing"),
+        (Tab::Scale, "Stress"),
+        (Tab::Lessons, "How it works"),
+    ],
+];
+
+#[derive(Default)]
+pub struct Workbench {
+    pub is_open: bool,
+    tab: Tab,
+    scenes: ScenesTab,
+    physics: PhysicsTab,
+    inspect: InspectTab,
+    scale: ScaleTab,
+    lessons: LessonsTab,
+}
+
+impl Workbench {
+    /// While `is_waiting` the status is behind the controls, which then keep their own values.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        is_waiting: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        if !is_waiting {
+            self.physics.follow(input.status);
+            self.scale.follow(input.status);
+        }
+        if !self.is_open {
+            return;
+        }
+        let frame = Frame::NONE
+            .fill(theme::PANEL)
+            .corner_radius(theme::CORNER + 2)
+            .outer_margin(Margin {
+                right: theme::MARGIN,
+                ..Margin::ZERO
+            });
+        Panel::right("workbench")
+            .exact_size(WIDTH + f32::from(theme::MARGIN))
+            .resizable(false)
+            .show_separator_line(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                padded(PADDING, 0).show(ui, |ui| self.show_tabs(ui));
+                ScrollArea::vertical()
+                    .id_salt(self.tab)
+                    .auto_shrink(false)
+                    .show(ui, |ui| {
+                        padded(0, PADDING).show(ui, |ui| self.show_tab(ui, input, actions));
+                    });
+            });
+    }
+
+    /// What the session must work out for the controls as they stand.
+    pub fn overlays(&self, input: &Input, in_view: [[f64; 2]; 2]) -> Overlays {
+        if matches!(input.stress, Stress::Running { .. }) {
+            return Overlays::default();
+        }
+        // Snapshots would disturb what these two tabs measure.
+        let is_measuring = matches!(self.tab, Tab::Pacing | Tab::Scale);
+        Overlays {
+            arrows: self.inspect.arrows.then_some(in_view),
+            trails: self.inspect.trails,
+            color_by_speed: self.inspect.color_by_speed,
+            measurements: self.is_open && self.tab == Tab::Plots,
+            timeline: self.is_open && !is_measuring,
+            half_moved: self.lessons.half_moved,
+        }
+    }
+
+    /// Ends the flicker lesson or its warning. Returns whether there was one.
+    pub fn stop_flicker(&mut self, actions: &mut Vec<Action>) -> bool {
+        self.lessons.stop_flicker(actions)
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for row in TAB_ROWS {
+            self.tab = widgets::choice(ui, self.tab, row).unwrap_or(self.tab);
+        }
+    }
+
+    fn show_tab(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        match self.tab {
+            Tab::Scenes => self.scenes.show(ui, input, actions),
+            Tab::Physics => self.physics.show(ui, input.status, actions),
+            Tab::Inspect => self.inspect.show(ui, input, actions),
+            Tab::Plots => plots::show(ui, input.status),
+            Tab::Pacing => {}
+            Tab::Scale => self.scale.show(ui, input, actions),
+            Tab::Lessons => self.lessons.show(ui, input, actions),
+        }
+    }
+}
+
+fn padded(top: i8, bottom: i8) -> Frame {
+    Frame::NONE.inner_margin(Margin {
+        top,
+        bottom,
+        ..Margin::same(PADDING)
+    })
+}

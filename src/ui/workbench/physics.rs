@@ -1,0 +1,93 @@
+//! The laws, the speed of time, the rules, and clearing balls away.
+
+use egui::{Button, Slider, Ui};
+
+use crate::model::Laws;
+use crate::scene::{Rules, limits};
+use crate::session::{Command, SPEEDS, Status};
+use crate::ui::{Action, widgets};
+
+#[derive(Default)]
+pub struct PhysicsTab {
+    laws: Laws,
+    speed: f64,
+}
+
+impl PhysicsTab {
+    pub fn follow(&mut self, status: &Status) {
+        self.laws = status.laws;
+        self.speed = status.speed;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        self.show_laws(ui, actions);
+        self.show_speed(ui, actions);
+        show_rules(ui, status, actions);
+        show_clearing(ui, status, actions);
+    }
+
+    fn show_laws(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        widgets::section(ui, "Laws");
+        let before = self.laws;
+        // Logarithmic, since 0.2 suits the lab's balls and 0.01 a pile of small ones.
+        let gravity = Slider::new(&mut self.laws.gravity, 0.0..=1.0)
+            .logarithmic(true)
+            .smallest_positive(0.001)
+            .max_decimals(4);
+        widgets::slider(ui, "Gravity", gravity).on_hover_text("Pixels a tick, added each tick");
+        let restitution = Slider::new(&mut self.laws.restitution, 0.0..=1.0).max_decimals(2);
+        widgets::slider(ui, "Restitution", restitution)
+            .on_hover_text("The share of its speed that a bounce keeps");
+        let damping = Slider::new(&mut self.laws.damping, 0.9..=1.0).max_decimals(4);
+        widgets::slider(ui, "Damping", damping)
+            .on_hover_text("The share of its speed that a ball keeps in each tick");
+        if self.laws != before {
+            actions.push(Command::SetLaws(self.laws).into());
+        }
+    }
+
+    fn show_speed(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let before = self.speed;
+        let speed = Slider::new(&mut self.speed, SPEEDS)
+            .logarithmic(true)
+            .max_decimals(2)
+            .suffix("×");
+        widgets::slider(ui, "Speed", speed);
+        let presets = [(0.1, "Slow motion"), (1.0, "Real time")];
+        self.speed = widgets::choice(ui, self.speed, &presets).unwrap_or(self.speed);
+        if self.speed != before {
+            actions.push(Command::SetSpeed(self.speed).into());
+        }
+    }
+}
+
+fn show_rules(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    widgets::section(ui, "Rules");
+    let options = [(Rules::Physical, "Physical"), (Rules::Classic, "Classic")];
+    if let Some(rules) = widgets::choice(ui, status.rules, &options) {
+        actions.push(Command::SetRules(rules).into());
+    }
+    let limit = widgets::grouped(limits::MAX_CLASSIC_BALLS);
+    widgets::note(
+        ui,
+        format!(
+            "Physical balls push along the line between their centres. Classic ones swap \
+             velocities whenever they touch, and test all pairs, so at most {limit} can run."
+        ),
+    );
+}
+
+fn show_clearing(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    widgets::section(ui, "Balls");
+    let buttons = [
+        (status.added > 0, Button::new("Clear added")),
+        (status.count > 0, Button::new("Clear all")),
+    ];
+    match widgets::button_row(ui, buttons.into_iter()) {
+        Some(0) => actions.push(Command::ClearAdded.into()),
+        Some(_) => actions.push(Command::ClearAll.into()),
+        None => {}
+    }
+    let limit = widgets::grouped(status.limit);
+    widgets::note(ui, format!("Click the world to add one, up to {limit}."));
+}

@@ -1,0 +1,83 @@
+//! Energy and momentum over time, and the speeds against the Maxwell–Boltzmann curve.
+
+use egui::{Color32, Ui};
+use egui_plot::{Bar, BarChart, HLine, Line, PlotPoints};
+
+use crate::session::{BINS, HISTOGRAM_END, Sample, Status, maxwell_boltzmann};
+use crate::ui::{theme, widgets};
+
+const HEIGHT: f32 = 62.0;
+
+type Series = (Color32, &'static str, fn(&Sample) -> f64);
+
+const ENERGY: [Series; 2] = [
+    (theme::ACCENT, "kinetic", |sample| sample.kinetic),
+    (theme::GOOD, "total", |sample| {
+        sample.kinetic + sample.potential
+    }),
+];
+const MOMENTUM: [Series; 2] = [
+    (theme::ACCENT, "x", |sample| sample.momentum[0]),
+    (theme::WARN, "y", |sample| sample.momentum[1]),
+];
+
+pub fn show(ui: &mut Ui, status: &Status) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    show_series(ui, status, "Energy", &ENERGY);
+    show_series(ui, status, "Momentum", &MOMENTUM);
+    show_speeds(ui, &status.measurements.histogram);
+}
+
+fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2]) {
+    let samples = &status.measurements.samples;
+    widgets::section(ui, title);
+    widgets::plot(title)
+        .height(HEIGHT)
+        .set_margin_fraction([0.0, 0.12].into())
+        .show(ui, |plot| {
+            plot.hline(HLine::new("zero", 0.0).color(theme::RULE));
+            for &(color, name, value) in series {
+                let points = samples
+                    .iter()
+                    .map(|sample| [sample.tick as f64, value(sample)]);
+                let line = Line::new(name, PlotPoints::from_iter(points));
+                plot.line(line.color(color).width(1.5));
+            }
+        });
+    let latest = samples.back().copied().unwrap_or_default();
+    let names =
+        series.map(|(_, name, value)| format!("{name} {}", widgets::number(value(&latest))));
+    widgets::legend(ui, &[0, 1].map(|index| (series[index].0, &*names[index])));
+}
+
+fn show_speeds(ui: &mut Ui, histogram: &[f64; BINS]) {
+    widgets::section(ui, "Speeds");
+    let width = HISTOGRAM_END / BINS as f64;
+    let bars = histogram.iter().enumerate().map(|(bin, &density)| {
+        Bar::new((bin as f64 + 0.5) * width, density)
+            .width(0.8 * width)
+            .fill(theme::CHOSEN)
+            .stroke(egui::Stroke::NONE)
+    });
+    let curve = PlotPoints::from_explicit_callback(maxwell_boltzmann, 0.0..=HISTOGRAM_END, 80);
+    widgets::plot("speeds")
+        .height(HEIGHT + 24.0)
+        .include_y(0.9)
+        .set_margin_fraction([0.02, 0.04].into())
+        .show(ui, |plot| {
+            plot.bar_chart(BarChart::new("measured", bars.collect()).allow_hover(false));
+            plot.line(Line::new("theory", curve).color(theme::WARN).width(1.5));
+        });
+    let key = [
+        (theme::CHOSEN, "measured"),
+        (theme::WARN, "Maxwell–Boltzmann"),
+    ];
+    widgets::legend(ui, &key);
+    widgets::note(
+        ui,
+        format!(
+            "From 0 to {HISTOGRAM_END} times the rms speed, each weighted by the root of its mass. \
+             A few balls are averaged over time. Walls change momentum; balls only trade it."
+        ),
+    );
+}

@@ -1,0 +1,115 @@
+//! How many balls, on which processor, and the search for the most that this machine holds.
+
+use egui::{Button, ProgressBar, Slider, Ui};
+
+use crate::session::{Command, Status};
+use crate::simulation::Physics;
+use crate::ui::{Action, Input, Stress, theme, widgets};
+
+/// Above this a count takes long enough to place that it is sent only when the slider is let go.
+const LIVE_COUNT: usize = 200_000;
+
+#[derive(Default)]
+pub struct ScaleTab {
+    count: usize,
+    is_dragging: bool,
+}
+
+impl ScaleTab {
+    pub fn follow(&mut self, status: &Status) {
+        if !self.is_dragging {
+            self.count = status.count;
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        let is_searching = matches!(input.stress, Stress::Running { .. });
+        ui.add_enabled_ui(!is_searching, |ui| {
+            self.show_count(ui, input.status, actions);
+            show_processor(ui, input, actions);
+        });
+        show_stress(ui, input, actions);
+    }
+
+    fn show_count(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        widgets::section(ui, "Count");
+        let slider = Slider::new(&mut self.count, 1..=status.scene.max_count.max(1))
+            .logarithmic(true)
+            .custom_formatter(|count, _| widgets::grouped(count as usize))
+            .custom_parser(|text| text.replace([',', '_', ' '], "").parse().ok());
+        let slider = widgets::slider(ui, "Balls", slider);
+        self.is_dragging = slider.dragged();
+        let is_held_back = self.is_dragging && self.count > LIVE_COUNT;
+        let is_let_go = slider.drag_stopped() && self.count != status.count;
+        if (slider.changed() && !is_held_back) || is_let_go {
+            actions.push(Command::SetCount(self.count).into());
+        }
+        let buttons = ["Halve", "Double"].map(|name| (true, Button::new(name)));
+        match widgets::button_row(ui, buttons.into_iter()) {
+            Some(0) => actions.push(Command::HalveCount.into()),
+            Some(_) => actions.push(Command::DoubleCount.into()),
+            None => {}
+        }
+    }
+}
+
+fn show_processor(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+    widgets::section(ui, "Physics runs on");
+    let options = [(Physics::Cpu, "CPU"), (Physics::Gpu, "GPU")];
+    if let Some(physics) = widgets::choice(ui, input.status.physics, &options) {
+        actions.push(Action::UseGpu(physics == Physics::Gpu));
+    }
+    let graphics = input.graphics;
+    let method = match graphics.splatted {
+        true => "splats",
+        false => "quads",
+    };
+    widgets::note(ui, format!("Drawn as {method} on {}.", graphics.adapter));
+    if let Some(reason) = graphics.quads_only {
+        widgets::caution(ui, reason);
+    }
+}
+
+fn show_stress(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+    widgets::section(ui, "Stress test");
+    let (name, action) = match input.stress {
+        Stress::Running { .. } => ("Stop the test", Action::StopStress),
+        _ => ("Find the most balls", Action::StartStress),
+    };
+    if widgets::button_row(ui, [(true, Button::new(name))].into_iter()).is_some() {
+        actions.push(action);
+    }
+    match input.stress {
+        Stress::Idle => {
+            widgets::note(
+                ui,
+                "Doubles and then bisects the count, until it has the most that hold the rate in \
+                 both frames and ticks. It takes about a minute.",
+            );
+        }
+        &Stress::Running {
+            balls,
+            best,
+            progress,
+        } => {
+            let bar = ProgressBar::new(progress).desired_height(6.0);
+            ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
+            let rows = [
+                ("Measuring", widgets::grouped(balls)),
+                ("Most so far", widgets::grouped(best)),
+            ];
+            widgets::readings(ui, "stress", &rows);
+        }
+        Stress::Done {
+            max_balls,
+            target_fps,
+            limited_by,
+        } => {
+            ui.heading(format!("{} balls", widgets::grouped(*max_balls)));
+            widgets::note(ui, format!("at {target_fps} FPS, limited by {limited_by}."));
+        }
+    }
+    if input.graphics.is_software {
+        widgets::caution(ui, "This adapter is software: its figures are not a GPU's.");
+    }
+}

@@ -1,0 +1,145 @@
+//! The scene picker, and opening and saving files.
+
+use std::path::PathBuf;
+
+use egui::text::LayoutJob;
+use egui::{Button, Color32, Key, TextEdit, TextFormat, TextStyle, Ui, vec2};
+
+use crate::pacing::Mode;
+use crate::scene::{Overrides, Scene, built_ins};
+use crate::session::Command;
+use crate::ui::{Action, Input, theme, widgets};
+
+struct Entry {
+    name: &'static str,
+    group: &'static str,
+    description: String,
+    original_pacing: Option<Mode>,
+}
+
+#[derive(Default)]
+pub struct ScenesTab {
+    /// Read when first shown.
+    entries: Vec<Entry>,
+    /// The mode from before a classic was run under its own, and that one.
+    borrowed_pacing: Option<(Mode, Mode)>,
+    path: String,
+    /// An existing file that the next Save may replace.
+    to_replace: Option<PathBuf>,
+}
+
+impl ScenesTab {
+    pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        if self.entries.is_empty() {
+            self.entries = entries();
+        }
+        self.show_file(ui, input, actions);
+        let mut picked = None;
+        for group in self.entries.chunk_by(|a, b| a.group == b.group) {
+            widgets::section(ui, group[0].group);
+            for entry in group {
+                picked = show_entry(ui, entry, &input.status.scene.name).or(picked);
+            }
+        }
+        if let Some((name, pacing)) = picked {
+            actions.push(Command::Open(name.to_owned()).into());
+            self.set_pacing(pacing, input.report.mode, actions);
+        }
+    }
+
+    /// Runs the scene under its `original` pacing, or else gives back the mode from before that.
+    fn set_pacing(&mut self, original: Option<Mode>, now: Mode, actions: &mut Vec<Action>) {
+        let own = match self.borrowed_pacing.take() {
+            Some((before, borrowed)) if borrowed == now => before,
+            _ => now,
+        };
+        let wanted = original.unwrap_or(own);
+        if wanted != now {
+            actions.push(Action::SetPacing(wanted));
+        }
+        if original.is_some() {
+            self.borrowed_pacing = Some((own, wanted));
+            actions.push(Command::Start.into());
+        }
+    }
+
+    fn show_file(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        widgets::section(ui, "File");
+        let suggested = format!("{}-{}.toml", input.status.scene.name, input.status.tick);
+        let field = TextEdit::singleline(&mut self.path)
+            .hint_text(&suggested)
+            .margin(vec2(8.0, 5.0))
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field).accessible_name("Scene file");
+        let typed = self.path.trim();
+        let mut path = PathBuf::from(if typed.is_empty() { &suggested } else { typed });
+        if path.extension().is_none() {
+            path.set_extension("toml");
+        }
+
+        let is_confirming = self.to_replace.as_ref() == Some(&path);
+        let save = Button::new(if is_confirming { "Replace" } else { "Save" });
+        let buttons = [(!typed.is_empty(), Button::new("Open")), (true, save)];
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        match widgets::button_row(ui, buttons.into_iter()) {
+            Some(1) if path.exists() && !is_confirming => self.to_replace = Some(path),
+            Some(1) => {
+                self.to_replace = None;
+                actions.push(Command::Save(path).into());
+            }
+            clicked if clicked.is_some() || (entered && !typed.is_empty()) => {
+                actions.push(Command::Open(path.to_string_lossy().into_owned()).into());
+            }
+            _ => {}
+        }
+        if is_confirming {
+            widgets::caution(ui, "That file exists. Replace it, or type another name.");
+        } else {
+            widgets::note(ui, "Or drop a file here. It reloads when edited.");
+        }
+    }
+}
+
+fn entries() -> Vec<Entry> {
+    built_ins()
+        .map(|built_in| Entry {
+            name: built_in.name,
+            group: built_in.group.title(),
+            description: built_in.description(),
+            original_pacing: Scene::load(built_in.name, &Overrides::default())
+                .ok()
+                .and_then(|scene| scene.pacing),
+        })
+        .collect()
+}
+
+/// Returns the scene if it was picked, with the original's pacing if that was.
+fn show_entry(ui: &mut Ui, entry: &Entry, open: &str) -> Option<(&'static str, Option<Mode>)> {
+    let is_open = entry.name == open;
+    let format = |style: TextStyle, color| TextFormat::simple(style.resolve(ui.style()), color);
+    let muted = if is_open { theme::TEXT } else { theme::MUTED };
+    let mut text = LayoutJob::default();
+    text.append(entry.name, 0.0, format(TextStyle::Body, Color32::WHITE));
+    // An empty line of this size makes the first row as tall as the button beside the name.
+    text.append("\n", 0.0, format(TextStyle::Heading, muted));
+    text.append(&entry.description, 0.0, format(TextStyle::Small, muted));
+    let card = Button::new(text)
+        .wrap()
+        .selected(is_open)
+        .min_size(vec2(ui.available_width(), 0.0));
+    let card = ui.add(card).accessible_name(entry.name);
+
+    if let Some(mode) = entry.original_pacing {
+        let corner = card.rect.right_top() + vec2(-5.0, 4.0);
+        let place = egui::Align2::RIGHT_TOP.anchor_size(corner, vec2(104.0, 20.0));
+        let run = Button::new(egui::RichText::new(format!("▶ {mode}")).small())
+            .small()
+            .fill(theme::PANEL);
+        let name = format!("Run {} under its original's pacing, {mode}", entry.name);
+        let run = ui.place(place, run).accessible_name(&name);
+        if run.on_hover_text(name).clicked() {
+            return Some((entry.name, Some(mode)));
+        }
+    }
+    card.clicked().then_some((entry.name, None))
+}
