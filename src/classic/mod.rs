@@ -6,6 +6,8 @@
 //! and is stuck. All arithmetic is `f64`, in the originals' order.
 
 mod motion;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 

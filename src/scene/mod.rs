@@ -14,6 +14,10 @@ pub mod limits;
 mod load;
 mod place;
 mod read;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::path::PathBuf;

@@ -6,6 +6,8 @@
 
 mod backend;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod trails;
 
 use std::sync::Arc;

@@ -19,7 +19,7 @@ impl Simulation {
         save(path, |out| Ok(out.write_all(text.as_bytes())?))
     }
 
-    pub(super) fn toml(&mut self) -> Result<String> {
+    fn toml(&mut self) -> Result<String> {
         let count = self.count();
         let check_size = |bytes: u64| {
             let limit = limits::MAX_FILE_BYTES >> 20;

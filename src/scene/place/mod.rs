@@ -9,6 +9,8 @@
 
 mod layouts;
 mod room;
+#[cfg(test)]
+mod tests;
 
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
