@@ -1,0 +1,194 @@
+//! The balls as a structure of arrays. An index is a place in the arrays and changes with every
+//! sort; an id never changes.
+
+use std::ops::Range;
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+use super::lanes::load;
+use super::tasks::Divide;
+use crate::ball::Body;
+
+/// Declares the owner of the arrays and a mutable run of them, with what treats all arrays alike.
+macro_rules! arrays {
+    ($($name:ident: $element:ty),*) => {
+        #[derive(Clone, Default)]
+        pub struct Balls {
+            $(pub $name: Vec<$element>,)*
+        }
+
+        /// The balls from index `first` on, as one task sees them.
+        pub struct Run<'a> {
+            pub first: usize,
+            $(pub $name: &'a mut [$element],)*
+        }
+
+        impl Balls {
+            pub const BYTES_EACH: usize = 0 $(+ size_of::<$element>())*;
+
+            pub fn all(&mut self) -> Run<'_> {
+                Run { first: 0, $($name: &mut self.$name,)* }
+            }
+
+            pub fn resize(&mut self, count: usize) {
+                $(self.$name.resize(count, Default::default());)*
+            }
+
+            /// Keeps the ids below `count`, in their order.
+            pub fn keep_ids_below(&mut self, count: usize) {
+                let kept: Vec<bool> = self.id.iter().map(|&id| (id as usize) < count).collect();
+                $(
+                    let mut is_kept = kept.iter();
+                    self.$name.retain(|_| is_kept.next() == Some(&true));
+                )*
+            }
+        }
+
+        impl Divide for Run<'_> {
+            type Cut = usize;
+
+            fn divide(self, index: usize) -> (Self, Self) {
+                $(let $name = self.$name.split_at_mut(index - self.first);)*
+                (
+                    Run { first: self.first, $($name: $name.0,)* },
+                    Run { first: index, $($name: $name.1,)* },
+                )
+            }
+        }
+    };
+}
+
+arrays! {
+    x: f32,
+    y: f32,
+    vx: f32,
+    vy: f32,
+    radius: f32,
+    mass: f32,
+    previous_x: f32,
+    previous_y: f32,
+    id: u32
+}
+
+impl Balls {
+    pub fn len(&self) -> usize {
+        self.id.len()
+    }
+
+    /// The new balls take the next ids.
+    pub fn extend(&mut self, bodies: impl ExactSizeIterator<Item = Body>) {
+        let first = self.len();
+        self.resize(first + bodies.len());
+        for (index, body) in (first..).zip(bodies) {
+            self.id[index] = index as u32;
+            self.radius[index] = body.radius as f32;
+            self.mass[index] = body.mass as f32;
+            self.place(index, body.position, body.velocity);
+        }
+    }
+
+    pub fn place(&mut self, index: usize, position: [f64; 2], velocity: [f64; 2]) {
+        [self.x[index], self.y[index]] = position.map(|value| value as f32);
+        [self.vx[index], self.vy[index]] = velocity.map(|value| value as f32);
+        self.previous_x[index] = self.x[index];
+        self.previous_y[index] = self.y[index];
+    }
+
+    pub fn body(&self, index: usize) -> Body {
+        Body {
+            position: [self.x[index].into(), self.y[index].into()],
+            velocity: [self.vx[index].into(), self.vy[index].into()],
+            radius: self.radius[index].into(),
+            mass: self.mass[index].into(),
+        }
+    }
+
+    pub fn index_of(&self, id: usize) -> Option<usize> {
+        // `contains` is vectorised and `position` is not.
+        const CHUNK: usize = 1024;
+        let id = id as u32;
+        let start = CHUNK * self.id.chunks(CHUNK).position(|ids| ids.contains(&id))?;
+        Some(start + self.id[start..].iter().position(|&other| other == id)?)
+    }
+
+    pub fn paths(&self, range: Range<usize>) -> Paths<'_> {
+        let arrays = [&self.x, &self.y, &self.vx, &self.vy, &self.radius];
+        Paths::new(range.start, arrays.map(|array| &array[range.clone()]))
+    }
+}
+
+impl Run<'_> {
+    pub fn len(&self) -> usize {
+        self.id.len()
+    }
+
+    #[inline(always)]
+    pub fn paths(&self) -> Paths<'_> {
+        Paths::new(self.first, [self.x, self.y, self.vx, self.vy, self.radius])
+    }
+}
+
+/// Where the balls from index `first` on are going. Its methods count from `first`.
+#[derive(Clone, Copy)]
+pub struct Paths<'a> {
+    pub first: usize,
+    x: &'a [f32],
+    y: &'a [f32],
+    vx: &'a [f32],
+    vy: &'a [f32],
+    radius: &'a [f32],
+}
+
+/// One ball's path, or one in each lane.
+#[derive(Clone, Copy)]
+pub struct Path<T = f32> {
+    pub x: T,
+    pub y: T,
+    pub vx: T,
+    pub vy: T,
+    pub radius: T,
+}
+
+impl<'a> Paths<'a> {
+    #[inline(always)]
+    fn new(first: usize, [x, y, vx, vy, radius]: [&'a [f32]; 5]) -> Self {
+        // Lengths that are plainly equal let one bounds check serve all five.
+        let count = x.len();
+        Self {
+            first,
+            x,
+            y: &y[..count],
+            vx: &vx[..count],
+            vy: &vy[..count],
+            radius: &radius[..count],
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.x.len()
+    }
+
+    #[inline(always)]
+    pub fn one(&self, index: usize) -> Path {
+        Path {
+            x: self.x[index],
+            y: self.y[index],
+            vx: self.vx[index],
+            vy: self.vy[index],
+            radius: self.radius[index],
+        }
+    }
+
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> Path<f32x8<S>> {
+        Path {
+            x: load(simd, self.x, start),
+            y: load(simd, self.y, start),
+            vx: load(simd, self.vx, start),
+            vy: load(simd, self.vy, start),
+            radius: load(simd, self.radius, start),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Eight lanes at a time, on the best instructions that this processor has.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x8};
+
+/// The same on every processor, so that results are too.
+pub const LANES: usize = 8;
+
+/// Runs `$work`, and everything inlined into it, with the processor's vector instructions.
+macro_rules! vectorised {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($crate::physics::lanes::level(), $simd => $work)
+    };
+}
+pub(super) use vectorised;
+
+pub fn level() -> Level {
+    #[cfg(test)]
+    if BASELINE_ONLY.get() {
+        return Level::baseline();
+    }
+    Level::new()
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Makes this thread use the instructions that every processor of its kind has.
+    pub static BASELINE_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// The instruction set in use.
+pub fn simd_name() -> &'static str {
+    match level() {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => "avx512",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => "avx2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => "sse4.2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => "sse2",
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => "neon",
+        _ => "scalar",
+    }
+}
+
+/// The values from `start` on, with zeros past the end.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
+    match values.get(start..start + LANES) {
+        Some(full) => f32x8::from_slice(simd, full),
+        None => f32x8::load_array(simd, padded(values, start)),
+    }
+}
+
+#[cold]
+fn padded(values: &[f32], start: usize) -> [f32; LANES] {
+    std::array::from_fn(|lane| values.get(start + lane).copied().unwrap_or(0.0))
+}
+
+/// A bit for each of the first `count` lanes.
+#[inline(always)]
+pub fn first_lanes(count: usize) -> u32 {
+    (1 << count.min(LANES)) - 1
+}
+
+/// The lanes whose bits are set, in rising order.
+#[inline(always)]
+pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

@@ -1,0 +1,225 @@
+//! The contacts that one task solves, and how they are listed.
+
+use super::Added;
+use super::batch::{Batch, Pass};
+use super::memory::Memory;
+use super::wall::WallContact;
+use crate::model::Wall;
+use crate::physics::balls::{Balls, Path, Paths, Run};
+use crate::physics::grid::{Grid, Region, Search, Sweep};
+use crate::physics::lanes::vectorised;
+use crate::physics::plan::{SKIN, Step};
+use crate::physics::walls;
+
+#[derive(Clone, Copy)]
+pub enum Partner {
+    Ball(usize),
+    Wall(Wall),
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    pub region: Region,
+    batches: Vec<Batch>,
+    walls: Vec<WallContact>,
+    /// How far its balls are from where they were listed, in radii.
+    pub drift: f32,
+}
+
+/// Makes one group for each region, and keeps their memory.
+pub fn assign(groups: &mut Vec<Group>, regions: impl ExactSizeIterator<Item = Region>) {
+    groups.resize_with(regions.len(), Group::default);
+    for (group, region) in groups.iter_mut().zip(regions) {
+        group.region = region;
+    }
+}
+
+impl Group {
+    pub fn first_ball(&self) -> usize {
+        self.region.balls.start
+    }
+
+    pub fn clear(&mut self) {
+        self.region = Region::default();
+        self.batches.clear();
+        self.walls.clear();
+    }
+
+    /// Visits the contacts that bear an impulse, with indices into all the balls.
+    #[inline(always)]
+    pub fn for_each_load(&self, mut visit: impl FnMut(usize, Partner, f32)) {
+        let first = self.first_ball();
+        for batch in &self.batches {
+            for lane in (0..batch.used as usize).filter(|&lane| batch.impulse[lane] > 0.0) {
+                let [a, b] = [0, 1].map(|side| first + batch.balls[side][lane] as usize);
+                visit(a, Partner::Ball(b), batch.impulse[lane]);
+            }
+        }
+        for contact in self.walls.iter().filter(|contact| contact.impulse > 0.0) {
+            visit(
+                first + contact.ball,
+                Partner::Wall(contact.wall),
+                contact.impulse,
+            );
+        }
+    }
+
+    /// Measures the contacts at the start of a step, and applies their impulses times `scale`.
+    pub fn begin(&mut self, balls: &Balls, step: &Step, scale: f32, added: &mut [Added]) {
+        let first = self.first_ball();
+        vectorised!(simd => for batch in &mut self.batches {
+            batch.begin(simd, (balls, first), step, scale, added);
+        });
+        let paths = balls.paths(self.region.balls.clone());
+        for contact in &mut self.walls {
+            let impulse = contact.impulse * scale;
+            *contact = WallContact::new(contact.ball, contact.wall, paths.one(contact.ball), step);
+            contact.impulse = impulse;
+            contact.apply(impulse, added);
+        }
+    }
+
+    pub fn solve(&mut self, pass: &Pass, added: &mut [Added]) {
+        vectorised!(simd => for batch in &mut self.batches {
+            batch.solve(simd, pass, added);
+        });
+        for contact in &mut self.walls {
+            contact.solve(pass, added);
+        }
+    }
+
+    /// Takes out the little that later contacts have pushed leaning balls into their walls.
+    pub fn keep_behind_walls(&self, run: &mut Run, step: &Step) {
+        for &WallContact { ball, wall, .. } in &self.walls {
+            let axis = walls::axis(wall);
+            let position = if axis == 0 {
+                &mut run.x[ball]
+            } else {
+                &mut run.y[ball]
+            };
+            *position = walls::confine(*position, run.radius[ball], step.world[axis]);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.batches[..]) + size_of_val(&self.walls[..])
+    }
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    pairs: Vec<[u32; 2]>,
+    /// A bit for each colour that a ball's contacts have. A batch takes one colour only.
+    colors: Vec<u32>,
+}
+
+pub struct Lister<'a> {
+    pub balls: &'a Balls,
+    pub grid: &'a Grid,
+    pub step: &'a Step,
+    pub memory: &'a Memory,
+    /// Whether to list even the pairs that would otherwise be left to the impact law.
+    pub all: bool,
+}
+
+impl Lister<'_> {
+    /// Lists a strip or a seam.
+    pub fn list(&self, group: &mut Group, scratch: &mut Scratch) {
+        let paths = self.balls.paths(group.region.balls.clone());
+        vectorised!(simd => {
+            let search = self.search(simd, &group.region);
+            match group.region.seam_row {
+                Some(row) => search.seam_pairs(row, &mut scratch.pairs),
+                None => search.bulk_pairs(&mut scratch.pairs),
+            }
+        });
+        self.fill_batches(group, paths, scratch);
+        if group.region.seam_row.is_none() {
+            self.list_walls(group, paths);
+        }
+    }
+
+    pub fn list_outliers(&self, group: &mut Group, scratch: &mut Scratch) {
+        vectorised!(simd => {
+            let search = self.search(simd, &group.region);
+            search.outlier_pairs(self.grid.outliers(), &mut scratch.pairs);
+        });
+        self.fill_batches(group, self.balls.paths(0..self.balls.len()), scratch);
+    }
+
+    #[inline(always)]
+    fn search<S>(&self, simd: S, region: &Region) -> Search<'_, S> {
+        Search {
+            simd,
+            cells: self.grid.cells(region),
+            paths: self.balls.paths(region.balls.clone()),
+            sweep: Sweep::ahead(self.step),
+        }
+    }
+
+    fn fill_batches(&self, group: &mut Group, paths: Paths, scratch: &mut Scratch) {
+        if scratch.pairs.is_empty() {
+            return;
+        }
+        scratch.colors.clear();
+        scratch.colors.resize(paths.len(), 0);
+        // The batch that each colour is filling. A ball with every colour gets a batch a contact.
+        let mut open = [None; u32::BITS as usize + 1];
+        for pair in scratch.pairs.drain(..) {
+            let [a, b] = pair.map(|index| index as usize);
+            let partner = Partner::Ball(paths.first + b);
+            let impulse = self.memory.impulse(self.balls, paths.first + a, partner);
+            if !(self.all || impulse > 0.0 || self.may_last(paths.one(a), paths.one(b))) {
+                continue;
+            }
+            let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
+            scratch.colors[a] |= 1u32.unbounded_shl(color);
+            scratch.colors[b] |= 1u32.unbounded_shl(color);
+            let batch = *open[color as usize].get_or_insert_with(|| {
+                group.batches.push(Batch::default());
+                group.batches.len() - 1
+            });
+            let masses = [a, b].map(|index| self.balls.mass[paths.first + index]);
+            if group.batches[batch].push(pair, masses, impulse) || color == u32::BITS {
+                open[color as usize] = None;
+            }
+        }
+    }
+
+    /// Whether a near pair is overlapped, or else slow enough that no impact is due.
+    fn may_last(&self, a: Path, b: Path) -> bool {
+        let (x, y, vx, vy) = (b.x - a.x, b.y - a.y, b.vx - a.vx, b.vy - a.vy);
+        let distance = a.radius + b.radius;
+        let overlapped = x * x + y * y < 0.998 * distance * distance;
+        let bearable = self.step.bearable_speed(a.radius.min(b.radius));
+        let is_slow = -(x * vx + y * vy) <= bearable * distance;
+        // A contact keeps its direction through the step, so the two must not slide far.
+        let slide = (vx * vx + vy * vy) * self.step.duration * self.step.duration;
+        overlapped || is_slow && slide < 0.1 * distance * distance
+    }
+
+    fn list_walls(&self, group: &mut Group, paths: Paths) {
+        let step = self.step;
+        for ball in 0..paths.len() {
+            let path = paths.one(ball);
+            let travel = path.vx.abs().max(path.vy.abs()) * step.duration;
+            let clear = path
+                .x
+                .min(step.world[0] - path.x)
+                .min(path.y.min(step.world[1] - path.y));
+            if clear > path.radius * (1.0 + 2.0 * SKIN) + travel {
+                continue;
+            }
+            for wall in walls::ALL {
+                let mut contact = WallContact::new(ball, wall, path, step);
+                if contact.is_near(path.radius, step)
+                    && (self.all || !contact.is_about_to_bounce(path.radius, step))
+                {
+                    let partner = Partner::Wall(wall);
+                    contact.impulse = self.memory.impulse(self.balls, paths.first + ball, partner);
+                    group.walls.push(contact);
+                }
+            }
+        }
+    }
+}

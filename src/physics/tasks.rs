@@ -1,0 +1,98 @@
+//! Handing disjoint parts of the arrays to rayon, without allocating.
+
+use std::sync::{Mutex, PoisonError};
+
+/// Mutable data that can be cut in two.
+pub trait Divide: Sized + Send {
+    type Cut;
+
+    fn divide(self, cut: Self::Cut) -> (Self, Self);
+}
+
+impl<A: Divide, B: Divide> Divide for (A, B) {
+    type Cut = (A::Cut, B::Cut);
+
+    fn divide(self, cut: Self::Cut) -> (Self, Self) {
+        let (a, b) = (self.0.divide(cut.0), self.1.divide(cut.1));
+        ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+/// The items of an array from index `first` on.
+pub struct Part<'a, T> {
+    pub first: usize,
+    pub items: &'a mut [T],
+}
+
+impl<'a, T> Part<'a, T> {
+    pub fn whole(items: &'a mut [T]) -> Self {
+        Self { first: 0, items }
+    }
+}
+
+impl<T: Send> Divide for Part<'_, T> {
+    type Cut = usize;
+
+    fn divide(self, index: usize) -> (Self, Self) {
+        let (left, right) = self.items.split_at_mut(index - self.first);
+        let part = |first, items| Self { first, items };
+        (part(self.first, left), part(index, right))
+    }
+}
+
+/// Gives each task its part of `data`, which begins at `start_of` that task, and runs them all.
+/// A single task runs on this thread.
+pub fn fan_out<D: Divide, T: Send>(
+    data: D,
+    tasks: &mut [T],
+    start_of: &(impl Fn(&T) -> D::Cut + Sync),
+    work: &(impl Fn(D, &mut T) + Sync),
+) {
+    match tasks {
+        [] => {}
+        [task] => work(data, task),
+        _ => {
+            let (early, late) = tasks.split_at_mut(tasks.len() / 2);
+            let (left, right) = data.divide(start_of(&late[0]));
+            rayon::join(
+                || fan_out(left, early, start_of, work),
+                || fan_out(right, late, start_of, work),
+            );
+        }
+    }
+}
+
+/// Working memory for each thread, which stays in that thread's cache. What a task leaves in it
+/// must not affect the next, so a clone starts empty.
+#[derive(Default)]
+pub struct PerThread<T>(Vec<Mutex<T>>);
+
+impl<T: Default> PerThread<T> {
+    /// Makes sure that every thread of the current pool has one, and lets `prepare` size them.
+    pub fn prepare(&mut self, prepare: impl Fn(&mut T)) {
+        self.0
+            .resize_with(rayon::current_num_threads(), Mutex::default);
+        for scratch in &mut self.0 {
+            prepare(scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+
+    /// `work` must not call rayon, which could give this thread another task meanwhile.
+    pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let scratch = &self.0[rayon::current_thread_index().unwrap_or(0)];
+        work(&mut scratch.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<T> Clone for PerThread<T> {
+    fn clone(&self) -> Self {
+        Self(Vec::new())
+    }
+}
+
+/// Makes room for `needed` items, with a quarter to spare so that small changes allocate nothing.
+pub fn make_room<T>(items: &mut Vec<T>, needed: usize) {
+    if items.capacity() < needed {
+        items.reserve_exact(needed + needed / 4 - items.len());
+    }
+}
