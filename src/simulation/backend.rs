@@ -70,8 +70,7 @@ impl Setup {
             ))?,
             (Rules::Physical, Backend::Cpu) => {
                 let bodies = bodies.map(|body| inside(body, world));
-                // Until physics::Solver::new(bodies, world, laws) exists.
-                Box::new(Classic::new(bodies.collect(), world, laws, self.classic))
+                Box::new(crate::physics::Solver::new(bodies, world, laws))
             }
             (Rules::Physical, Backend::Gpu(_)) => anyhow::bail!("the GPU solver is not built yet"),
         })
