@@ -18,12 +18,20 @@ const EVIDENCE: usize = 12;
 /// How far from the refresh interval a loop that waits for the display may be.
 const VSYNC_TOLERANCE: f64 = 0.15;
 
-/// What the simulation thread has done since it began.
+/// Some ticks, and what they cost the simulation thread.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SimTotals {
     pub ticks: u64,
     pub ticking: Duration,
     pub publishing: Duration,
+}
+
+impl std::ops::AddAssign for SimTotals {
+    fn add_assign(&mut self, more: Self) {
+        self.ticks += more.ticks;
+        self.ticking += more.ticking;
+        self.publishing += more.publishing;
+    }
 }
 
 /// The latest spans of one thread.

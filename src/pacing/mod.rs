@@ -19,25 +19,15 @@ mod stats;
 mod trial;
 mod verdict;
 
-#[allow(unused_imports)]
 pub use comparison::{Comparison, Source};
-#[allow(unused_imports)]
 pub use live::{Activity, Comparing, LoopReport, Span};
-#[allow(unused_imports)]
 pub use log::{FrameLog, Row};
-#[allow(unused_imports)]
 pub use meter::{Meter, SimTotals, Spans};
-#[allow(unused_imports)]
 pub use mode::{Mode, PresentMode};
-#[allow(unused_imports)]
 pub use model::DisplayModel;
-#[allow(unused_imports)]
 pub use record::{FrameRecord, Run};
-#[allow(unused_imports)]
 pub use schedule::{FrameSchedule, NextFrame, Stamp, TickSchedule};
-#[allow(unused_imports)]
 pub use stats::{Figures, Sample};
-#[allow(unused_imports)]
 pub use trial::{Plan, Trial};
 
 /// The most work that may be added to a frame, in milliseconds.

@@ -13,9 +13,7 @@ use maud::Markup;
 use serde::Serialize;
 
 use crate::save::save;
-#[allow(unused_imports)]
 pub use page::{facts, page, table};
-#[allow(unused_imports)]
 pub use plot::{Axis, Plot, Series, Trace};
 
 /// Makes the directory. Call it before a long run, so that a bad path costs no time.

@@ -1,1 +1,156 @@
-//! The simulation thread: commands in, frames out.
+//! The simulation thread: commands in, whole frames out.
+//!
+//! The thread owns the session. Commands reach it through a channel and snapshots leave through a
+//! triple buffer, so neither side ever waits for the other, and the three snapshots are reused, so a
+//! steady hand-over allocates nothing.
+
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use rayon::ThreadPool;
+
+use crate::frame::Frame;
+use crate::pacing::{Mode, SimTotals, Spans, Stamp};
+use crate::session::{Command, Session, Status};
+use worker::Worker;
+
+/// Everything that the window knows of the simulation at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub frame: Frame,
+    pub status: Status,
+    pub stamp: Stamp,
+    pub tick_length: Duration,
+    /// Ticks cost more than the time they stand for.
+    pub overloaded: bool,
+    pub totals: SimTotals,
+    pub last_tick: SimTotals,
+    pub spans: Spans,
+    messages_handled: u64,
+}
+
+enum Message {
+    Session(Command),
+    /// The mode, and the work to add to each tick if that mode makes this thread pace the frames.
+    Pace(Mode, Duration),
+    /// Work to add to the next tick.
+    Hitch(Duration),
+}
+
+/// The window's end of the thread.
+pub struct Sim {
+    messages: Sender<Message>,
+    messages_sent: u64,
+    snapshots: triple_buffer::Output<Snapshot>,
+    /// Set by the thread as it ends, or by the window to end it.
+    stopped: Arc<AtomicBool>,
+    thread: JoinHandle<Result<()>>,
+}
+
+impl Sim {
+    /// The thread calls `wake` when it has a snapshot that the window would not draw unprompted,
+    /// and when it ends.
+    pub fn spawn(
+        session: Session,
+        pool: ThreadPool,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let (messages, inbox) = mpsc::channel();
+        let (input, snapshots) = triple_buffer::triple_buffer(&Snapshot::default());
+        let mut worker = Worker::new(session, inbox, input);
+        pool.install(|| worker.hand_over())?;
+        let stopped = Arc::new(AtomicBool::new(false));
+        let ending = Ending {
+            stopped: Arc::clone(&stopped),
+            wake,
+        };
+        let thread = thread::Builder::new()
+            .name("simulation".into())
+            .spawn(move || pool.install(|| worker.run(&ending.stopped, &ending.wake)))
+            .context("cannot start the simulation thread")?;
+        let mut sim = Self {
+            messages,
+            messages_sent: 0,
+            snapshots,
+            stopped,
+            thread,
+        };
+        sim.update();
+        Ok(sim)
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.send(Message::Session(command));
+    }
+
+    pub fn pace(&mut self, mode: Mode, work: Duration) {
+        self.send(Message::Pace(mode, work));
+    }
+
+    pub fn hitch(&mut self, length: Duration) {
+        self.send(Message::Hitch(length));
+    }
+
+    fn send(&mut self, message: Message) {
+        self.messages_sent += 1;
+        // If the thread has ended, `join` tells why.
+        self.messages.send(message).ok();
+    }
+
+    /// Whether `update` would bring a newer snapshot.
+    pub fn has_news(&self) -> bool {
+        self.snapshots.updated()
+    }
+
+    pub fn update(&mut self) {
+        self.snapshots.update();
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        self.snapshots.output_buffer()
+    }
+
+    /// Whether the snapshot shows the effect of all that was sent.
+    pub fn is_settled(&self) -> bool {
+        self.snapshot().messages_handled == self.messages_sent
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Acquire)
+    }
+
+    /// Ends the thread, and returns its error or its panic's message.
+    pub fn join(self) -> Result<()> {
+        self.stopped.store(true, Ordering::Release);
+        drop(self.messages);
+        self.thread.join().unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            Err(anyhow!(
+                "the simulation thread panicked: {}",
+                text.unwrap_or("no message")
+            ))
+        })
+    }
+}
+
+/// Tells the window that the thread has ended, even by a panic.
+struct Ending<W: Fn()> {
+    stopped: Arc<AtomicBool>,
+    wake: W,
+}
+
+impl<W: Fn()> Drop for Ending<W> {
+    fn drop(&mut self) {
+        self.stopped.store(true, Ordering::Release);
+        (self.wake)();
+    }
+}
