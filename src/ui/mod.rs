@@ -8,6 +8,7 @@ mod footer;
 mod header;
 mod keys;
 mod marks;
+mod pacing;
 mod seam;
 mod stage;
 #[cfg(test)]
@@ -60,7 +61,7 @@ impl Ui {
     pub fn show(&mut self, ui: &mut egui::Ui, input: &Input) -> Output {
         let mut actions = Vec::new();
         self.waiting.update(ui, input.status);
-        self.read_keys(ui, &mut actions);
+        self.read_keys(ui, input, &mut actions);
         open_dropped_file(ui, &mut actions);
 
         self.show_bars(ui, input, &mut actions);
@@ -71,6 +72,7 @@ impl Ui {
         CentralPanel::default()
             .frame(frame)
             .show(ui, |ui| self.stage.show(ui, input, &mut actions));
+        self.workbench.pacing.show_dialogs(ui, input.report);
         if self.help_is_open {
             self.help_is_open = keys::help(ui);
         }
@@ -120,7 +122,7 @@ impl Ui {
         }
     }
 
-    fn read_keys(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+    fn read_keys(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
         if self.was_typing {
             return;
         }
@@ -139,6 +141,7 @@ impl Ui {
                 Shortcut::Help => self.help_is_open ^= true,
                 Shortcut::Escape if self.help_is_open => self.help_is_open = false,
                 Shortcut::Escape if self.workbench.stop_flicker(actions) => {}
+                Shortcut::Escape if self.workbench.pacing.escape(input.report, actions) => {}
                 Shortcut::Escape => actions.push(Action::Quit),
             }
         }

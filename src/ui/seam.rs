@@ -74,6 +74,7 @@ pub enum Action {
     SetWork(Duration),
     Hitch,
     Compare,
+    StopCompare,
     StartStress,
     StopStress,
     /// The loop answers with `Command::SetBackend`.

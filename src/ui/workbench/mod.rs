@@ -9,6 +9,7 @@ mod scenes;
 
 use egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
+use super::pacing::PacingTab;
 use super::{Action, Input, Stress, theme, widgets};
 use crate::session::Overlays;
 use inspect::InspectTab;
@@ -53,6 +54,7 @@ pub struct Workbench {
     scenes: ScenesTab,
     physics: PhysicsTab,
     inspect: InspectTab,
+    pub pacing: PacingTab,
     scale: ScaleTab,
     lessons: LessonsTab,
 }
@@ -131,7 +133,7 @@ impl Workbench {
             Tab::Physics => self.physics.show(ui, input.status, actions),
             Tab::Inspect => self.inspect.show(ui, input, actions),
             Tab::Plots => plots::show(ui, input.status),
-            Tab::Pacing => {}
+            Tab::Pacing => self.pacing.show(ui, input, actions),
             Tab::Scale => self.scale.show(ui, input, actions),
             Tab::Lessons => self.lessons.show(ui, input, actions),
         }

@@ -1,0 +1,226 @@
+//! Two modes side by side in slow motion, as the display model predicts them.
+//!
+//! Each lane leaves a mark wherever a refresh showed the ball. Even marks are smooth motion, a
+//! wide gap is a skipped frame, and a stack is a repeated one.
+
+use std::time::Duration;
+
+use egui::{Color32, Context, Sense, Slider, Stroke, Ui, pos2, vec2};
+
+use super::{choose_mode, theme, widgets};
+use crate::pacing::clock::millis;
+use crate::pacing::{DisplayModel, Figures, LoopReport, Mode};
+
+/// The refreshes in one crossing of the lane.
+const REFRESHES: usize = 32;
+/// How many of them are played in a second.
+const PLAYED_PER_S: f64 = 6.0;
+/// Long enough for the figures to show a slow beat.
+const MODELLED: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Preview {
+    pub is_open: bool,
+    /// Taken from the window when the view first opens.
+    settings: Option<Settings>,
+    lanes: Vec<Lane>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Settings {
+    modes: [Mode; 2],
+    model: DisplayModel,
+}
+
+struct Lane {
+    figures: Figures,
+    marks: Vec<Mark>,
+}
+
+/// What one refresh shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Mark {
+    /// Simulated time, in refreshes.
+    place: f32,
+    /// How many refreshes before it showed the same frame.
+    repeats: u32,
+    follows_skip: bool,
+}
+
+impl Preview {
+    pub fn show(&mut self, ctx: &Context, report: &LoopReport) {
+        if !self.is_open {
+            self.settings = None;
+            return;
+        }
+        let mut settings = self.settings.unwrap_or_else(|| Settings::like(report));
+        self.is_open = super::dialog(ctx, "A model, in slow motion", 680.0, |ui| {
+            let slowdown = settings.model.refresh_hz / PLAYED_PER_S;
+            let text = "Not a measurement: the schedulers in front of an ideal display, slowed";
+            widgets::note(ui, format!("{text} {slowdown:.0} times."));
+            ui.columns_const(|columns: &mut [Ui; 2]| {
+                for (side, ui) in columns.iter_mut().enumerate() {
+                    let mode = &mut settings.modes[side];
+                    *mode = choose_mode(ui, *mode).unwrap_or(*mode);
+                    if let Some(lane) = self.lanes.get(side) {
+                        lane.show(ui, side);
+                    }
+                }
+            });
+            let key = [
+                (theme::MUTED, "where it should be"),
+                (theme::ACCENT, "shown at a refresh"),
+                (theme::WARN, "repeated"),
+                (theme::BAD, "after a skipped frame"),
+            ];
+            widgets::legend(ui, &key);
+            show_settings(ui, &mut settings.model);
+        });
+        if self.settings.replace(settings) != Some(settings) {
+            let lanes = settings.modes.into_iter();
+            self.lanes = lanes
+                .filter_map(|mode| Lane::new(&settings.model, mode))
+                .collect();
+            ctx.request_repaint();
+        }
+        let next_step = (1.0 - (ctx.time() * PLAYED_PER_S).fract()) / PLAYED_PER_S;
+        ctx.request_repaint_after_secs(next_step as f32);
+    }
+}
+
+impl Settings {
+    fn like(report: &LoopReport) -> Self {
+        let other = if report.mode == Mode::Vsync {
+            Mode::Sleep
+        } else {
+            report.mode
+        };
+        let model = DisplayModel {
+            refresh_hz: report.refresh_hz.unwrap_or(60.0),
+            tick_length: report.tick_length.max(Duration::from_millis(1)),
+            work: report.work,
+            jitter: Duration::ZERO,
+            seed: 0,
+        };
+        Self {
+            modes: [Mode::Vsync, other],
+            model,
+        }
+    }
+}
+
+fn show_settings(ui: &mut Ui, model: &mut DisplayModel) {
+    ui.columns_const(|[left, right]| {
+        let slider = Slider::new(&mut model.refresh_hz, 24.0..=240.0).suffix(" Hz");
+        widgets::slider(left, "Model refresh rate", slider.fixed_decimals(0));
+        let mut work_ms = millis(model.work);
+        let slider = Slider::new(&mut work_ms, 0.0..=super::MOST_WORK_MS).suffix(" ms");
+        if widgets::slider(right, "Model work", slider.fixed_decimals(1)).changed() {
+            model.work = Duration::from_secs_f64(work_ms / 1e3);
+        }
+    });
+}
+
+impl Lane {
+    fn new(model: &DisplayModel, mode: Mode) -> Option<Self> {
+        let run = model.run(mode, MODELLED).ok()?;
+        let shown = run.shown.as_deref()?;
+        let start = run.frames[shown[0].frame].simulated;
+        let mut marks = Vec::new();
+        let mut expected = shown[0].frame;
+        for [this, next] in shown.array_windows() {
+            let place = (run.frames[this.frame].simulated - start) * model.refresh_hz;
+            let stay = (next.refresh.number - this.refresh.number) as u32;
+            let follows_skip = this.frame > expected;
+            marks.extend((0..stay).map(|repeats| Mark {
+                place: place as f32,
+                repeats,
+                follows_skip,
+            }));
+            expected = this.frame + 1;
+        }
+        marks.truncate(REFRESHES);
+        Some(Self {
+            figures: Figures::of(&run),
+            marks,
+        })
+    }
+
+    fn show(&self, ui: &mut Ui, side: usize) {
+        self.paint(ui, (ui.time() * PLAYED_PER_S) as usize % REFRESHES);
+        let it = &self.figures;
+        let per_s = |rate: Option<f64>| format!("{:.1} a second", rate.unwrap_or(0.0));
+        let rows = [
+            ("Speed error", format!("{:+.1}%", it.speed_error_pct)),
+            ("Repeated", per_s(it.repeated_per_s)),
+            ("Skipped", per_s(it.skipped_per_s)),
+        ];
+        widgets::readings(ui, &format!("lane {side}"), &rows);
+    }
+
+    fn paint(&self, ui: &mut Ui, refresh: usize) {
+        let (response, painter) =
+            ui.allocate_painter(vec2(ui.available_width(), 110.0), Sense::hover());
+        let lane = response.rect;
+        painter.rect_filled(lane, theme::CORNER, theme::WELL);
+        // With room for a ball that runs a little fast.
+        let pitch = (lane.width() - 36.0) / (REFRESHES + 1) as f32;
+        let x = |place: f32| lane.left() + 18.0 + place * pitch;
+        let marks = &self.marks[..self.marks.len().min(refresh + 1)];
+        for (number, mark) in marks.iter().enumerate() {
+            let y = lane.bottom() - 24.0 - 7.0 * mark.repeats.min(4) as f32;
+            painter.circle_filled(pos2(x(mark.place), y), 3.0, mark.color());
+            let tick = lane.bottom() - 15.0..=lane.bottom() - 8.0;
+            painter.vline(x(number as f32), tick, Stroke::new(1.0, theme::MUTED));
+        }
+        let centre = |place| pos2(x(place), lane.top() + 30.0);
+        if let Some(mark) = marks.last() {
+            painter.circle_filled(centre(mark.place), 13.0, mark.color());
+        }
+        painter.circle_stroke(centre(refresh as f32), 15.0, Stroke::new(1.0, theme::MUTED));
+    }
+}
+
+impl Mark {
+    fn color(self) -> Color32 {
+        match self {
+            Self { repeats: 1.., .. } => theme::WARN,
+            Self {
+                follows_skip: true, ..
+            } => theme::BAD,
+            _ => theme::ACCENT,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_show_each_repeat_and_skip() {
+        let work = Duration::from_millis(4);
+        let report = LoopReport {
+            tick_length: Duration::from_secs(1) / 60,
+            work,
+            ..Default::default()
+        };
+        let faults = |mode| {
+            let marks = Lane::new(&Settings::like(&report).model, mode)
+                .unwrap()
+                .marks;
+            let count = |color| {
+                marks[1..=24]
+                    .iter()
+                    .filter(|mark| mark.color() == color)
+                    .count()
+            };
+            [count(theme::WARN), count(theme::BAD)]
+        };
+        // In 24 refreshes, or 400 ms, a 16 ms loop draws 25 frames and a 20 ms loop draws 20.
+        assert_eq!(
+            [Mode::Vsync, Mode::Sleep, Mode::FixedSleep].map(faults),
+            [[0, 0], [0, 1], [4, 0]]
+        );
+    }
+}
