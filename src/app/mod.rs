@@ -1,1 +1,80 @@
-//! The window's event loop.
+//! The window: its event loop, which is also the render thread.
+//!
+//! `shell` takes winit's events and `running` answers them. For each frame, `surface` finds an
+//! image and `painter` draws the world and the interface on it. `pacer` decides when that happens
+//! and keeps the figures, and `job` steers the window through a comparison or a stress test.
+
+mod job;
+mod pacer;
+mod painter;
+mod running;
+mod shell;
+mod surface;
+mod view;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rayon::ThreadPool;
+
+use crate::pacing::{Comparison, FrameLog, Mode, Plan};
+use crate::render::Draw;
+use crate::scene::{InputError, Overrides, Scene};
+use crate::session::SPEEDS;
+use crate::simulation::Physics;
+use crate::stress::Outcome;
+pub use job::Progress;
+use job::{Job, Jobs};
+
+/// What a window shows, and with what.
+pub struct Setup {
+    pub scene: Scene,
+    /// Those that `scene` was loaded with.
+    pub overrides: Overrides,
+    pub physics: Physics,
+    pub pool: ThreadPool,
+    pub adapter: Option<String>,
+    pub draw: Draw,
+    /// In logical pixels.
+    pub size: Option<[u32; 2]>,
+}
+
+/// How a window begins and ends.
+#[derive(Default)]
+pub struct Visit<'a> {
+    pub start: bool,
+    pub mode: Mode,
+    pub work: Duration,
+    /// Closes the window after this long.
+    pub length: Option<Duration>,
+    pub log: Option<FrameLog<'a>>,
+}
+
+/// Opens the window, and returns when it closes.
+pub fn show(setup: Setup, visit: Visit) -> Result<()> {
+    shell::run(setup, visit, Jobs::default()).map(drop)
+}
+
+/// Measures each mode in a window.
+pub fn compare(setup: Setup, plan: Plan, progress: Progress) -> Result<Comparison> {
+    let jobs = Jobs::for_command(Job::compare(plan), progress);
+    let comparison = shell::run(setup, Visit::default(), jobs)?.comparison;
+    comparison
+        .map(Rc::unwrap_or_clone)
+        .context("the comparison was stopped before it finished")
+}
+
+/// Finds the most balls that hold `target_fps` in a window.
+pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Outcome> {
+    let ticks_per_s = setup.scene.tick_length.as_secs_f64().recip();
+    let least = (SPEEDS.start() * ticks_per_s).ceil();
+    let most = (SPEEDS.end() * ticks_per_s).round();
+    if !(least..=most).contains(&target_fps) {
+        let problem = format!("in a window, --fps for this scene is from {least} to {most}");
+        return Err(InputError::new(format!("{problem}; --headless takes any rate")).into());
+    }
+    let jobs = Jobs::for_command(Job::stress(target_fps, setup.scene.max_count()), progress);
+    let outcome = shell::run(setup, Visit::default(), jobs)?.outcome;
+    outcome.context("the stress test was stopped before it finished")
+}

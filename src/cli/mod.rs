@@ -3,11 +3,13 @@
 //! Results go to stdout and all else to stderr. The exit status is 0 for success, 2 for bad
 //! arguments or a bad scene, and 1 for anything else.
 
+mod compare;
 mod completions;
 mod options;
 mod order;
 mod scenes;
 mod trace;
+mod window;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -39,6 +41,8 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Args,
 }
 
 #[derive(Subcommand)]
@@ -47,6 +51,8 @@ enum Command {
     Scenes(scenes::Args),
     /// Print every ball's position and velocity, tick by tick, as CSV
     Trace(trace::Args),
+    /// Compare vsync with sleep pacing, measured in a window or modelled
+    Compare(compare::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -66,9 +72,10 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
-        None => anyhow::bail!("the window is not built yet"),
+        None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),
         Some(Command::Trace(args)) => trace::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
     }
 }

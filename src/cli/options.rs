@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use crate::render::Draw;
 use crate::scene::{Overrides, Scene, limits};
 use crate::simulation::Physics;
 
@@ -68,7 +69,7 @@ pub struct AdapterOption {
 pub struct DrawOptions {
     /// How balls are drawn
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    pub draw: Physics,
+    pub draw: Draw,
     /// The size of the window or the picture, such as 1280x720
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
+use crate::gpu::Gpu;
 use crate::simulation::{Backend, Physics, Simulation};
 
 const HEADER: &str = "tick,ball,x,y,vx,vy,radius,color";
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
     let scene = args.overrides.load(&args.scene)?;
     let backend = match args.solver.physics {
         Physics::Cpu => Backend::Cpu,
-        Physics::Gpu => Backend::Gpu(()),
+        Physics::Gpu => Backend::Gpu(Gpu::headless(args.gpu.adapter.as_deref())?),
     };
     args.solver.pool()?.install(|| {
         let mut simulation = Simulation::new(scene, &backend)?;

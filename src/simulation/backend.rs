@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::ball::Body;
 use crate::classic::Classic;
+use crate::gpu::Gpu;
 use crate::model::{Laws, Model};
 use crate::scene::{ClassicRules, InputError, Rules};
 
@@ -36,8 +37,6 @@ impl fmt::Display for Physics {
         })
     }
 }
-
-type Gpu = ();
 
 /// A choice of [`Physics`], with the device that it needs.
 #[derive(Clone)]

@@ -1,0 +1,235 @@
+//! Runs the interface, and draws the world and the interface over it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{ClippedPrimitive, Rect, TexturesDelta, ViewportId};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use crate::gpu::Gpu;
+use crate::pacing::{LoopReport, clock};
+use crate::render::{Draw, Renderer, Shot, Target, Viewport};
+use crate::sim::Snapshot;
+use crate::ui::{self, Action, Graphics, Stress, Ui};
+
+pub struct Painter {
+    gpu: Gpu,
+    pub adapter: String,
+    world: Renderer,
+    ui: Ui,
+    input: egui_winit::State,
+    panels: egui_wgpu::Renderer,
+}
+
+/// What one picture shows.
+pub struct Subject<'a> {
+    pub snapshot: &'a Snapshot,
+    pub report: &'a LoopReport,
+    pub stress: &'a Stress,
+    pub error: Option<&'a str>,
+    pub blend: f32,
+    /// The share of the balls to draw.
+    pub portion: f32,
+}
+
+pub struct Painted {
+    pub actions: Vec<Action>,
+    /// How soon the interface wants to be drawn again.
+    pub repaint_delay: Duration,
+    /// Why the world is missing from the picture.
+    pub error: Option<anyhow::Error>,
+}
+
+impl Painter {
+    pub fn new(
+        gpu: &Gpu,
+        window: &Window,
+        format: wgpu::TextureFormat,
+        draw: Draw,
+    ) -> Result<Self> {
+        let mut world = Renderer::new(gpu, format, draw)?;
+        world.set_margin(ui::SURROUND);
+        let context = egui::Context::default();
+        // The keys that egui would zoom with change the number of balls here.
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        Ok(Self {
+            gpu: gpu.clone(),
+            adapter: gpu.name(),
+            world,
+            ui: Ui::new(&context),
+            input: egui_winit::State::new(
+                context,
+                ViewportId::ROOT,
+                window,
+                None,
+                None,
+                texture_side,
+            ),
+            panels: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
+        })
+    }
+
+    /// Returns whether the event calls for a new picture.
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.input.on_window_event(window, event).repaint
+    }
+
+    pub fn gpu_ms(&self) -> Option<f64> {
+        self.world.gpu_ms().map(f64::from)
+    }
+
+    pub fn paint(&mut self, window: &Window, image: &wgpu::Texture, subject: &Subject) -> Painted {
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [image.width(), image.height()],
+            pixels_per_point: window.scale_factor() as f32,
+        };
+        let (egui, output) = self.run_ui(&screen, subject);
+        self.input
+            .handle_platform_output(window, egui.platform_output);
+
+        let view = image.create_view(&Default::default());
+        let target = Target {
+            view: &view,
+            viewport: viewport(output.stage, &screen),
+            scale_factor: screen.pixels_per_point,
+        };
+        let shot = Shot {
+            camera: output.camera,
+            fraction: subject.blend,
+            portion: subject.portion,
+        };
+        let mut encoder = self.gpu.encoder("window");
+        let drawn = self
+            .world
+            .draw(&mut encoder, &target, &subject.snapshot.frame, &shot);
+        let shapes = self
+            .input
+            .egui_ctx()
+            .tessellate(egui.shapes, egui.pixels_per_point);
+        self.draw_panels(encoder, &view, &screen, &shapes, egui.textures_delta);
+        Painted {
+            actions: output.actions,
+            repaint_delay: egui.viewport_output[&ViewportId::ROOT].repaint_delay,
+            error: drawn.err(),
+        }
+    }
+
+    fn run_ui(
+        &mut self,
+        screen: &egui_wgpu::ScreenDescriptor,
+        subject: &Subject,
+    ) -> (egui::FullOutput, ui::Output) {
+        let mut raw = self.input.egui_input_mut().take();
+        let size = egui::Vec2::from(screen.size_in_pixels.map(|side| side as f32));
+        raw.screen_rect = Some(Rect::from_min_size(
+            egui::Pos2::ZERO,
+            size / screen.pixels_per_point,
+        ));
+        raw.time = Some(clock::now().as_secs_f64());
+        let root = raw.viewports.entry(ViewportId::ROOT).or_default();
+        root.native_pixels_per_point = Some(screen.pixels_per_point);
+
+        let input = ui::Input {
+            frame: &subject.snapshot.frame,
+            status: &subject.snapshot.status,
+            report: subject.report,
+            blend: subject.blend,
+            graphics: Graphics {
+                adapter: &self.adapter,
+                is_software: self.gpu.caps.software,
+                splatted: self.world.splatted(),
+                quads_only: self.world.notice(),
+            },
+            stress: subject.stress,
+            error: subject.error,
+        };
+        let mut output = ui::Output {
+            actions: Vec::new(),
+            stage: Rect::ZERO,
+            camera: Default::default(),
+        };
+        // egui may lay a frame out twice. The input comes with the first pass only.
+        let egui = self.input.egui_ctx().run_ui(raw, |root| {
+            let pass = self.ui.show(root, &input);
+            output.actions.extend(pass.actions);
+            (output.stage, output.camera) = (pass.stage, pass.camera);
+        });
+        (egui, output)
+    }
+
+    /// Adds the interface to `encoder`, and submits it.
+    fn draw_panels(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        screen: &egui_wgpu::ScreenDescriptor,
+        shapes: &[ClippedPrimitive],
+        mut textures: TexturesDelta,
+    ) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, changes) in textures.set.drain() {
+            for change in changes {
+                self.panels.update_texture(device, queue, id, &change);
+            }
+        }
+        let uploads = self
+            .panels
+            .update_buffers(device, queue, &mut encoder, shapes, screen);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("interface"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Load,
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            ..Default::default()
+        });
+        self.panels
+            .render(&mut pass.forget_lifetime(), shapes, screen);
+        self.gpu
+            .submit(uploads.into_iter().chain([encoder.finish()]));
+        for id in textures.free.drain() {
+            self.panels.free_texture(&id);
+        }
+    }
+}
+
+/// The stage in whole pixels: inside the image and at least one, however small the window.
+fn viewport(stage: Rect, screen: &egui_wgpu::ScreenDescriptor) -> Viewport {
+    let pixel = |points: f32| (points * screen.pixels_per_point).round() as u32;
+    let [x, y] = [0, 1].map(|axis| {
+        let side = screen.size_in_pixels[axis];
+        let start = pixel(stage.min[axis]).min(side - 1);
+        (start, pixel(stage.max[axis]).clamp(start + 1, side) - start)
+    });
+    Viewport {
+        origin: [x.0, y.0],
+        size: [x.1, y.1],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stage_is_scaled_and_kept_inside_the_image() {
+        let stage = Rect::from_min_max([20.0, 60.0].into(), [780.0, 520.0].into());
+        let place = |size_in_pixels| {
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels,
+                pixels_per_point: 1.5,
+            };
+            let Viewport { origin, size } = viewport(stage, &screen);
+            [origin, size]
+        };
+        assert_eq!(place([1200, 900]), [[30, 90], [1140, 690]]);
+        assert_eq!(place([100, 1]), [[30, 0], [70, 1]]);
+    }
+}

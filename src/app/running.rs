@@ -1,0 +1,271 @@
+//! The open window: what each event does, and the steps of a frame.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use winit::event::WindowEvent;
+use winit::event_loop::ControlFlow;
+
+use super::job::{Controls, Drawn, Job, Jobs};
+use super::pacer::{Pacer, Timing};
+use super::painter::Subject;
+use super::view::View;
+use super::{Visit, shell};
+use crate::gpu::Relay;
+use crate::pacing::{Mode, clock};
+use crate::session::Command;
+use crate::sim::Sim;
+use crate::simulation::Backend;
+use crate::ui::Action;
+
+/// How often the monitor and the minimised state are looked at, besides when an event hints.
+const SURVEY_EVERY: Duration = Duration::from_millis(500);
+/// How long to leave a surface that had no image.
+const RETRY_AFTER: Duration = Duration::from_millis(50);
+
+pub struct Running<'a> {
+    view: View,
+    relay: Relay,
+    sim: Sim,
+    pacer: Pacer<'a>,
+    jobs: Jobs,
+    /// Why the last picture had no world in it.
+    error: Option<String>,
+    repaint_at: Option<Duration>,
+    retry_at: Duration,
+    survey_at: Duration,
+    close_at: Duration,
+    /// While frames are shown half drawn, decides how much of each.
+    flicker: Option<Pcg32>,
+    /// How long to block the event loop after the next frame.
+    freeze: Option<Duration>,
+}
+
+impl<'a> Running<'a> {
+    pub fn new(view: View, relay: Relay, sim: Sim, visit: Visit<'a>, jobs: Jobs) -> Self {
+        let mut running = Self {
+            view,
+            relay,
+            sim,
+            pacer: Pacer::new(visit.log),
+            jobs,
+            error: None,
+            repaint_at: Some(Duration::ZERO),
+            retry_at: Duration::ZERO,
+            survey_at: Duration::ZERO,
+            close_at: visit
+                .length
+                .map_or(Duration::MAX, |length| clock::now() + length),
+            flicker: None,
+            freeze: None,
+        };
+        running.pacer.set(
+            visit.mode,
+            visit.work,
+            running.view.offer(),
+            &mut running.sim,
+        );
+        if visit.start {
+            running.sim.command(Command::Start);
+        }
+        running
+    }
+
+    pub fn wants_to_close(&self) -> bool {
+        let is_told = shell::is_interrupted() || clock::now() >= self.close_at;
+        is_told || self.sim.has_stopped() || self.jobs.has_ended_its_command()
+    }
+
+    pub fn close(self) -> Result<Jobs> {
+        // The window goes at once, though a long tick may still have to end. That tick may be
+        // waiting for the relay.
+        drop((self.relay, self.view));
+        self.sim.join()?;
+        self.pacer.finish()?;
+        Ok(self.jobs)
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close_at = Duration::ZERO,
+            WindowEvent::Focused(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.survey_at = Duration::ZERO;
+            }
+            _ => {}
+        }
+        if self.view.handle(event) {
+            self.repaint_at = Some(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    /// Runs between batches of events. Asks for a frame if one is due, and says how long to sleep.
+    pub fn plan(&mut self) -> Result<ControlFlow> {
+        self.relay.pump();
+        self.view.gpu.poll()?;
+        if clock::now() >= self.survey_at {
+            self.pacer.set_refresh(self.view.survey());
+            self.survey_at = clock::now() + SURVEY_EVERY;
+        }
+        let mut wake = self.survey_at.min(self.close_at);
+        if self.view.is_hidden() {
+            self.interrupt();
+        } else if let Some([rest, start]) = self.pacer.next_frame(&self.sim, self.repaint_at) {
+            let rest = rest.max(self.retry_at);
+            if clock::now() >= rest {
+                clock::spin_until(start);
+                self.view.window.request_redraw();
+            } else {
+                wake = wake.min(rest);
+            }
+        }
+        Ok(ControlFlow::WaitUntil(
+            Instant::now() + wake.saturating_sub(clock::now()),
+        ))
+    }
+
+    fn interrupt(&mut self) {
+        self.pacer.interrupt();
+        self.jobs.interrupt();
+        self.repaint_at = Some(Duration::ZERO);
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        if self.view.is_hidden() {
+            return Ok(());
+        }
+        let asked = clock::now();
+        let present_mode = self.pacer.report.present_mode;
+        let Some(image) = self.view.acquire(present_mode)? else {
+            self.retry_at = clock::now() + RETRY_AFTER;
+            self.interrupt();
+            return Ok(());
+        };
+        // Taken after the wait for an image, so that it is the newest. The GPU solver's work on it
+        // must reach the queue before anything that reads it.
+        self.sim.update();
+        self.relay.pump();
+        let snapshot = self.sim.snapshot();
+        let began = clock::now();
+        let blend = snapshot.stamp.blend(began);
+        clock::spin_until(began + self.pacer.take_work(snapshot));
+
+        let subject = Subject {
+            snapshot,
+            report: &self.pacer.report,
+            stress: &self.jobs.stress,
+            error: self.error.as_deref(),
+            blend: blend as f32,
+            portion: self
+                .flicker
+                .as_mut()
+                .map_or(1.0, |random| random.random_range(0.0..1.5f32).min(1.0)),
+        };
+        let painted = self
+            .view
+            .painter
+            .paint(&self.view.window, &image.texture, &subject);
+        let finished = clock::now();
+        self.view.present(image, present_mode);
+        let timing = Timing {
+            asked,
+            began,
+            finished,
+            taken: clock::now(),
+        };
+
+        self.repaint_at = timing.taken.checked_add(painted.repaint_delay);
+        self.note_error(painted.error);
+        self.account(&timing, blend)?;
+        self.freeze();
+        painted
+            .actions
+            .into_iter()
+            .for_each(|action| self.act(action));
+        Ok(())
+    }
+
+    fn note_error(&mut self, error: Option<anyhow::Error>) {
+        let error = error.map(|error| format!("{error:#}"));
+        if error != self.error {
+            self.error = error;
+            self.repaint_at = Some(Duration::ZERO);
+        }
+    }
+
+    fn account(&mut self, timing: &Timing, blend: f64) -> Result<()> {
+        self.view.name_scene(&self.sim.snapshot().status.scene.name);
+        self.pacer.report.gpu_ms = self.view.painter.gpu_ms();
+        let record = self.pacer.drew(timing, self.sim.snapshot(), blend)?;
+        if self.jobs.is_busy() {
+            let (cost, error) = (self.pacer.cost(timing), self.error.as_deref());
+            let drawn = record.map(|record| Drawn {
+                record,
+                cost,
+                error,
+            });
+            let mut controls = Controls {
+                sim: &mut self.sim,
+                pacer: &mut self.pacer,
+                view: &self.view,
+            };
+            self.jobs.frame(drawn, &mut controls);
+            if !self.jobs.is_busy() {
+                self.repaint_at = Some(Duration::ZERO);
+            }
+        }
+        Ok(())
+    }
+
+    /// Does to the window what an animation loop on its own thread would: ticks go on, but no
+    /// event is answered and nothing is drawn.
+    fn freeze(&mut self) {
+        let Some(length) = self.freeze.take() else {
+            return;
+        };
+        let end = clock::now() + length;
+        while clock::now() < end && !self.wants_to_close() {
+            self.relay.pump();
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let (mode, work) = (self.pacer.report.mode, self.pacer.report.work);
+        match action {
+            Action::Session(command) => self.command(command),
+            Action::Quit => self.close_at = Duration::ZERO,
+            Action::ToggleFullScreen => self.view.toggle_full_screen(),
+            Action::SetPacing(mode) => self.set_pacing(mode, work),
+            Action::NextPacing => self.set_pacing(mode.next(), work),
+            Action::SetWork(work) => self.set_pacing(mode, work),
+            Action::Hitch => self.pacer.hitch(&mut self.sim),
+            Action::Compare => self.jobs.queue(Job::quick_compare(work)),
+            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim)),
+            Action::StopCompare | Action::StopStress => self.jobs.cancel(),
+            Action::UseGpu(false) => self.command(Command::SetBackend(Backend::Cpu)),
+            Action::UseGpu(true) => {
+                self.command(Command::SetBackend(Backend::Gpu(self.view.gpu.clone())));
+            }
+            Action::Flicker(is_on) => self.flicker = is_on.then(|| Pcg32::seed_from_u64(0)),
+            Action::Freeze(length) => self.freeze = Some(length),
+        }
+        self.repaint_at = Some(Duration::ZERO);
+    }
+
+    fn command(&mut self, command: Command) {
+        self.jobs.overhear(&command);
+        self.sim.command(command);
+    }
+
+    /// A job keeps the pacing to itself.
+    fn set_pacing(&mut self, mode: Mode, work: Duration) {
+        if self.jobs.is_busy() {
+            return;
+        }
+        self.pacer.set(mode, work, self.view.offer(), &mut self.sim);
+    }
+}

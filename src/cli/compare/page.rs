@@ -1,0 +1,178 @@
+//! The comparison as a page.
+
+use anyhow::Result;
+use maud::{Markup, html};
+
+use crate::pacing::{Comparison, Figures, Run, Sample, Source};
+use crate::report::{self, Axis, Plot, Series, Trace};
+
+/// The position error is that of a ball this fast, in pixels a second.
+const BALL_SPEED: f64 = 240.0;
+/// Plots against time show this many seconds, so that single frames can be told apart.
+const WINDOW: f64 = 2.0;
+/// A longer series is thinned to about this many points.
+const MOST_POINTS: usize = 600;
+
+pub fn page(comparison: &Comparison) -> Result<Markup> {
+    let kind = match comparison.source {
+        Source::Measured => "measured",
+        Source::Model => "modelled",
+    };
+    let refresh = comparison
+        .refresh_hz
+        .map(|hz| ("refresh interval", 1e3 / hz));
+    let frame_times = each_mode(comparison, "interval (ms)", refresh, frame_times)?;
+    let position_errors = each_mode(comparison, "error (px)", None, position_errors)?;
+    let body = html! {
+        p { (comparison.headline()) }
+        @for line in &comparison.verdict { p.verdict { (line) } }
+        (report::table(&comparison.head(), &comparison.rows()))
+        p.note { (comparison.footnote()) }
+        h2 { "Frame times" }
+        p { "The time between presents, over the first " (WINDOW) " seconds." }
+        (frame_times)
+        h2 { "Their distribution" }
+        (distribution(comparison, refresh).figure()?)
+        h2 { "Position error" }
+        p {
+            "How far ahead of its true place a ball moving at " (BALL_SPEED) " pixels a second is \
+            shown. A slope is a wrong speed, and a step or a sawtooth is judder."
+            @if comparison.source == Source::Measured { " These are estimates." }
+        }
+        (position_errors)
+        h2 { "Set-up" }
+        (set_up(comparison))
+        h2 { "Method" }
+        (method(comparison))
+    };
+    Ok(report::page(
+        &format!("Frame pacing of {}, {kind}", comparison.scene),
+        body,
+    ))
+}
+
+fn series<'a>(name: &'a str, run: &Run, points: Vec<[f64; 2]>) -> Series<'a> {
+    Series {
+        name,
+        color: run.mode as usize,
+        trace: Trace::Line,
+        points,
+    }
+}
+
+/// A small plot against time for each mode.
+fn each_mode(
+    comparison: &Comparison,
+    label: &str,
+    mark: Option<(&str, f64)>,
+    points: fn(&Run) -> Vec<[f64; 2]>,
+) -> Result<Markup> {
+    let plot = |run: &Run| Plot {
+        title: run.mode.name(),
+        x: Axis::linear("time (s)"),
+        y: Axis::linear(label),
+        series: vec![series("", run, thinned(points(run)))],
+        mark,
+        small: true,
+    };
+    Ok(html! { div.grid { @for run in &comparison.runs { (plot(run).figure()?) } } })
+}
+
+/// The points inside the window. Of those too close to draw apart, it keeps the worst.
+fn thinned(mut points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    points.truncate(points.partition_point(|point| point[0] <= WINDOW).max(2));
+    let chunks = points.chunks(points.len().div_ceil(MOST_POINTS));
+    let worst = |chunk: &[[f64; 2]]| {
+        chunk
+            .iter()
+            .copied()
+            .max_by(|a, b| a[1].abs().total_cmp(&b[1].abs()))
+    };
+    chunks.filter_map(worst).collect()
+}
+
+fn frame_times(run: &Run) -> Vec<[f64; 2]> {
+    let since_first =
+        |index: usize| (run.frames[index].finished - run.frames[0].finished).as_secs_f64();
+    let intervals = run.intervals_ms().into_iter().enumerate();
+    intervals
+        .map(|(index, interval)| [since_first(index), interval])
+        .collect()
+}
+
+fn position_errors(run: &Run) -> Vec<[f64; 2]> {
+    let error = |[time, simulated]: [f64; 2]| [time, (simulated - time) * BALL_SPEED];
+    run.seen().into_iter().map(error).collect()
+}
+
+fn distribution<'a>(comparison: &Comparison, mark: Option<(&'a str, f64)>) -> Plot<'a> {
+    let percentiles = |run: &Run| {
+        let intervals = Sample::new(run.intervals_ms());
+        let point = |percent: usize| [percent as f64, intervals.percentile(percent)];
+        series(run.mode.name(), run, (0..=100).map(point).collect())
+    };
+    Plot {
+        title: "Intervals by percentile: a flat line is an even pace",
+        x: Axis::linear("percentile"),
+        y: Axis::linear("interval (ms)"),
+        series: comparison.runs.iter().map(percentiles).collect(),
+        mark,
+        small: false,
+    }
+}
+
+fn set_up(comparison: &Comparison) -> Markup {
+    let describe = |it: &Figures| {
+        let vsync = match it.vsync_effective {
+            Some(true) => "held to the display's rate",
+            Some(false) => "not held to the display's rate",
+            None => "too slow to tell whether the display holds it",
+        };
+        let explanation = it.pacing.explanation();
+        (
+            it.pacing.name(),
+            format!("{}, {vsync}. {explanation}", it.present_mode),
+        )
+    };
+    let adapter = comparison
+        .adapter
+        .as_deref()
+        .unwrap_or("none: this is a model");
+    let refresh = comparison
+        .refresh_hz
+        .map_or("not reported".into(), |hz| format!("{hz} Hz"));
+    let mut facts = vec![
+        ("Scene", comparison.scene.clone()),
+        ("Adapter", adapter.into()),
+        ("Refresh rate", refresh),
+    ];
+    facts.extend(comparison.modes.iter().map(describe));
+    report::facts(&facts)
+}
+
+fn method(comparison: &Comparison) -> Markup {
+    html! {
+        p {
+            @if let Some(jitter) = comparison.jitter_ms {
+                "The window's own schedulers ran on a virtual clock, in front of an ideal display \
+                that shows the newest finished frame at each refresh. Under Fifo it shows them in \
+                order, and one may wait while the next is drawn. Only the added work takes time. "
+                @if jitter > 0.0 { "A sleep overshoots by up to " (jitter) " ms." }
+                @else { "Sleeps are exact." }
+            } @else {
+                "Each mode ran in the same window, after a second's warm-up. Intervals are between \
+                calls to present. The graphics API gives no display times, so they are estimated by \
+                giving the frames to an ideal display of the reported rate, with the first frame \
+                half-way between two refreshes. Where no display keeps time, the animation error \
+                is taken against the present times, and repeats and skips cannot be known."
+            }
+        }
+        p {
+            "FPS is frames over time. The 1% low is the rate of the mean of the slowest 1% of \
+            intervals, and jitter is their standard deviation. Animation error is the simulated \
+            time step less the displayed one. Speed error is simulated time over wall time, less \
+            one. A repeat is a refresh with no new frame, and a skip is a frame never shown. CPU \
+            use is that of the whole process, where 100% is one core."
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! `ballpit [SCENE]`: the window.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::options::{AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
+use crate::app::{self, Setup, Visit};
+use crate::pacing::{FrameLog, MAX_WORK_MS, Mode};
+use crate::save::save;
+
+/// Over a year.
+const MAX_SECONDS: f64 = 1e8;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in scene's name, or the path of a .toml file
+    #[arg(default_value = "demo")]
+    scene: String,
+    /// Start at once instead of paused
+    #[arg(long)]
+    start: bool,
+    /// How frames are paced
+    #[arg(
+        long,
+        value_name = "MODE",
+        default_value_t,
+        ignore_case = true,
+        value_enum
+    )]
+    pacing: Mode,
+    /// Add this much busy work to every frame
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    #[arg(allow_negative_numbers = true)]
+    work_ms: Duration,
+    /// Close the window after this long
+    #[arg(long, value_name = "S", value_parser = |text: &str| seconds(text, MAX_SECONDS))]
+    #[arg(allow_negative_numbers = true)]
+    seconds: Option<Duration>,
+    /// Write a row of CSV for every frame drawn while running
+    #[arg(long, value_name = "FILE")]
+    frame_log: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+/// The options of every command that opens a window.
+#[derive(clap::Args)]
+pub struct WindowOptions {
+    #[command(flatten)]
+    pub scene: SceneOptions,
+    #[command(flatten)]
+    pub physics: PhysicsOptions,
+    #[command(flatten)]
+    pub adapter: AdapterOption,
+    #[command(flatten)]
+    pub draw: DrawOptions,
+}
+
+impl WindowOptions {
+    pub fn setup(&self, scene: &str) -> Result<Setup> {
+        Ok(Setup {
+            scene: self.scene.load(scene)?,
+            overrides: self.scene.overrides(),
+            physics: self.physics.physics,
+            pool: self.physics.pool()?,
+            adapter: self.adapter.adapter.clone(),
+            draw: self.draw.draw,
+            size: self.draw.size,
+        })
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let setup = args.window.setup(&args.scene)?;
+    let visit = Visit {
+        start: args.start,
+        mode: args.pacing,
+        work: args.work_ms,
+        length: args.seconds,
+        log: None,
+    };
+    let Some(path) = args.frame_log else {
+        return app::show(setup, visit);
+    };
+    // Only a failure to write is a failure to save; the window's own errors pass through as they
+    // are. Either way an earlier log stays as it was.
+    let mut failure = None;
+    let saved = save(&path, |file| {
+        let log = Some(FrameLog::new(file)?);
+        failure = app::show(setup, Visit { log, ..visit }).err();
+        anyhow::ensure!(failure.is_none());
+        Ok(())
+    });
+    failure.map_or(saved, Err)
+}
+
+pub fn milliseconds(text: &str) -> Result<Duration, String> {
+    match text.trim().parse() {
+        Ok(millis @ 0.0..=MAX_WORK_MS) => Ok(Duration::from_secs_f64(f64::abs(millis) / 1e3)),
+        _ => Err(format!(
+            "expected a number of milliseconds from 0 to {MAX_WORK_MS}"
+        )),
+    }
+}
+
+pub fn seconds(text: &str, most: f64) -> Result<Duration, String> {
+    match text.trim().parse() {
+        Ok(seconds) if (0.001..=most).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("expected a number of seconds from 0.001 to {most}")),
+    }
+}
+
+/// Shows a job's progress as a bar on a terminal, and elsewhere as a line for each stage.
+pub fn progress() -> app::Progress {
+    const STEPS: u64 = 100;
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}");
+    let bar = ProgressBar::new(STEPS)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear);
+    Box::new(move |done, stage| {
+        bar.set_position((done * STEPS as f32) as u64);
+        if stage != bar.message() {
+            if bar.is_hidden() {
+                writeln!(io::stderr(), "{stage}").ok();
+            }
+            bar.set_message(stage);
+        }
+    })
+}
