@@ -2,5 +2,13 @@
 
 mod classics;
 mod commands;
+#[cfg(target_os = "linux")]
+mod compare;
+#[cfg(target_os = "linux")]
+mod display;
+#[cfg(target_os = "linux")]
+mod faults;
 mod input;
 mod program;
+#[cfg(target_os = "linux")]
+mod window;

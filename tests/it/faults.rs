@@ -1,0 +1,226 @@
+//! What displays, drivers and people do to a window.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::display::{Display, wait_for};
+use crate::window::{RED, column, see_demo, see_motion};
+
+fn numbers(display: &Display, name: &str) -> Vec<f64> {
+    let cells = column(&display.path("log.csv"), name).into_iter();
+    cells.map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+}
+
+/// Hides a running window, shows it again, and checks that it stopped drawing in between.
+fn stops_drawing_while(display: &Display, hide: impl FnOnce(&str), show: impl FnOnce(&str)) {
+    let ballpit = display.start("--start --frame-log log.csv");
+    let window = display.focus("demo");
+    see_motion(display);
+    hide(&window);
+    wait_for("the window to go", || {
+        display.find(RED).is_none().then_some(())
+    });
+    sleep(Duration::from_secs(2));
+    show(&window);
+    see_motion(display);
+    ballpit.signal("TERM");
+    ballpit.succeeds();
+    // The first frame after a break has no interval.
+    let intervals = numbers(display, "MsBetweenPresents");
+    assert!(intervals[1..].iter().any(|interval| interval.is_nan()));
+}
+
+#[test]
+fn a_minimised_window_does_not_draw() {
+    let display = Display::openbox();
+    let act = |verb: &str, window: &str| display.xdotool(&format!("{verb} --sync {window}"));
+    stops_drawing_while(
+        &display,
+        |it| act("windowminimize", it),
+        |it| act("windowactivate", it),
+    );
+}
+
+#[test]
+fn a_covered_window_does_not_draw() {
+    let display = Display::xvfb();
+    let mut cover = None;
+    stops_drawing_while(
+        &display,
+        |_| cover = Some(display.start("welcome --size 900x700")),
+        |window| display.xdotool(&format!("windowraise {window}")),
+    );
+}
+
+#[test]
+fn a_suspend_is_not_made_up() {
+    let display = Display::xvfb();
+    let ballpit = display.start("--start --frame-log log.csv");
+    see_motion(&display);
+    ballpit.signal("STOP");
+    sleep(Duration::from_secs(2));
+    ballpit.signal("CONT");
+    see_motion(&display);
+    ballpit.signal("INT");
+    ballpit.succeeds();
+    let span = |name| {
+        let values = numbers(&display, name);
+        values[values.len() - 1] - values[0]
+    };
+    // A slow machine loses more time, never less.
+    assert!(span("TimeInSeconds") - span("Tick") / 60.0 > 1.5);
+}
+
+#[test]
+fn any_size_at_any_speed_leaves_the_balls_in_view() {
+    let display = Display::xvfb();
+    let ballpit = display.start("--start");
+    let window = display.focus("demo");
+    let resize = |[width, height]: [u32; 2]| format!("windowsize {window} {width} {height}");
+    // The last is past every adapter's texture limit but a few.
+    for size in [[1, 1], [900, 2], [3, 700], [17_000, 200]] {
+        display.xdotool(&format!("{} sleep 0.3", resize(size)));
+    }
+    let mut random = Pcg32::seed_from_u64(1);
+    for _ in 0..60 {
+        display.xdotool(&resize([
+            random.random_range(1..1000),
+            random.random_range(1..700),
+        ]));
+    }
+    display.xdotool(&resize([300, 260]));
+    see_motion(&display);
+    display.xdotool(&format!("{} key r", resize([800, 600])));
+    see_demo(&display, 0.0, 1.0);
+    display.xdotool("key Escape");
+    ballpit.succeeds();
+}
+
+#[test]
+fn a_scale_factor_enlarges_everything() {
+    let display = Display::xvfb();
+    let _ballpit = display.start("WINIT_X11_SCALE_FACTOR=1.25");
+    see_demo(&display, 0.0, 1.25);
+}
+
+#[test]
+fn opengl_gives_the_same_colours_and_says_that_it_has_only_fifo() {
+    let display = Display::xvfb();
+    let ballpit = display.start("WGPU_BACKEND=gl");
+    see_demo(&display, 0.0, 1.0);
+    // Unlike the balls' colours, the background's would not survive a wrong sRGB conversion.
+    assert!(display.find([0xf7, 0xf8, 0xfa]).is_some());
+    drop(ballpit);
+    let exit = display
+        .start("WGPU_BACKEND=gl compare --modes sleep --seconds 0.2")
+        .succeeds();
+    assert!(
+        exit.stdout.contains("The comparison is limited"),
+        "{exit:?}"
+    );
+}
+
+#[test]
+fn mashed_keys_and_clicks_leave_a_working_window() {
+    let display = Display::xvfb();
+    let ballpit = display.start("--start");
+    display.focus("demo");
+    let keys =
+        "space r period comma v plus minus minus f w question Tab Return Left Right F11 ctrl+z";
+    let keys: Vec<_> = keys.split(' ').collect();
+    let mut random = Pcg32::seed_from_u64(2);
+    for _ in 0..40 {
+        let mashed: Vec<_> = (0..12)
+            .map(|_| *keys.choose(&mut random).unwrap())
+            .collect();
+        let [x, y] = [450, 600].map(|side| random.random_range(0..side));
+        display.xdotool(&format!(
+            "mousemove {x} {y} click 1 key --delay 2 {}",
+            mashed.join(" ")
+        ));
+    }
+    // Esc closes whatever was left open, and then the window.
+    display.xdotool("key --delay 100 Escape Escape Escape Escape Escape");
+    ballpit.succeeds();
+}
+
+#[test]
+fn a_window_destroyed_from_outside_ends_well() {
+    let display = Display::xvfb();
+    let ballpit = display.start("--start");
+    let window = display.focus("demo");
+    see_motion(&display);
+    display.xdotool(&format!("windowclose {window}"));
+    ballpit.succeeds();
+}
+
+#[test]
+fn a_display_that_goes_away_ends_the_program() {
+    let display = Display::xvfb();
+    let ballpit = display.start("");
+    see_demo(&display, 0.0, 1.0);
+    display.unplug();
+    ballpit.fails(1, &["connection"]);
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let display = Display::xvfb();
+    display
+        .start("DISPLAY=")
+        .fails(1, &["display", "xvfb-run", "compare --model"]);
+    let no_driver = "WGPU_BACKEND=vulkan VK_DRIVER_FILES=none VK_ICD_FILENAMES=none";
+    display
+        .start(no_driver)
+        .fails(1, &["no graphics adapter", "mesa-vulkan-drivers"]);
+    display
+        .start("--adapter abacus")
+        .fails(2, &["abacus", "llvmpipe"]);
+    display
+        .start("DISPLAY= no-such-scene")
+        .fails(2, &["no-such-scene"]);
+    display
+        .start("--frame-log no/such/log.csv")
+        .fails(1, &["no/such/log.csv"]);
+    let exit = display.start("--adapter llvmpipe --seconds 0.1").succeeds();
+    assert!(exit.stderr.contains("software adapter"), "{exit:?}");
+}
+
+fn wait_for_window(sway: &Display) {
+    let tree = || sway.ask("swaymsg", "-t get_tree");
+    wait_for("the window", || {
+        tree().filter(|tree| tree.contains("Ballpit: demo"))
+    });
+}
+
+#[test]
+fn a_hidden_wayland_window_still_closes() {
+    let sway = Display::sway(60);
+    let ballpit = sway.start("--start");
+    wait_for_window(&sway);
+    sway.swaymsg("workspace elsewhere");
+    sleep(Duration::from_millis(500));
+    ballpit.signal("INT");
+    ballpit.succeeds();
+}
+
+#[test]
+fn a_wayland_window_follows_a_new_scale_and_monitor() {
+    let sway = Display::sway(60);
+    sway.swaymsg("create_output");
+    sway.swaymsg("output HEADLESS-2 mode --custom 480x320@24Hz scale 2");
+    let ballpit = sway.start("compare --modes timer,vsync --seconds 1 --json");
+    wait_for_window(&sway);
+    sway.swaymsg("move container to output HEADLESS-2");
+    let result: serde_json::Value = serde_json::from_str(&ballpit.succeeds().stdout).unwrap();
+    assert_eq!(result["refresh_hz"], 24.0);
+
+    let ballpit = sway.start("");
+    wait_for_window(&sway);
+    sway.swaymsg("[title=Ballpit] kill");
+    ballpit.succeeds();
+}
