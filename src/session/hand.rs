@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::timeline::Edit;
-use crate::ball::Body;
 use crate::simulation::Simulation;
 
 /// The fastest that a ball is carried or thrown, in radii a tick. A flick across a zoomed-out view
@@ -19,25 +18,28 @@ pub struct Hand {
     /// How far stirring reaches. `None` until the hand moves.
     reach: Option<f64>,
     held: Option<usize>,
+    /// From the held ball's centre to the hand, so that a large ball does not jump when it moves.
+    grip: [f64; 2],
     /// Of the nearest ball, which sets the scale of speeds.
     radius: f64,
 }
 
 impl Hand {
     pub fn press(simulation: &mut Simulation, at: [f64; 2], slack: f64) -> Result<Self> {
-        let mut nearest = (f64::INFINITY, 0, 0.0);
+        let mut nearest = (f64::INFINITY, 0, 0.0, at);
         simulation.model_mut().visit(&mut |id, body| {
             let gap = length(difference(body.position, at)) - body.radius;
             if gap < nearest.0 {
-                nearest = (gap, id, body.radius);
+                nearest = (gap, id, body.radius, body.position);
             }
         })?;
-        let (gap, id, radius) = nearest;
+        let (gap, id, radius, centre) = nearest;
         Ok(Self {
             at,
             was_at: at,
             reach: None,
             held: (gap <= slack).then_some(id),
+            grip: difference(at, centre),
             radius,
         })
     }
@@ -71,7 +73,7 @@ impl Hand {
                 velocity: capped(moved, STIR_LIMIT * self.radius),
             });
         }
-        let end = self.inside(simulation, self.at);
+        let end = self.carried_to(simulation);
         let start = self.inside(simulation, difference(end, self.throw(moved)));
         self.place(simulation, start, difference(end, start))
     }
@@ -86,9 +88,9 @@ impl Hand {
         let Some(id) = self.held.filter(|&id| id < simulation.count()) else {
             return Ok(None);
         };
-        let Body { velocity: had, .. } = simulation.model_mut().body(id)?;
+        let had = simulation.model_mut().body(id)?.velocity;
         let velocity = velocity.map_or(had, |velocity| self.throw(velocity));
-        Ok(self.place(simulation, self.inside(simulation, self.at), velocity))
+        Ok(self.place(simulation, self.carried_to(simulation), velocity))
     }
 
     fn place(
@@ -103,6 +105,10 @@ impl Hand {
             position,
             velocity,
         })
+    }
+
+    fn carried_to(&self, simulation: &Simulation) -> [f64; 2] {
+        self.inside(simulation, difference(self.at, self.grip))
     }
 
     fn throw(&self, velocity: [f64; 2]) -> [f64; 2] {

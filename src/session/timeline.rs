@@ -26,7 +26,7 @@ const CLOSE_INTERVAL: u64 = 60;
 /// While it is hidden, small scenes still get a rare snapshot, so that what was just seen can be
 /// rewound. At this count, the replay between two takes about a second.
 const HIDDEN_INTERVAL: u64 = 3_600;
-const HIDDEN_MAX_BALLS: usize = 10_000;
+const HIDDEN_MAX_BALLS: usize = 2_000;
 
 /// A change that the rules did not make.
 #[derive(Clone, Copy, Debug)]
@@ -207,7 +207,8 @@ impl Timeline {
             }
             return Ok(());
         }
-        let interval = if self.on_show {
+        // A replay leaves snapshots behind it, so that the next step back is short.
+        let interval = if self.on_show || tick < self.end {
             CLOSE_INTERVAL
         } else {
             HIDDEN_INTERVAL

@@ -112,7 +112,7 @@ fn only_the_last_ten_minutes_are_kept() {
 
 #[test]
 fn a_large_scene_is_not_copied_while_the_workbench_is_closed() {
-    let mut driver = open_with("gas", 12_000);
+    let mut driver = open_with("gas", 3_000);
     driver.run(1);
     assert!(driver.session.timeline.snapshot_bytes() > 0);
     driver.send([Command::Show(Overlays::default())]);
