@@ -71,7 +71,10 @@ impl Setup {
                 let bodies = bodies.map(|body| inside(body, world));
                 Box::new(crate::physics::Solver::new(bodies, world, laws))
             }
-            (Rules::Physical, Backend::Gpu(_)) => anyhow::bail!("the GPU solver is not built yet"),
+            (Rules::Physical, Backend::Gpu(gpu)) => {
+                let bodies = bodies.map(|body| inside(body, world));
+                Box::new(crate::gpu_physics::Solver::new(gpu, bodies, world, laws)?)
+            }
         })
     }
 }
@@ -109,6 +112,8 @@ pub fn check_memory(count: usize, backend: &Backend) -> Result<()> {
     }
     let bytes_a_ball = match backend {
         Backend::Cpu => 160,
+        // A software device's memory is the host's.
+        Backend::Gpu(gpu) if gpu.caps.software => 240,
         Backend::Gpu(_) => 80,
     };
     let [needed, free] = [count as u64 * bytes_a_ball, available_memory()].map(|b| b as f64 / 1e9);

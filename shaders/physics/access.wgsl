@@ -1,0 +1,79 @@
+// What the host does between ticks. Balls are in the order of the grid, so a stage that wants one
+// ball looks at them all.
+
+struct Edit {
+    position: vec2f,
+    velocity: vec2f,
+    reach: f32,
+    id: u32,
+}
+
+struct Motion {
+    previous: vec2f,
+    current: vec2f,
+}
+
+@group(0) @binding(25) var<uniform> edit: Edit;
+@group(0) @binding(26) var<storage, read_write> found: Ball;
+// In the order of the ids.
+@group(0) @binding(27) var<storage, read_write> motions: array<Motion>;
+@group(0) @binding(28) var<storage, read_write> speeds: array<f32>;
+
+fn inside(position: vec2f, radius: f32) -> vec2f {
+    return clamp(position, low_limit(radius), high_limit(radius));
+}
+
+@compute @workgroup_size(GROUP)
+fn publish_motions(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count {
+        let ball = balls[index];
+        motions[id_of(ball)] = Motion(previous[index], ball.position);
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn publish_speeds(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count {
+        let ball = balls[index];
+        speeds[id_of(ball)] = length(ball.velocity);
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn find(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count && id_of(balls[index]) == edit.id {
+        found = balls[index];
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn set_motion(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count && id_of(balls[index]) == edit.id {
+        let position = inside(edit.position, balls[index].radius);
+        balls[index].position = position;
+        balls[index].velocity = edit.velocity;
+        previous[index] = position;
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn stir(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count && distance(balls[index].position, edit.position) <= edit.reach {
+        balls[index].velocity = edit.velocity;
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn confine(thread: Thread) {
+    let index = index_of(thread);
+    if index < params.count {
+        let ball = balls[index];
+        balls[index].position = inside(ball.position, ball.radius);
+        previous[index] = inside(previous[index], ball.radius);
+    }
+}

@@ -1,0 +1,191 @@
+// The grid: a counting sort of the balls by level and cell, and a search of it.
+//
+// `bin` counts, a prefix sum turns the counts into starts, `scatter` lists each slot's balls, and
+// `gather` moves them. Atomics fill a slot in any order, so `gather` puts its balls back in the
+// order they had. That makes the order, and all that follows from it, the same on every run.
+
+// The most balls that `gather` puts in order in one slot.
+const MAX_SLOT = 4096u;
+// The most rows and balls that one search looks at, which bounds the time of a dispatch.
+const MAX_SEARCH = 16384u;
+
+@group(0) @binding(6) var<storage, read> old_balls: array<Ball>;
+@group(0) @binding(7) var<storage, read> old_previous: array<vec2f>;
+// One buffer: the balls in each slot, and after the prefix sum the first ball of each.
+@group(0) @binding(8) var<storage, read_write> slot_counts: array<atomic<u32>>;
+@group(0) @binding(9) var<storage, read> slot_starts: array<u32>;
+// Each old ball's slot, and how many reached that slot before it.
+@group(0) @binding(10) var<storage, read_write> places: array<vec2u>;
+@group(0) @binding(11) var<storage, read_write> arrivals: array<u32>;
+// Each ball's index before the sort, and its position at the sort.
+@group(0) @binding(12) var<storage, read_write> origins: array<u32>;
+@group(0) @binding(13) var<storage, read_write> anchors: array<vec2f>;
+
+fn cell_of(level: Level, position: vec2f) -> vec2u {
+    return vec2u(clamp(position * level.cells_per_pixel, vec2f(), vec2f(level.last_cell)));
+}
+
+// Counted from the level's first slot. The cells of a row have consecutive slots.
+fn slot_of(level: Level, cell: vec2u) -> u32 {
+    return (cell.y * level.stride + cell.x) & level.mask;
+}
+
+@compute @workgroup_size(GROUP)
+fn bin(thread: Thread) {
+    let old = index_of(thread);
+    if old >= params.count {
+        return;
+    }
+    var rung = 0u;
+    while rung + 1u < params.level_count && old_balls[old].radius > params.levels[rung].largest {
+        rung++;
+    }
+    let level = params.levels[rung];
+    let slot = level.first_slot + slot_of(level, cell_of(level, old_balls[old].position));
+    places[old] = vec2u(slot, atomicAdd(&slot_counts[slot], 1u));
+}
+
+@compute @workgroup_size(GROUP)
+fn scatter(thread: Thread) {
+    let old = index_of(thread);
+    if old < params.count {
+        let place = places[old];
+        arrivals[slot_starts[place.x] + place.y] = old;
+    }
+}
+
+// Moves a ball to its place in the new order, and returns that.
+fn move_ball(old: u32) -> u32 {
+    let place = places[old];
+    let start = slot_starts[place.x];
+    let end = slot_starts[place.x + 1u];
+    var index = start;
+    if end - start > MAX_SLOT {
+        index += place.y;
+        report(CROWDED);
+    } else if end - start > 1u {
+        for (var k = start; k < end; k++) {
+            index += u32(arrivals[k] < old);
+        }
+    }
+    let ball = old_balls[old];
+    balls[index] = ball;
+    anchors[index] = ball.position;
+    origins[index] = old;
+    return index;
+}
+
+// In the first step of a tick.
+@compute @workgroup_size(GROUP)
+fn gather_first(thread: Thread) {
+    let old = index_of(thread);
+    if old < params.count {
+        previous[move_ball(old)] = old_balls[old].position;
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn gather(thread: Thread) {
+    let old = index_of(thread);
+    if old < params.count {
+        previous[move_ball(old)] = old_previous[old];
+    }
+}
+
+// Goes through the balls that touched a circle at the sort, and a few beside it, once each: call
+// `next_run`, and take the balls of `run` for which `belongs` holds.
+struct Search {
+    centre: vec2f,
+    radius: f32,
+    // Widens the circle by this share of its radius or of a level's, whichever is less.
+    spare: f32,
+    work: u32,
+    // What is left: of the levels, of this level's rows, of this row's cells, of a run of balls.
+    next_level: u32,
+    rows: vec2u,
+    columns: vec2u,
+    run: vec2u,
+    // Where cells share slots, the row that the balls of this run must be in.
+    only_row: u32,
+}
+
+fn search_around(centre: vec2f, radius: f32, spare: f32) -> Search {
+    return Search(centre, radius, spare, 0u, 0u, vec2u(), vec2u(), vec2u(), NONE);
+}
+
+fn reach_in(search: ptr<function, Search>, level: Level) -> f32 {
+    return search.radius + level.largest + search.spare * min(search.radius, level.largest);
+}
+
+fn open_level(search: ptr<function, Search>) {
+    let level = params.levels[search.next_level];
+    search.next_level++;
+    let reach = reach_in(search, level);
+    search.rows.x = cell_of(level, search.centre - reach).y;
+    search.rows.y = cell_of(level, search.centre + reach).y + 1u;
+    let all = vec2u(slot_starts[level.first_slot], slot_starts[level.first_slot + level.slots]);
+    if all.y - all.x <= 2u * (search.rows.y - search.rows.x) {
+        search.rows = vec2u();
+        search.run = all;
+        search.only_row = NONE;
+    }
+}
+
+// Takes the chord of the circle in the next row, so that a large ball does not search its corners.
+fn open_row(search: ptr<function, Search>, level: Level) {
+    let row = search.rows.x;
+    search.rows.x++;
+    let reach = reach_in(search, level) * level.cells_per_pixel;
+    let centre = search.centre * level.cells_per_pixel;
+    // The sixteenth of a cell allows for the rounding of `centre`.
+    let away = max(abs(centre.y - (f32(row) + 0.5)) - 0.5625, 0.0);
+    let half = sqrt(max(reach * reach - away * away, 0.0));
+    let ends = vec2u(clamp(centre.x + vec2f(-half, half), vec2f(), vec2f(f32(level.last_cell.x))));
+    search.columns = vec2u(ends.x, min(ends.y + 1u, ends.x + level.slots));
+    search.only_row = select(row, NONE, level.mask == NONE);
+}
+
+// Takes the row's cells up to where their slots wrap around.
+fn open_run(search: ptr<function, Search>, level: Level) {
+    let slot = slot_of(level, vec2u(search.columns.x, search.rows.x - 1u));
+    let cells = min(search.columns.y - search.columns.x, level.slots - slot);
+    search.columns.x += cells;
+    let first = level.first_slot + slot;
+    search.run = vec2u(slot_starts[first], slot_starts[first + cells]);
+}
+
+// Opens the next run of balls, which may be empty. False at the end of the search.
+fn next_run(search: ptr<function, Search>) -> bool {
+    if search.columns.x == search.columns.y && search.rows.x == search.rows.y {
+        if search.next_level == params.level_count {
+            return false;
+        }
+        open_level(search);
+    }
+    let level = params.levels[search.next_level - 1u];
+    if search.columns.x == search.columns.y && search.rows.x < search.rows.y {
+        open_row(search, level);
+    }
+    if search.columns.x < search.columns.y {
+        open_run(search, level);
+    }
+    search.work += 1u + search.run.y - search.run.x;
+    if search.work > MAX_SEARCH {
+        report(CROWDED);
+        search.run.y -= min(search.work - MAX_SEARCH, search.run.y - search.run.x);
+        search.work = MAX_SEARCH;
+        search.next_level = params.level_count;
+        search.rows.y = search.rows.x;
+        search.columns.y = search.columns.x;
+        search.only_row = NONE;
+    }
+    return true;
+}
+
+// Whether the ball `index` of the present run is one that the search is for.
+fn belongs(search: ptr<function, Search>, index: u32) -> bool {
+    if search.only_row == NONE {
+        return true;
+    }
+    return cell_of(params.levels[search.next_level - 1u], anchors[index]).y == search.only_row;
+}
