@@ -15,6 +15,7 @@ mod gpu_physics;
 mod model;
 mod pacing;
 mod physics;
+mod record;
 mod render;
 mod report;
 mod save;

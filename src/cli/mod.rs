@@ -3,11 +3,15 @@
 //! Results go to stdout and all else to stderr. The exit status is 0 for success, 2 for bad
 //! arguments or a bad scene, and 1 for anything else.
 
+mod bench;
 mod compare;
 mod completions;
+mod machine;
 mod options;
 mod order;
+mod render;
 mod scenes;
+mod stress;
 mod trace;
 mod window;
 
@@ -17,6 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::gpu::UnknownAdapter;
 use crate::scene::InputError;
 
 const EXAMPLES: &str = "\
@@ -51,6 +56,12 @@ enum Command {
     Scenes(scenes::Args),
     /// Print every ball's position and velocity, tick by tick, as CSV
     Trace(trace::Args),
+    /// Draw a scene into a PNG, a GIF or an MP4, without a window
+    Render(render::Args),
+    /// Measure the cost of a tick and of a frame, without a window
+    Bench(bench::Args),
+    /// Find the most balls that hold a frame rate
+    Stress(stress::Args),
     /// Compare vsync with sleep pacing, measured in a window or modelled
     Compare(compare::Args),
     /// Print a completion script for a shell
@@ -75,13 +86,17 @@ fn dispatch(cli: Cli) -> Result<()> {
         None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),
         Some(Command::Trace(args)) => trace::run(args),
+        Some(Command::Render(args)) => render::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Stress(args)) => stress::run(args),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
     }
 }
 
 fn is_bad_input(error: &anyhow::Error) -> bool {
-    error.is::<InputError>() || error.chain().any(|cause| cause.is::<InputError>())
+    error.is::<InputError>()
+        || (error.chain()).any(|cause| cause.is::<InputError>() || cause.is::<UnknownAdapter>())
 }
 
 /// Only a bare error is stdout's: one from a file or a child process comes with a context.

@@ -6,10 +6,10 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::machine::Machine;
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
-use crate::gpu::Gpu;
-use crate::simulation::{Backend, Physics, Simulation};
+use crate::simulation::Simulation;
 
 const HEADER: &str = "tick,ball,x,y,vx,vy,radius,color";
 /// Rows that one thread formats at a time.
@@ -46,10 +46,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let scene = args.overrides.load(&args.scene)?;
-    let backend = match args.solver.physics {
-        Physics::Cpu => Backend::Cpu,
-        Physics::Gpu => Backend::Gpu(Gpu::headless(args.gpu.adapter.as_deref())?),
-    };
+    let backend = Machine::open(args.solver.physics, &args.gpu, None)?.backend;
     args.solver.pool()?.install(|| {
         let mut simulation = Simulation::new(scene, &backend)?;
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

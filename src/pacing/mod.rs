@@ -27,7 +27,7 @@ pub use mode::{Mode, PresentMode};
 pub use model::DisplayModel;
 pub use record::{FrameRecord, Run};
 pub use schedule::{FrameSchedule, NextFrame, Stamp, TickSchedule};
-pub use stats::{Figures, Sample};
+pub use stats::{Figures, Sample, Spread};
 pub use trial::{Plan, Trial};
 
 /// The most work that may be added to a frame, in milliseconds.

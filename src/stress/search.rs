@@ -7,7 +7,6 @@
 use super::outcome::{Limit, Outcome, grouped};
 use super::trial::{Goal, Observation, Step, Trial};
 
-const FIRST_COUNT: usize = 1000;
 const RESOLUTION: f64 = 1.05;
 /// A search on a machine too unsteady to settle ends here, with the best count so far.
 const MOST_STEPS: usize = 40;
@@ -20,6 +19,7 @@ const FLAT_OUT_SHARE: f64 = 1.08;
 
 pub struct Search {
     goal: Goal,
+    first: usize,
     /// The most balls that may be tried, and why no more.
     most: usize,
     why_no_more: String,
@@ -28,6 +28,8 @@ pub struct Search {
 }
 
 impl Search {
+    pub const FIRST_COUNT: usize = 1000;
+
     /// A search for a loop that is paced at the target rate or above, as the window's is.
     pub fn new(target_fps: f64, most_balls: usize) -> Self {
         let goal = Goal {
@@ -51,6 +53,7 @@ impl Search {
     fn with_goal(goal: Goal, most: usize) -> Self {
         let mut search = Self {
             goal,
+            first: Self::FIRST_COUNT,
             most,
             why_no_more: format!(
                 "the scene and the free memory allow {} balls",
@@ -61,6 +64,13 @@ impl Search {
         };
         search.advance();
         search
+    }
+
+    /// Begins at another count than the usual one, if one is given.
+    pub fn starting_at(mut self, balls: Option<usize>) -> Self {
+        self.first = balls.unwrap_or(self.first).max(1);
+        self.advance();
+        self
     }
 
     /// The count to run now, or `None` once the search is over.
@@ -90,6 +100,12 @@ impl Search {
         };
         self.why_no_more = reason.into();
         self.advance();
+    }
+
+    /// Call if nothing more can be run. The best count so far stands.
+    pub fn give_up(&mut self, reason: String) {
+        self.why_no_more = reason;
+        self.trial = None;
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -146,7 +162,7 @@ impl Search {
     fn next_count(&self) -> Option<usize> {
         let best = self.best();
         let higher = match self.first_failure() {
-            None if best == 0 => FIRST_COUNT,
+            None if best == 0 => self.first,
             None => best * 2,
             Some(failure) if is_close(best, failure.balls) => best,
             Some(failure) => between(best, failure.balls),

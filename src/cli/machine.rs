@@ -1,0 +1,71 @@
+//! What the commands without a window share: the device, the screen and a progress bar.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::options::AdapterOption;
+use crate::gpu::Gpu;
+use crate::render::{Draw, Offscreen};
+use crate::simulation::{Backend, Physics};
+
+/// What `bench` and `stress` draw unless told otherwise.
+pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
+
+pub struct Machine {
+    /// Only if something needs one.
+    pub gpu: Option<Gpu>,
+    pub backend: Backend,
+    pub screen: Option<Offscreen>,
+}
+
+impl Machine {
+    pub fn open(
+        physics: Physics,
+        option: &AdapterOption,
+        picture: Option<([u32; 2], Draw)>,
+    ) -> Result<Self> {
+        let needed = physics == Physics::Gpu || picture.is_some();
+        let gpu = needed
+            .then(|| Gpu::headless(option.adapter.as_deref()))
+            .transpose()?;
+        let screen = gpu.as_ref().zip(picture);
+        let screen = screen
+            .map(|(gpu, (size, draw))| Offscreen::new(gpu, size, draw))
+            .transpose()?;
+        if let Some(notice) = gpu.as_ref().and_then(Gpu::notice) {
+            tell(format_args!("note: {notice}"));
+        }
+        if let Some(notice) = screen.as_ref().and_then(|screen| screen.renderer.notice()) {
+            tell(format_args!("note: {notice}"));
+        }
+        Ok(Self {
+            backend: physics.backend(gpu.as_ref())?,
+            gpu,
+            screen,
+        })
+    }
+}
+
+/// Writes a line to stderr, whose being closed is no reason to stop.
+pub fn tell(line: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+/// A bar on stderr, if that is a terminal. It leaves nothing behind.
+pub fn tick_bar(ticks: u64) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{bar:40} tick {human_pos} of {human_len}, {eta} left")?;
+    Ok(ProgressBar::new(ticks)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        serde_json::to_string_pretty(value)?
+    )?)
+}

@@ -1,0 +1,61 @@
+//! The timed work of a frame without a window: a tick, writing the frame, and drawing it.
+//!
+//! `bench` and `stress` both run this, which is why their figures agree.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::frame::Frame;
+use crate::render::{Offscreen, Shot};
+use crate::simulation::Simulation;
+
+/// Milliseconds, each until the device has finished. Without drawing, the last two are zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Costs {
+    pub tick_ms: f64,
+    pub publish_ms: f64,
+    pub draw_ms: f64,
+}
+
+impl Costs {
+    pub fn total_ms(self) -> f64 {
+        self.tick_ms + self.publish_ms + self.draw_ms
+    }
+}
+
+pub struct Workload<'a> {
+    pub simulation: Simulation,
+    screen: Option<&'a mut Offscreen>,
+    frame: Frame,
+}
+
+impl<'a> Workload<'a> {
+    pub fn new(simulation: Simulation, screen: Option<&'a mut Offscreen>) -> Self {
+        Self {
+            simulation,
+            screen,
+            frame: Frame::default(),
+        }
+    }
+
+    pub fn run_frame(&mut self) -> Result<Costs> {
+        let (simulation, frame) = (&mut self.simulation, &mut self.frame);
+        let mut costs = Costs {
+            tick_ms: time(|| simulation.step().and_then(|()| simulation.finish()))?,
+            ..Costs::default()
+        };
+        if let Some(screen) = &mut self.screen {
+            costs.publish_ms =
+                time(|| simulation.publish(frame).and_then(|()| simulation.finish()))?;
+            costs.draw_ms = time(|| screen.draw(frame, &Shot::default()))?;
+        }
+        Ok(costs)
+    }
+}
+
+fn time(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}
