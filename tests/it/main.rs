@@ -1,5 +1,6 @@
 //! Tests of the built program, in one binary so that it links once.
 
+mod bench;
 mod classics;
 mod commands;
 #[cfg(target_os = "linux")]
@@ -10,5 +11,7 @@ mod display;
 mod faults;
 mod input;
 mod program;
+mod render;
+mod stress;
 #[cfg(target_os = "linux")]
 mod window;
