@@ -30,6 +30,7 @@ impl Scene {
                 limits::MAX_WORLD
             )));
         }
+        scene.size_crowds();
         scene.check_room()?;
         Ok(scene)
     }
@@ -57,7 +58,7 @@ impl Scene {
 
     /// The side of the square world that the crowds call for, if any of them does.
     pub(super) fn auto_side(&self) -> Option<f64> {
-        let sides = self.crowds.iter().filter_map(|c| c.world_side(self));
+        let sides = self.crowds.iter().filter_map(Crowd::world_side);
         Some(sides.reduce(f64::max)?.max(limits::MIN_WORLD))
     }
 

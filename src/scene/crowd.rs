@@ -11,8 +11,10 @@ pub const PILE_PITCH: f64 = 2.2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
     pub count: usize,
-    /// The least and the greatest. `None` takes a size that suits the world.
-    pub radius: Option<[f64; 2]>,
+    /// The least and the greatest.
+    pub radius: [f64; 2],
+    /// The file gives no radius, so [`Scene::size_crowds`] chooses one.
+    pub sized_to_fit: bool,
     /// Root mean square. `None` takes one that suits the radius.
     pub speed: Option<f64>,
     /// `None` is radius².
@@ -28,7 +30,7 @@ pub struct Crowd {
     pub origin: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Layout {
     /// Spread evenly over the region.
     #[default]
@@ -52,7 +54,8 @@ impl Crowd {
     pub fn new(count: usize, origin: String) -> Self {
         Self {
             count,
-            radius: None,
+            radius: [DEFAULT_RADIUS; 2],
+            sized_to_fit: true,
             speed: None,
             mass: None,
             colors: super::PALETTE.to_vec(),
@@ -63,31 +66,16 @@ impl Crowd {
         }
     }
 
-    /// The least and the greatest radius.
-    pub fn radii(&self, scene: &Scene) -> [f64; 2] {
-        /// What the scene's balls would cover if all were of the chosen size.
-        const COVER: f64 = 0.25;
-        self.radius.unwrap_or_else(|| {
-            if scene.growth == Growth::Auto {
-                return [DEFAULT_RADIUS; 2];
-            }
-            let [width, height] = self.extent(scene.world);
-            let roomy = (COVER * width * height / (PI * scene.count() as f64)).sqrt();
-            let radius = roomy.min(width.min(height) / 4.0);
-            [radius.clamp(limits::MIN_RADIUS, DEFAULT_RADIUS); 2]
-        })
-    }
-
-    pub fn rms_speed(&self, scene: &Scene) -> f64 {
+    pub fn rms_speed(&self) -> f64 {
         self.speed.unwrap_or_else(|| match self.layout {
-            Layout::Scatter => (0.2 * self.radii(scene)[1]).min(limits::MAX_SPEED),
+            Layout::Scatter => (0.2 * self.radius[1]).min(limits::MAX_SPEED),
             Layout::Pile => 0.0,
         })
     }
 
     /// The expected area of all its balls: the mean of r² over [a, b] is (a² + ab + b²) / 3.
-    pub fn area(&self, scene: &Scene) -> f64 {
-        let [a, b] = self.radii(scene);
+    pub fn area(&self) -> f64 {
+        let [a, b] = self.radius;
         self.count as f64 * PI * (a * a + a * b + b * b) / 3.0
     }
 
@@ -97,12 +85,12 @@ impl Crowd {
     }
 
     /// The side of the square world that its cover or its layout calls for, if either does.
-    pub fn world_side(&self, scene: &Scene) -> Option<f64> {
+    pub fn world_side(&self) -> Option<f64> {
         let [width, height] = self.extent([1.0; 2]);
-        let radius = self.radii(scene)[1];
+        let radius = self.radius[1];
         let least_region = match (self.cover, self.layout) {
             (Some(cover), _) => {
-                let side = (self.area(scene) / (cover * width * height)).sqrt();
+                let side = (self.area() / (cover * width * height)).sqrt();
                 return Some(side.max(2.0 * radius / width.min(height)));
             }
             (None, Layout::Pile) => {
@@ -112,5 +100,23 @@ impl Crowd {
             (None, Layout::Scatter) => return None,
         };
         Some(least_region / width.min(height))
+    }
+}
+
+impl Scene {
+    /// Gives the crowds that name no radius one that suits the world and the count.
+    pub(super) fn size_crowds(&mut self) {
+        /// What the scene's balls would cover if all were of the chosen size.
+        const COVER: f64 = 0.25;
+        if self.growth == Growth::Auto {
+            return;
+        }
+        let count = self.count() as f64;
+        for crowd in self.crowds.iter_mut().filter(|crowd| crowd.sized_to_fit) {
+            let [width, height] = crowd.extent(self.world);
+            let roomy = (COVER * width * height / (PI * count)).sqrt();
+            let radius = roomy.min(width.min(height) / 4.0);
+            crowd.radius = [radius.clamp(limits::MIN_RADIUS, DEFAULT_RADIUS); 2];
+        }
     }
 }

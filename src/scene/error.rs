@@ -39,7 +39,12 @@ pub fn hint(word: &str, names: &[&str]) -> String {
 /// The start of `text`, short and plain enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
-    let plain = |c: char| if c.is_control() { ' ' } else { c };
+    // What is wrong may well be a character that cannot be seen, such as a no-break space.
+    let plain = |c: char| match c {
+        ' ' | '\t' | '\n' => " ".to_owned(),
+        _ if c.is_control() || c.is_whitespace() => c.escape_default().to_string(),
+        _ => c.to_string(),
+    };
     let mut chars = text.trim().chars();
     let mut start: String = chars.by_ref().take(LONGEST).map(plain).collect();
     start.extend(chars.next().map(|_| '…'));

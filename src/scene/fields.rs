@@ -13,14 +13,23 @@ use crate::ball::Color;
 pub type Result<T> = std::result::Result<T, InputError>;
 pub type Keys = &'static [&'static str];
 
-#[derive(Clone, Copy)]
 pub struct Source<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
+    name: &'a str,
+    text: &'a str,
+    /// The offset of each line feed.
+    line_ends: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub fn parse(self) -> Result<Spanned<DeTable<'a>>> {
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self {
+            name,
+            text,
+            line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
+        }
+    }
+
+    pub fn parse(&self) -> Result<Spanned<DeTable<'a>>> {
         DeTable::parse(self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or("");
@@ -29,23 +38,22 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn line(self, offset: usize) -> usize {
-        let before = self.text.bytes().take(offset);
-        before.filter(|&byte| byte == b'\n').count() + 1
+    fn line(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
-    fn place(self, offset: usize) -> String {
+    fn place(&self, offset: usize) -> String {
         format!("{}, line {}", self.name, self.line(offset))
     }
 
-    fn error(self, offset: usize, problem: impl Display) -> InputError {
+    fn error(&self, offset: usize, problem: impl Display) -> InputError {
         InputError::new(format!("{}: {problem}", self.place(offset)))
     }
 }
 
 /// A table whose keys may be spelt in any letter case, and with `colour` for `color`.
 pub struct Table<'a> {
-    source: Source<'a>,
+    source: &'a Source<'a>,
     /// As a message calls it.
     title: &'static str,
     start: usize,
@@ -60,7 +68,12 @@ struct Entry<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(source: Source<'a>, title: &'static str, start: usize, table: &'a DeTable) -> Self {
+    pub fn new(
+        source: &'a Source<'a>,
+        title: &'static str,
+        start: usize,
+        table: &'a DeTable,
+    ) -> Self {
         let entries = table.iter().map(|(key, value)| Entry {
             key: key.get_ref().to_lowercase().replace("colour", "color"),
             written: key.get_ref(),
@@ -131,7 +144,7 @@ impl<'a> Table<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
-    source: Source<'a>,
+    source: &'a Source<'a>,
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
 }

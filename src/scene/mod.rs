@@ -24,7 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use built_in::{BuiltIn, Group, built_ins};
+pub use built_in::{BuiltIn, built_ins};
 pub use crowd::{Crowd, Layout};
 pub use effects::{ColorCycle, Text};
 pub use error::InputError;
@@ -211,7 +211,7 @@ impl Scene {
     /// The size for a ball that joins the scene: its largest crowd's, or else its last ball's.
     pub fn typical_radius(&self) -> f64 {
         let crowd = self.crowds.iter().max_by_key(|crowd| crowd.count);
-        (crowd.map(|crowd| crowd.radii(self)[1]))
+        (crowd.map(|crowd| crowd.radius[1]))
             .or_else(|| Some(self.balls.last()?.ball.body.radius))
             .unwrap_or(DEFAULT_RADIUS)
     }
@@ -223,20 +223,20 @@ impl Scene {
             x * x + y * y
         });
         let crowds =
-            (self.crowds.iter()).map(|crowd| crowd.count as f64 * crowd.rms_speed(self).powi(2));
+            (self.crowds.iter()).map(|crowd| crowd.count as f64 * crowd.rms_speed().powi(2));
         (listed.chain(crowds).sum::<f64>() / self.count().max(1) as f64).sqrt()
     }
 
     /// The area of all the balls together; its expected value where radii are random.
     fn ball_area(&self) -> f64 {
         let listed = (self.balls.iter()).map(|listed| disc_area(listed.ball.body.radius));
-        let crowds = self.crowds.iter().map(|crowd| crowd.area(self));
+        let crowds = self.crowds.iter().map(Crowd::area);
         listed.chain(crowds).sum()
     }
 
     fn largest_radius(&self) -> f64 {
         let listed = self.balls.iter().map(|listed| listed.ball.body.radius);
-        let crowds = self.crowds.iter().map(|crowd| crowd.radii(self)[1]);
+        let crowds = self.crowds.iter().map(|crowd| crowd.radius[1]);
         listed.chain(crowds).fold(0.0, f64::max)
     }
 }

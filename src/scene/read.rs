@@ -43,9 +43,9 @@ const COORDINATE: RangeInclusive<f64> = -1e12..=1e12;
 impl Scene {
     /// `name` is what messages call the text.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
-        let source = Source { name, text };
+        let source = Source::new(name, text);
         let document = source.parse()?;
-        let top = Table::new(source, "a scene", 0, document.get_ref());
+        let top = Table::new(&source, "a scene", 0, document.get_ref());
         // First, since a newer file is likely to have keys that this build does not know.
         top.read("version", version)?;
         top.check_keys(SCENE_KEYS, &[])?;
@@ -58,6 +58,7 @@ impl Scene {
         scene.min_world = min_world(&top, scene.world)?;
         scene.text = top.read("text", |value| caption(value, scene.world))?;
         scene.balls = balls(&top, &scene)?;
+        scene.size_crowds();
         scene.check_room()?;
         Ok(scene)
     }
@@ -233,6 +234,7 @@ fn balls(top: &Table, scene: &Scene) -> Result<Vec<Listed>> {
         return Ok(Vec::new());
     };
     check_total(list, scene.rules, scene.count() + list.items().len())?;
+    let mut trail_ticks = 0;
     let ball = |(id, value): (usize, Value)| {
         let table = value.table("[[ball]]", BALL_KEYS, SCENE_KEYS)?;
         let color = table.read("color", Value::color)?;
@@ -243,11 +245,23 @@ fn balls(top: &Table, scene: &Scene) -> Result<Vec<Listed>> {
                 color: color.unwrap_or(PALETTE[id % PALETTE.len()]),
                 shape: shape.unwrap_or_default(),
             },
-            trail: table.integer("trail", 0..=MAX_TRAIL_TICKS)?.unwrap_or(0) as usize,
+            trail: trail(&table, &mut trail_ticks)?,
             cycle: table.read("color_cycle", color_cycle)?,
         })
     };
     list.items().enumerate().map(ball).collect()
+}
+
+/// Adds the ball's trail to the `total` of those before it.
+fn trail(table: &Table, total: &mut u64) -> Result<usize> {
+    let ticks = table.integer("trail", 0..=MAX_TRAIL_TICKS)?.unwrap_or(0);
+    *total += ticks;
+    if *total > MAX_TOTAL_TRAIL_TICKS {
+        return Err(table.require("trail")?.error(format_args!(
+            "takes the scene's trails past their limit of {MAX_TOTAL_TRAIL_TICKS} ticks in all"
+        )));
+    }
+    Ok(ticks as usize)
 }
 
 const SHAPES: [Shape; 2] = [Shape::Circle, Shape::Square];
@@ -322,12 +336,14 @@ fn crowd(table: &Table, scene: &Scene) -> Result<Crowd> {
         count.origin(),
     );
     let layout = table.read("layout", |value| value.choice(&Layout::ALL, Layout::name))?;
+    let radius = table.read("radius", radius_range)?;
     let cover = |value: Value| match scene.growth {
         Growth::Auto => value.number(1e-6..=0.85),
         _ => Err(value.error("sets the size of the world, so it needs `world = \"auto\"`")),
     };
     Ok(Crowd {
-        radius: table.read("radius", radius_range)?,
+        radius: radius.unwrap_or(default.radius),
+        sized_to_fit: radius.is_none(),
         speed: table.number("speed", 0.0..=MAX_SPEED)?,
         mass: table.number("mass", MASS)?,
         colors: table

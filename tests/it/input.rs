@@ -72,8 +72,8 @@ fn a_mistake_is_named_by_file_line_and_key() {
         ("[[crowd]]\n", "count = 1e15", &["`count`", "100000000"]),
         ("[[crowd]]\ncount = 1\n", "radius = [3, 2]", &["`radius`"]),
         ("[[crowd]]\nradius = 5\n", "count = 1e8", &["cannot fit"]),
-        // 94% of the area: only placing them shows that they cannot fit.
-        ("[[crowd]]\nradius = 5\n", "count = 120", &["cannot fit"]),
+        // 88% of the area: only placing them shows that they cannot fit.
+        ("[[crowd]]\nradius = 5\n", "count = 112", &["cannot fit"]),
     ];
     for (context, mistake, words) in cases {
         let text = format!("world = [100, 100]\n{context}{mistake}");
@@ -90,6 +90,13 @@ fn a_missing_or_oversized_world_is_refused() {
     assert!(refusal_of("").contains("needs `world`"));
     assert!(refusal_of("world = [1e9, 1e9]").contains("to 1000000"));
     assert!(refusal_of("world = 'auto'").contains("`cover`"));
+}
+
+#[test]
+fn trails_are_limited_in_total() {
+    let balls = "[[ball]]\nposition = [50, 50]\ntrail = 10000\n".repeat(101);
+    let message = refusal_of(format!("world = [100, 100]\n{balls}"));
+    assert!(message.contains("line 304: `trail`"), "{message}");
 }
 
 #[test]

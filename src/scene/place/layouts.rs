@@ -1,18 +1,16 @@
 //! The ways to fill a rectangle with discs, around those that are there already.
 
-use std::ops::Range;
-
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::room::Room;
+use super::room::{Disc, Room};
 use crate::scene::crowd::PILE_PITCH;
 use crate::scene::disc_area;
 
 /// Either way on each axis in a pile, in radii.
 const PILE_JITTER: f64 = 0.08;
 /// Random placing jams at 55% cover for equal discs, and somewhat later for mixed ones.
-const HOPELESS_COVER: f64 = 0.65;
+const HOPELESS_COVER: f64 = 0.6;
 /// Forgives the rounding in a size that was computed to fit exactly.
 const SLACK: f64 = 1e-9;
 
@@ -25,14 +23,15 @@ pub struct Area<'a> {
     pub origin: [f64; 2],
     pub size: [f64; 2],
     pub chance: Pcg64Mcg,
+    pub patience: &'a mut Patience,
 }
 
-/// Tries left, which keep the time for a crowd that cannot fit in proportion to its count.
-struct Patience(usize);
+/// Tries left, which keep the time for a scene that cannot fit in proportion to its count.
+pub struct Patience(usize);
 
 impl Patience {
-    fn for_discs(count: usize) -> Self {
-        Self(1_000_000 + 30 * count)
+    pub fn for_discs(count: usize) -> Self {
+        Self(1_000_000 + 12 * count)
     }
 
     fn spend(&mut self) -> Result<(), Jammed> {
@@ -43,30 +42,58 @@ impl Patience {
 
 impl Area<'_> {
     /// Gives each disc a cell of a lattice where the largest fits one, which spreads them evenly
-    /// and needs no search. Those that are left over go to random places.
-    pub fn scatter(&mut self, ids: Range<usize>) -> Result<(), Jammed> {
-        let radii = ids.clone().map(|id| self.room.radius(id));
+    /// and needs no search. Those that are left over go to random places, largest first.
+    pub fn scatter(&mut self, ids: &[u32]) -> Result<(), Jammed> {
+        let radii = ids.iter().map(|&id| self.room.radius(id));
         let largest = radii.clone().fold(0.0, f64::max);
         let cover = radii.map(disc_area).sum::<f64>() / (self.size[0] * self.size[1]);
-        let left_over = match self.lattice(ids.len(), largest) {
-            Some(lattice) => self.fill_cells(ids.clone(), lattice),
-            None if cover > HOPELESS_COVER => return Err(Jammed),
-            None => ids.clone().collect(),
-        };
-        if !left_over.is_empty() {
-            let placed = ids
-                .clone()
-                .filter(|id| left_over.binary_search(id).is_err());
-            placed.for_each(|id| self.room.occupy(id));
-        }
-        let mut patience = Patience::for_discs(ids.len());
-        for id in self.largest_first(left_over) {
-            while !self.try_within(id, [0.0; 2], self.size) {
-                patience.spend()?;
+        let places = self.lattice_places(ids.len(), largest);
+        let mut done = 0;
+        for (left, &place) in (1..=places.len() as u64).rev().zip(&places) {
+            // Selection sampling: every set of places to leave empty is equally likely.
+            if self.chance.random_range(0..left) < (ids.len() - done) as u64 {
+                self.room.place(ids[done], place);
+                done += 1;
             }
+        }
+        let (placed, left_over) = ids.split_at(done);
+        if left_over.is_empty() {
+            return Ok(());
+        } else if cover > HOPELESS_COVER {
+            return Err(Jammed);
+        }
+        self.room.occupy_all(placed);
+        for id in self.largest_first(left_over) {
+            let place = loop {
+                self.patience.spend()?;
+                if let Some(place) = self.try_within(self.room.radius(id), [0.0; 2], self.size) {
+                    break place;
+                }
+            };
+            self.room.place(id, place);
             self.room.occupy(id);
         }
         Ok(())
+    }
+
+    /// Free places for discs of `radius`, at most one to a cell: `count` or more if that can be.
+    /// Where other discs take up cells, the lattice is made finer to make up for them.
+    fn lattice_places(&mut self, count: usize, radius: f64) -> Vec<[f64; 2]> {
+        const ROUNDS: usize = 3;
+        let mut places = Vec::new();
+        let mut cells = count;
+        for _ in 0..ROUNDS {
+            let Some(lattice) = self.lattice(cells, radius) else {
+                break;
+            };
+            places = self.places_in_cells(lattice, radius);
+            if places.len() >= count {
+                break;
+            }
+            let shortfall = count as f64 / places.len() as f64;
+            cells = (cells as f64 * shortfall.min(2.0) * 1.02).ceil() as usize;
+        }
+        places
     }
 
     /// Columns and rows of near-square cells, at least `count` of them, that each hold `radius`.
@@ -78,46 +105,35 @@ impl Area<'_> {
         (columns <= most_columns && most_rows > 0).then(|| [columns, count.div_ceil(columns)])
     }
 
-    /// Returns, in order, the discs whose cell was taken.
-    fn fill_cells(&mut self, mut ids: Range<usize>, [columns, rows]: [u64; 2]) -> Vec<usize> {
+    fn places_in_cells(&mut self, [columns, rows]: [u64; 2], radius: f64) -> Vec<[f64; 2]> {
         const TRIES: usize = 4;
         let size = [self.size[0] / columns as f64, self.size[1] / rows as f64];
-        let mut left_over = Vec::new();
-        for cell in 0..columns * rows {
-            // Selection sampling: every set of cells to leave empty is equally likely.
-            if self.chance.random_range(0..columns * rows - cell) >= ids.len() as u64 {
-                continue;
-            }
-            let Some(id) = ids.next() else { break };
+        let place = |cell: u64| {
             let [column, row] = [cell % columns, cell / columns].map(|index| index as f64);
             let corner = [column * size[0], row * size[1]];
-            if !(0..TRIES).any(|_| self.try_within(id, corner, size)) {
-                left_over.push(id);
-            }
-        }
-        left_over
+            (0..TRIES).find_map(|_| self.try_within(radius, corner, size))
+        };
+        (0..columns * rows).filter_map(place).collect()
     }
 
-    /// Tries one random place with the whole disc inside the rectangle.
-    fn try_within(&mut self, id: usize, corner: [f64; 2], size: [f64; 2]) -> bool {
-        let radius = self.room.radius(id);
+    /// One random place with the whole disc inside the rectangle, if that place is free.
+    fn try_within(&mut self, radius: f64, corner: [f64; 2], size: [f64; 2]) -> Option<[f64; 2]> {
         let centre = [0, 1].map(|axis| {
             let play = size[axis] - 2.0 * radius;
             self.origin[axis] + corner[axis] + radius + play * self.chance.random::<f64>()
         });
-        self.room.try_place(id, centre)
+        self.room.is_free(Disc { centre, radius }).then_some(centre)
     }
 
     /// Slots in staggered rows from the floor up, for discs of up to `radius`.
-    pub fn pile(&mut self, ids: Range<usize>, radius: f64) -> Result<(), Jammed> {
+    pub fn pile(&mut self, ids: &[u32], radius: f64) -> Result<(), Jammed> {
         let pitch = PILE_PITCH * radius;
         let columns = (self.size[0] / pitch - 0.5 + SLACK) as u64;
         let rows = (self.size[1] / pitch + SLACK) as u64;
-        let mut patience = Patience::for_discs(ids.len());
         let mut slots = 0..columns * rows;
-        for id in ids {
+        for &id in ids {
             loop {
-                patience.spend()?;
+                self.patience.spend()?;
                 let slot = slots.next().ok_or(Jammed)?;
                 let (column, row) = (slot % columns, slot / columns);
                 let x = pitch * (column as f64 + 0.5 + 0.5 * (row % 2) as f64);
@@ -134,9 +150,8 @@ impl Area<'_> {
     }
 
     /// Touching discs in rows from the floor up, largest first. Equal discs nest in a honeycomb.
-    pub fn pack(&mut self, ids: Range<usize>) -> Result<(), Jammed> {
-        let mut patience = Patience::for_discs(ids.len());
-        let order = self.largest_first(ids.collect());
+    pub fn pack(&mut self, ids: &[u32]) -> Result<(), Jammed> {
+        let order = self.largest_first(ids);
         let mut waiting = &order[..];
         let Some(&largest) = order.first() else {
             return Ok(());
@@ -145,7 +160,7 @@ impl Area<'_> {
         let mut y = self.size[1] - radius;
         let mut indent = 0.0;
         while y >= radius * (1.0 - SLACK) {
-            waiting = self.pack_row(waiting, [indent, y], &mut patience)?;
+            waiting = self.pack_row(waiting, [indent, y])?;
             let Some(&next) = waiting.first() else {
                 return Ok(());
             };
@@ -164,16 +179,15 @@ impl Area<'_> {
     /// Returns the discs that the row had no room for.
     fn pack_row<'ids>(
         &mut self,
-        mut waiting: &'ids [usize],
+        mut waiting: &'ids [u32],
         [mut left, y]: [f64; 2],
-        patience: &mut Patience,
-    ) -> Result<&'ids [usize], Jammed> {
+    ) -> Result<&'ids [u32], Jammed> {
         while let [id, rest @ ..] = waiting {
             let radius = self.room.radius(*id);
             if left + radius * (2.0 - SLACK) > self.size[0] {
                 break;
             }
-            patience.spend()?;
+            self.patience.spend()?;
             let centre = [self.origin[0] + left + radius, self.origin[1] + y];
             if self.room.try_place(*id, centre) {
                 self.room.occupy(*id);
@@ -186,7 +200,8 @@ impl Area<'_> {
         Ok(waiting)
     }
 
-    fn largest_first(&self, mut ids: Vec<usize>) -> Vec<usize> {
+    fn largest_first(&self, ids: &[u32]) -> Vec<u32> {
+        let mut ids = ids.to_vec();
         ids.sort_by(|&a, &b| self.room.radius(b).total_cmp(&self.room.radius(a)));
         ids
     }

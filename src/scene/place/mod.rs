@@ -1,9 +1,10 @@
 //! Turning crowds into balls: seeded, the same on every platform, and without overlap.
 //!
 //! Listed balls stand where the file puts them. Piles go next, and then the other crowds, largest
-//! balls first, each around all that is there already (see `layouts`). If a crowd jams, all start
-//! again in close-packed rows, and only if that fails too is the scene refused. The number of
-//! tries is bounded for each ball, so time and memory follow the count and not the world's area.
+//! balls first, each around all that is there already (see `layouts`). Crowds of one layout, size
+//! and region are placed as one batch. If a batch jams, all start again in close-packed rows, and
+//! only if that fails too is the scene refused. The number of tries is bounded for each ball, so
+//! time and memory follow the count, and not the world's area or the number of crowds.
 //!
 //! Only positions and radii are held. Velocities and colours are drawn as the balls are handed on.
 
@@ -12,14 +13,28 @@ mod room;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
-use self::layouts::{Area, Jammed};
+use self::layouts::{Area, Jammed, Patience};
 use self::room::{Disc, Room};
 use super::{Crowd, InputError, Layout, Scene, disc_area, limits};
 use crate::ball::{Ball, Body, Shape};
+
+/// Of a honeycomb, π/√12. No crowd is placed more densely.
+const DENSEST_COVER: f64 = 0.9069;
+
+/// Crowds that are placed together.
+struct Batch {
+    /// The index of the most numerous, which stands for all.
+    chief: usize,
+    is_mixed: bool,
+    ids: Vec<u32>,
+}
 
 /// Each use of chance has a generator of its own, so changing one key leaves the rest as it was.
 #[derive(Clone, Copy)]
@@ -54,13 +69,14 @@ impl Scene {
         let mut free = self.world[0] * self.world[1];
         for crowd in self.crowds.iter().filter(|crowd| crowd.count > 0) {
             let [width, height] = crowd.extent(self.world);
-            let [least, greatest] = crowd.radii(self);
+            let [least, greatest] = crowd.radius;
             // Few balls may all turn out small; many come close to their expected area.
             let area = match crowd.count {
                 ..100 => crowd.count as f64 * disc_area(least),
-                _ => crowd.area(self),
+                _ => crowd.area(),
             };
-            if area > free.min(width * height) || 2.0 * greatest > width.min(height) {
+            let room = free.min(DENSEST_COVER * width * height);
+            if area > room || 2.0 * greatest > width.min(height) {
                 return Err(self.no_room(crowd));
             }
             free -= area;
@@ -93,7 +109,7 @@ impl Scene {
             radius: listed.ball.body.radius,
         }));
         for (index, crowd) in self.crowds.iter().enumerate() {
-            let [least, greatest] = crowd.radii(self);
+            let [least, greatest] = crowd.radius;
             let mut chance = self.generator(index, Stream::Radii);
             discs.extend((0..crowd.count).map(|_| Disc {
                 centre: [0.0; 2],
@@ -103,36 +119,65 @@ impl Scene {
         discs
     }
 
-    fn place(&self, packed: bool) -> Result<Vec<Disc>, InputError> {
-        let mut next = self.balls.len();
-        let mut order = Vec::new();
-        for (index, crowd) in self.crowds.iter().enumerate() {
-            order.push((index, crowd, next..next + crowd.count));
-            next += crowd.count;
+    /// In the order to place them. Close-packed rows take any layout and any mix of sizes.
+    fn batches(&self, packed: bool) -> Vec<Batch> {
+        let mut batches = Vec::new();
+        let mut by_kind = HashMap::new();
+        let mut next = self.balls.len() as u32;
+        for (index, crowd) in (self.crowds.iter().enumerate()).filter(|(_, c)| c.count > 0) {
+            let manner = (!packed).then_some((crowd.layout, crowd.radius[1].to_bits()));
+            let kind = (manner, crowd.region.map(f64::to_bits));
+            let place = *by_kind.entry(kind).or_insert_with(|| {
+                batches.push(Batch {
+                    chief: index,
+                    is_mixed: false,
+                    ids: Vec::new(),
+                });
+                batches.len() - 1
+            });
+            let batch = &mut batches[place];
+            batch.is_mixed = !batch.ids.is_empty();
+            if crowd.count > self.crowds[batch.chief].count {
+                batch.chief = index;
+            }
+            batch.ids.extend(next..next + crowd.count as u32);
+            next += crowd.count as u32;
         }
-        order.retain(|(.., ids)| !ids.is_empty());
-        order.sort_by(|(_, a, _), (_, b, _)| {
-            let [a, b] = [a, b].map(|crowd| (crowd.layout == Layout::Pile, crowd.radii(self)[1]));
-            b.0.cmp(&a.0).then(b.1.total_cmp(&a.1))
+        batches.sort_by(|a, b| {
+            let [a, b] = [a, b].map(|batch| &self.crowds[batch.chief]);
+            let is_pile = |crowd: &Crowd| !packed && crowd.layout == Layout::Pile;
+            (is_pile(b).cmp(&is_pile(a))).then(b.radius[1].total_cmp(&a.radius[1]))
         });
+        batches
+    }
 
+    fn place(&self, packed: bool) -> Result<Vec<Disc>, InputError> {
         let mut room = Room::new(self.discs());
-        let mut placed = 0..self.balls.len();
-        for (index, crowd, ids) in order {
-            // Only now, so that the last crowd, which is often the only one, is never indexed.
-            room.occupy_all(std::mem::replace(&mut placed, ids.clone()));
+        let mut patience = Patience::for_discs(self.count());
+        let mut placed = Vec::from_iter(0..self.balls.len() as u32);
+        for mut batch in self.batches(packed) {
+            // Only now, so that the last batch, which is often the only one, is never indexed.
+            room.occupy_all(&placed);
+            let crowd = &self.crowds[batch.chief];
+            let mut chance = self.generator(batch.chief, Stream::Positions);
+            // Places are handed out row by row: that suits piles, but would part gases into bands.
+            if batch.is_mixed && crowd.layout == Layout::Scatter {
+                batch.ids.shuffle(&mut chance);
+            }
             let mut area = Area {
                 room: &mut room,
                 origin: [0, 1].map(|axis| crowd.region[axis] * self.world[axis]),
                 size: crowd.extent(self.world),
-                chance: self.generator(index, Stream::Positions),
+                chance,
+                patience: &mut patience,
             };
-            match (crowd.layout, packed) {
-                (Layout::Pile, _) => area.pile(ids, crowd.radii(self)[1]),
-                (Layout::Scatter, false) => area.scatter(ids),
-                (Layout::Scatter, true) => area.pack(ids),
+            match crowd.layout {
+                _ if packed => area.pack(&batch.ids),
+                Layout::Pile => area.pile(&batch.ids, crowd.radius[1]),
+                Layout::Scatter => area.scatter(&batch.ids),
             }
             .map_err(|Jammed| self.no_room(crowd))?;
+            placed = batch.ids;
         }
         Ok(room.into_discs())
     }
@@ -146,7 +191,7 @@ impl Scene {
         };
         // Scaling by the sample's own rms, not the distribution's, gives the speed exactly.
         let squares: f64 = gaussians().map(|[x, y]| x * x + y * y).sum();
-        let scale = crowd.rms_speed(self) * (crowd.count as f64 / squares).sqrt();
+        let scale = crowd.rms_speed() * (crowd.count as f64 / squares).sqrt();
         // Adding zero turns the -0 of a crowd at rest into 0.
         let scaled = move |v: f64| (v * scale).clamp(-limits::MAX_SPEED, limits::MAX_SPEED) + 0.0;
         let mut chance = self.generator(index, Stream::Colors);

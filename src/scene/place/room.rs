@@ -1,10 +1,9 @@
 //! Which places are taken: a spatial hash with one level for each doubling of the radius.
 //!
 //! A level's cells are four times its largest radius, so a disc of that size or less looks at no
-//! more than 2×2 of them. Cells are hashed into a table as long as the list of discs.
+//! more than 2×2 of them. Cells are hashed into a table whose length follows the number of discs.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Disc {
@@ -27,7 +26,7 @@ impl Room {
     pub fn new(discs: Vec<Disc>) -> Self {
         Self {
             levels: BTreeMap::new(),
-            first: vec![0; discs.len().next_power_of_two()],
+            first: vec![0; (2 * discs.len()).next_power_of_two()],
             next: vec![0; discs.len()],
             occupied: vec![false; discs.len()],
             discs,
@@ -38,38 +37,44 @@ impl Room {
         self.discs
     }
 
-    pub fn radius(&self, id: usize) -> f64 {
-        self.discs[id].radius
+    pub fn radius(&self, id: u32) -> f64 {
+        self.discs[id as usize].radius
     }
 
-    /// Moves the disc to `centre` if that is clear of all that occupy the room.
-    pub fn try_place(&mut self, id: usize, centre: [f64; 2]) -> bool {
-        let disc = Disc {
-            centre,
-            ..self.discs[id]
-        };
-        let free = !(self.levels.iter()).any(|(&level, ids)| self.blocks(level, ids, disc));
+    /// Whether the disc is clear of all that occupy the room.
+    pub fn is_free(&self, disc: Disc) -> bool {
+        !(self.levels.iter().rev()).any(|(&level, ids)| self.blocks(level, ids, disc))
+    }
+
+    pub fn place(&mut self, id: u32, centre: [f64; 2]) {
+        self.discs[id as usize].centre = centre;
+    }
+
+    /// Places the disc if `centre` is free for it.
+    pub fn try_place(&mut self, id: u32, centre: [f64; 2]) -> bool {
+        let radius = self.radius(id);
+        let free = self.is_free(Disc { centre, radius });
         if free {
-            self.discs[id] = disc;
+            self.place(id, centre);
         }
         free
     }
 
     /// Makes later discs keep clear of this one.
-    pub fn occupy(&mut self, id: usize) {
-        if std::mem::replace(&mut self.occupied[id], true) {
+    pub fn occupy(&mut self, id: u32) {
+        if std::mem::replace(&mut self.occupied[id as usize], true) {
             return;
         }
-        let Disc { centre, radius } = self.discs[id];
+        let Disc { centre, radius } = self.discs[id as usize];
         // The exponent of the radius, plus one.
         let level = (radius.to_bits() >> 52) as i32 - 1022;
         let bucket = self.bucket(level, centre.map(|x| cell(level, x)));
-        self.next[id] = std::mem::replace(&mut self.first[bucket], id as u32 + 1);
-        self.levels.entry(level).or_default().push(id as u32);
+        self.next[id as usize] = std::mem::replace(&mut self.first[bucket], id + 1);
+        self.levels.entry(level).or_default().push(id);
     }
 
-    pub fn occupy_all(&mut self, ids: Range<usize>) {
-        ids.for_each(|id| self.occupy(id));
+    pub fn occupy_all(&mut self, ids: &[u32]) {
+        ids.iter().for_each(|&id| self.occupy(id));
     }
 
     fn blocks(&self, level: i32, ids: &[u32], disc: Disc) -> bool {
@@ -110,5 +115,5 @@ fn largest_radius(level: i32) -> f64 {
 }
 
 fn cell(level: i32, coordinate: f64) -> i64 {
-    (coordinate / (4.0 * largest_radius(level))).floor() as i64
+    (coordinate / (4.0 * largest_radius(level))) as i64
 }

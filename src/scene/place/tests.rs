@@ -92,6 +92,41 @@ fn dense_crowds_are_packed() {
 }
 
 #[test]
+fn a_dense_crowd_stays_even_around_a_large_ball() {
+    // 55% cover: more than random places can reach, so this takes a finer lattice.
+    let bodies = placed(
+        "world = [100, 100]\n[[ball]]\nposition = [50, 50]\nradius = 15\n\
+         [[crowd]]\ncount = 1750\nradius = 1",
+    );
+    let above = bodies.iter().filter(|body| body.position[1] < 50.0).count();
+    assert!((825..=925).contains(&above), "{above}");
+}
+
+#[test]
+fn many_crowds_fit_wherever_one_of_their_total_would() {
+    // 71% and 84% cover, and a pile that fills 44 of the 45 rows.
+    for (crowds, keys) in [(1125, ""), (1340, ""), (968, "layout = 'pile'")] {
+        let crowd = format!("[[crowd]]\ncount = 2\nradius = 1\n{keys}\n");
+        placed(&format!("world = [100, 100]\n{}", crowd.repeat(crowds)));
+    }
+}
+
+#[test]
+fn like_crowds_scatter_through_each_other_and_pile_in_layers() {
+    let first_below_middle = |layout| {
+        let crowd = format!("[[crowd]]\ncount = 900\nradius = 1\nlayout = '{layout}'\n");
+        let bodies = placed(&format!("world = [100, 100]\n{}", crowd.repeat(2)));
+        bodies[..900]
+            .iter()
+            .filter(|b| b.position[1] > 50.0)
+            .count()
+    };
+    // Half of a random half of 1,800 scatters by 11.
+    assert!((405..=495).contains(&first_below_middle("scatter")));
+    assert_eq!(first_below_middle("pile"), 900);
+}
+
+#[test]
 fn tiny_balls_in_the_largest_world_cost_only_their_number() {
     placed(
         "world = [1e6, 1e6]\n[[ball]]\nposition = [5e5, 5e5]\nradius = 4e5\n\
