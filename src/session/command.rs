@@ -48,7 +48,8 @@ pub enum Command {
         at: [f64; 2],
         slack: f64,
     },
-    /// Moves the hand, which carries its ball or else stirs those within `reach`.
+    /// Moves the hand, which carries its ball if that is larger than the slack, or else stirs
+    /// those within `reach`.
     Drag {
         to: [f64; 2],
         reach: f64,

@@ -18,6 +18,9 @@ pub struct Hand {
     /// How far stirring reaches. `None` until the hand moves.
     reach: Option<f64>,
     held: Option<usize>,
+    /// A ball no larger than the slack can be clicked but not carried, or a dense crowd could never
+    /// be stirred.
+    can_carry: bool,
     /// From the held ball's centre to the hand, so that a large ball does not jump when it moves.
     grip: [f64; 2],
     /// Of the nearest ball, which sets the scale of speeds.
@@ -39,6 +42,7 @@ impl Hand {
             was_at: at,
             reach: None,
             held: (gap <= slack).then_some(id),
+            can_carry: radius > slack,
             grip: difference(at, centre),
             radius,
         })
@@ -47,6 +51,7 @@ impl Hand {
     pub fn drag(&mut self, to: [f64; 2], reach: f64) {
         self.at = to;
         self.reach = Some(reach);
+        self.held = self.held.filter(|_| self.can_carry);
     }
 
     pub fn at(&self) -> [f64; 2] {

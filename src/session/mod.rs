@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use command::{Command, Overlays};
 pub use measure::{BINS, HISTOGRAM_END, Sample, maxwell_boltzmann};
@@ -274,7 +274,13 @@ impl Session {
         let Some(hand) = &mut self.hand else {
             return Ok(());
         };
+        let was_still = !hand.has_moved();
         hand.drag(to, reach);
+        let is_stirring = hand.held().is_none();
+        ensure!(
+            self.running || !(is_stirring && was_still),
+            "Stirring moves balls only while the scene runs."
+        );
         if !self.running
             && let Some(edit) = hand.put(self.timeline.simulation_mut(), None)?
         {
