@@ -8,6 +8,7 @@ use crate::session::{Command, REWIND_BUDGET_BYTES, Status};
 /// Kept for the count and the state, so that the timeline does not shift as they change.
 const STATE_WIDTH: f32 = 190.0;
 const SHORTEST_TIMELINE: f32 = 40.0;
+const SHORTCUTS_WIDTH: f32 = 260.0;
 
 pub fn show(ui: &mut Ui, input: &Input, with_timeline: bool, actions: &mut Vec<Action>) {
     let status = input.status;
@@ -15,8 +16,11 @@ pub fn show(ui: &mut Ui, input: &Input, with_timeline: bool, actions: &mut Vec<A
     let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
         show_transport(ui, status, actions);
+        ui.add_space(ui.spacing().item_spacing.x);
         if with_timeline {
             show_timeline(ui, status, actions);
+        } else if ui.available_width() >= STATE_WIDTH + SHORTCUTS_WIDTH {
+            show_shortcuts(ui, status, actions);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             show_state(ui, status);
@@ -44,8 +48,24 @@ fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         (Button::new("Pause"), "Space", Command::Pause),
         (Button::new("Reset"), "R", Command::Reset),
     ] {
-        let response = widgets::sized_button(ui, vec2(72.0, theme::BUTTON_HEIGHT), true, button);
+        let response = widgets::bar_button(ui, 72.0, button);
         if response.on_hover_text(key).clicked() {
+            actions.push(command.into());
+        }
+    }
+}
+
+/// Says how to add balls until some are added, and then how to be rid of them.
+fn show_shortcuts(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    if status.added == 0 {
+        widgets::note(ui, "Click to add a ball. Drag to throw or stir.");
+        return;
+    }
+    for (name, command) in [
+        ("Clear added", Command::ClearAdded),
+        ("Clear all", Command::ClearAll),
+    ] {
+        if widgets::bar_button(ui, 100.0, Button::new(name)).clicked() {
             actions.push(command.into());
         }
     }
@@ -54,7 +74,7 @@ fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let size = vec2(28.0, theme::BUTTON_HEIGHT);
     let gap = ui.spacing().item_spacing.x;
-    let width = ui.available_width() - STATE_WIDTH - 2.0 * (size.x + gap) - gap;
+    let width = ui.available_width() - STATE_WIDTH - 2.0 * (size.x + gap);
     if width < SHORTEST_TIMELINE {
         return;
     }
@@ -65,7 +85,6 @@ fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             actions.push(command.into());
         }
     };
-    ui.add_space(gap);
     let can_go_back = status.tick > *range.start();
     step(ui, "◀", "One tick back", can_go_back, Command::StepBack);
 
@@ -107,12 +126,16 @@ fn figures(Input { status, report, .. }: &Input) -> String {
     let mut parts = vec![
         format!("{:.0} FPS", report.fps),
         format!("{:.0} ticks/s", report.ticks_per_s),
-        format!("tick {:.2} ms", report.tick_ms),
-        format!("frame {:.2} ms", report.frame_ms),
     ];
-    parts.extend(report.gpu_ms.map(|ms| format!("GPU {ms:.2} ms")));
-    if status.speed != 1.0 {
-        parts.push(format!("speed {}×", widgets::number(status.speed)));
+    // Costs are not known until the scene has run.
+    if report.frame_ms > 0.0 {
+        parts.push(format!("tick {:.2} ms", report.tick_ms));
+        parts.push(format!("frame {:.2} ms", report.frame_ms));
+        parts.extend(report.gpu_ms.map(|ms| format!("GPU {ms:.2} ms")));
+    }
+    let speed = widgets::number(status.speed);
+    if speed != "1" {
+        parts.push(format!("speed {speed}×"));
     }
     parts.join("  ·  ")
 }

@@ -4,7 +4,7 @@
 //! the walls.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Button, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
+use egui::{Align, Button, Color32, Label, Layout, RichText, TextStyle, Ui};
 
 use super::stage::Stage;
 use super::waiting::Waiting;
@@ -13,7 +13,6 @@ use crate::session::{NoticeKind, Selection, Status};
 
 /// How long a notice stays, in seconds. A failure stays until it is dismissed or put right.
 const NOTICE_SECONDS: f64 = 6.0;
-const MESSAGE_ROWS: usize = 3;
 
 const SLOWED: &str = "Time is running slow: the physics cannot keep up.";
 const STUCK: &str = "The ringed balls are stuck: classic rules swap velocities in every tick of an \
@@ -32,13 +31,21 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn show(&mut self, ui: &mut Ui, input: &Input, waiting: &Waiting, switches: Switches) {
+    /// `fault` tells of a deliberate fault that is switched on.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        waiting: &Waiting,
+        fault: Option<&str>,
+        switches: Switches,
+    ) {
         let notice = self.notice(ui, input.status);
         let is_dismissable = notice.is_some_and(|(color, _)| color == theme::BAD);
-        let (color, text) = message(ui, input, waiting, notice);
+        let (color, text) = message(ui, input, waiting, fault, notice);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             show_switches(ui, switches);
-            if is_dismissable && ui.button("Dismiss").clicked() {
+            if is_dismissable && widgets::bar_button(ui, 76.0, Button::new("Dismiss")).clicked() {
                 self.notice_until.1 = 0.0;
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -76,16 +83,16 @@ fn message(
     ui: &Ui,
     input: &Input,
     waiting: &Waiting,
+    fault: Option<&str>,
     notice: Option<(Color32, &str)>,
 ) -> (Color32, String) {
     let status = input.status;
     let is_file_over = ui.input(|input| !input.raw.hovered_files.is_empty());
     let slowed = input.report.slowed && status.running;
     let stress = match input.stress {
-        &Stress::Running { balls, best, .. } => Some(format!(
-            "Stress test: measuring {} balls. The most so far is {}.",
+        &Stress::Running { balls, .. } => Some(format!(
+            "Stress test: measuring {} balls. Esc stops it.",
             widgets::grouped(balls),
-            widgets::grouped(best),
         )),
         _ => None,
     };
@@ -97,6 +104,7 @@ fn message(
             .is_noticeable()
             .then_some((theme::ACCENT, "Working…")),
         notice,
+        fault.map(|text| (theme::WARN, text)),
         status.warning.map(|warning| (theme::WARN, warning)),
         slowed.then_some((theme::WARN, SLOWED)),
         (!status.stuck.is_empty()).then_some((theme::WARN, STUCK)),
@@ -118,30 +126,38 @@ fn describe(Selection { mark, body, .. }: &Selection) -> String {
     )
 }
 
-/// egui shows the whole of a cut label when the pointer rests on it.
+/// A long message is set smaller, and a longer one is cut. egui shows the whole of a cut label when
+/// the pointer rests on it.
 fn show_message(ui: &mut Ui, color: Color32, text: String) {
-    let mut job = LayoutJob::simple(text, TextStyle::Small.resolve(ui.style()), color, 0.0);
-    job.wrap = TextWrapping {
-        max_width: (ui.available_width() - 8.0).max(1.0),
-        max_rows: MESSAGE_ROWS,
-        ..TextWrapping::default()
+    let set = |style: TextStyle, max_rows| {
+        let mut job = LayoutJob::simple(text.clone(), style.resolve(ui.style()), color, 0.0);
+        job.wrap = TextWrapping {
+            max_width: (ui.available_width() - 8.0).max(1.0),
+            max_rows,
+            ..TextWrapping::default()
+        };
+        ui.painter().layout_job(job)
     };
-    let galley = ui.painter().layout_job(job);
+    let large = set(TextStyle::Body, 2);
+    let galley = if large.elided {
+        set(TextStyle::Small, 3)
+    } else {
+        large
+    };
     ui.label(galley);
 }
 
 fn show_switches(ui: &mut Ui, switches: Switches) {
-    let size = |width| vec2(width, theme::BUTTON_HEIGHT);
-    let help = widgets::sized_button(ui, size(30.0), true, Button::new("?"));
+    let help = widgets::bar_button(ui, 30.0, Button::new("?"));
     *switches.help ^= help.on_hover_text("Keys and pointer").clicked();
 
     let workbench = Button::new("Workbench").selected(*switches.workbench);
-    *switches.workbench ^= widgets::sized_button(ui, size(100.0), true, workbench)
+    *switches.workbench ^= widgets::bar_button(ui, 100.0, workbench)
         .on_hover_text("Scenes, physics, plots, pacing and the stress test (W)")
         .clicked();
 
     if !switches.stage.camera().is_fitted() {
-        let fit = widgets::sized_button(ui, size(44.0), true, Button::new("Fit"));
+        let fit = widgets::bar_button(ui, 44.0, Button::new("Fit"));
         if fit.on_hover_text("Show the whole world (F)").clicked() {
             switches.stage.fit();
         }

@@ -1,8 +1,10 @@
 //! The keyboard: one table gives both the bindings and the list that `?` shows.
 
-use egui::{Context, Event, Grid, Id, Key, Modal, Ui};
+use egui::{Context, Event, Id, Key, Label, Modal, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
 use super::{theme, widgets};
+
+const LIST_WIDTH: f32 = 240.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -41,73 +43,97 @@ const GESTURES: [(&str, &str); 8] = [
     ("Click a ball", "Select it"),
     ("Shift-click", "Add a ball anywhere"),
     ("Drag a ball", "Carry and throw it"),
-    ("Drag", "Stir"),
+    ("Drag", "Stir the balls"),
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
     ("Drop a file", "Open the scene"),
 ];
 
-/// Takes the shortcuts out of this frame's input, in the order pressed, so that Space does not also
-/// press a focused button.
-pub fn take(ctx: &Context) -> Vec<Shortcut> {
-    let mut shortcuts = Vec::new();
-    ctx.input_mut(|input| {
-        input.events.retain(|event| {
-            let &Event::Key {
+#[derive(Default)]
+pub struct Keyboard {
+    /// The last key pressed, until any is released. egui's own record would not do: if Shift comes
+    /// up first, `+` is released as `=`, and every later `+` is taken for a repeat.
+    held: Option<Key>,
+}
+
+impl Keyboard {
+    /// Takes the shortcuts out of this frame's input, in the order pressed, so that Space does not
+    /// also press a focused button.
+    pub fn take(&mut self, ctx: &Context) -> Vec<Shortcut> {
+        let mut shortcuts = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let Some((shortcut, is_repeat)) = self.read(event) else {
+                    return true;
+                };
+                // Holding `+` must not double the balls thirty times a second.
+                if !is_repeat || matches!(shortcut, Shortcut::Step | Shortcut::StepBack) {
+                    shortcuts.push(shortcut);
+                }
+                false
+            });
+        });
+        shortcuts
+    }
+
+    /// The shortcut that `event` presses, and whether its key was already down.
+    fn read(&mut self, event: &Event) -> Option<(Shortcut, bool)> {
+        match *event {
+            Event::Key {
                 key,
                 pressed: true,
-                repeat,
                 modifiers,
                 ..
-            } = event
-            else {
-                return true;
-            };
-            let binding = BINDINGS.iter().find(|(_, keys, ..)| keys.contains(&key));
-            match binding {
-                Some(&(shortcut, ..)) if !modifiers.command && !modifiers.alt => {
-                    // Holding `+` must not double the balls thirty times a second.
-                    if !repeat || matches!(shortcut, Shortcut::Step | Shortcut::StepBack) {
-                        shortcuts.push(shortcut);
-                    }
-                    false
-                }
-                _ => true,
+            } if !modifiers.command && !modifiers.alt => {
+                let is_repeat = self.held.replace(key) == Some(key);
+                let binding = BINDINGS.iter().find(|(_, keys, ..)| keys.contains(&key));
+                binding.map(|&(shortcut, ..)| (shortcut, is_repeat))
             }
-        });
-    });
-    shortcuts
+            Event::Key { .. } | Event::WindowFocused(_) => {
+                self.held = None;
+                None
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Shows the list of keys and gestures. Returns whether it stays open.
 pub fn help(ctx: &Context) -> bool {
+    let room = (ctx.content_rect().size() - vec2(80.0, 120.0)).max(Vec2::splat(1.0));
     let modal = Modal::new(Id::unique("help"))
         .frame(widgets::dialog_frame(ctx))
         .show(ctx, |ui| {
-            let height = ctx.content_rect().height() - 120.0;
-            egui::ScrollArea::both().max_height(height).show(ui, |ui| {
-                ui.horizontal_top(|ui| {
-                    let keys = BINDINGS.iter().map(|&(_, _, name, effect)| (name, effect));
-                    list(ui, "Keys", keys);
-                    ui.add_space(28.0);
-                    list(ui, "Pointer", GESTURES.into_iter());
-                });
+            ui.set_width(room.x.min(2.0 * LIST_WIDTH));
+            ui.set_max_height(room.y + theme::BUTTON_HEIGHT);
+            ScrollArea::vertical().max_height(room.y).show(ui, |ui| {
+                let keys = BINDINGS.map(|(_, _, name, effect)| (name, effect));
+                if room.x >= 2.0 * LIST_WIDTH {
+                    ui.columns_const(|[left, right]| {
+                        list(left, "Keys", &keys, 52.0);
+                        list(right, "Pointer", &GESTURES, 96.0);
+                    });
+                } else {
+                    list(ui, "Keys", &keys, 96.0);
+                    list(ui, "Pointer", &GESTURES, 96.0);
+                }
             });
-            ui.add_space(8.0);
-            ui.button("Close").clicked()
+            widgets::close_button(ui)
         });
     !(modal.inner || modal.should_close())
 }
 
-fn list<'a>(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) {
-    ui.vertical(|ui| {
-        ui.heading(title);
-        Grid::new(title).spacing([14.0, 1.0]).show(ui, |ui| {
-            for (gesture, effect) in rows {
-                ui.colored_label(theme::ACCENT, gesture);
-                ui.label(effect);
-                ui.end_row();
-            }
+fn list(ui: &mut Ui, title: &str, rows: &[(&str, &str)], cap_width: f32) {
+    ui.heading(title);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    for &(gesture, effect) in rows {
+        ui.horizontal(|ui| {
+            let (cap, _) = ui.allocate_exact_size(vec2(cap_width, 22.0), Sense::hover());
+            ui.painter().rect_filled(cap, theme::CORNER, theme::WELL);
+            let name = RichText::new(gesture).monospace().color(theme::ACCENT);
+            ui.place(cap, Label::new(name).extend());
+            ui.label(effect);
         });
-    });
+    }
+    ui.add_space(8.0);
 }

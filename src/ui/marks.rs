@@ -15,22 +15,19 @@ pub const ARROW_TICKS: f32 = 12.0;
 const ARROW_HEAD: f32 = 7.0;
 const RING_GAP: f32 = 4.0;
 
-// These show on white and on black alike.
-const SELECTED: Color32 = Color32::from_rgb(0x2f, 0x8c, 0xff);
+/// Shows on white and on black alike.
 const STUCK: Color32 = Color32::from_rgb(0xf0, 0x8c, 0x00);
 
 pub fn paint(painter: &Painter, mapping: Mapping, input: &Input) {
-    let centre = |mark: &Mark| {
-        let from = mapping.to_screen(mark.motion.previous);
-        from.lerp(mapping.to_screen(mark.motion.current), input.blend)
-    };
-    let ring = |mark: &Mark, gap: f32, color| {
+    let centre = |mark: &Mark| centre(mark, mapping, input.blend);
+    let ring = |mark: &Mark, gap: f32, stroke: Stroke| {
         let radius = mark.radius * mapping.scale() + gap;
-        painter.circle_stroke(centre(mark), radius, Stroke::new(2.0, color));
+        painter.circle_stroke(centre(mark), radius, stroke);
     };
 
     let [red, green, blue, _] = input.frame.style.background.0;
-    let ink = match Color32::from_rgb(red, green, blue).intensity() > 0.5 {
+    let paper = Color32::from_rgb(red, green, blue);
+    let ink = match paper.intensity() > 0.5 {
         true => Color32::from_gray(30),
         false => Color32::from_gray(240),
     };
@@ -39,13 +36,21 @@ pub fn paint(painter: &Painter, mapping: Mapping, input: &Input) {
         arrow(painter, centre(mark), vector, ink);
     }
     for [a, b] in &input.status.stuck {
-        ring(a, RING_GAP / 2.0, STUCK);
-        ring(b, RING_GAP / 2.0, STUCK);
-        painter.line_segment([centre(a), centre(b)], Stroke::new(2.0, STUCK));
+        let stroke = Stroke::new(2.5, STUCK);
+        ring(a, RING_GAP / 2.0, stroke);
+        ring(b, RING_GAP / 2.0, stroke);
+        painter.line_segment([centre(a), centre(b)], stroke);
     }
     if let Some(selection) = &input.status.selection {
-        ring(&selection.mark, RING_GAP, SELECTED);
+        // The band behind it keeps the ring in sight in a crowd.
+        ring(&selection.mark, RING_GAP - 2.0, Stroke::new(6.0, paper));
+        ring(&selection.mark, RING_GAP, Stroke::new(2.0, ink));
     }
+}
+
+pub fn centre(mark: &Mark, mapping: Mapping, blend: f32) -> Pos2 {
+    let from = mapping.to_screen(mark.motion.previous);
+    from.lerp(mapping.to_screen(mark.motion.current), blend)
 }
 
 /// Unlike egui's own, its head does not grow with its length.

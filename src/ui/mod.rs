@@ -25,7 +25,7 @@ pub use seam::{Action, Graphics, Input, Output, Stress};
 use crate::ball::Color;
 use crate::session::{Command, Overlays};
 use header::Header;
-use keys::Shortcut;
+use keys::{Keyboard, Shortcut};
 use stage::Stage;
 use waiting::Waiting;
 use workbench::Workbench;
@@ -43,6 +43,7 @@ pub struct Ui {
     stage: Stage,
     workbench: Workbench,
     waiting: Waiting,
+    keyboard: Keyboard,
     help_is_open: bool,
     /// A text field had the focus in the last frame. egui drops the focus as soon as Esc is
     /// pressed, and that press must not quit as well.
@@ -69,9 +70,10 @@ impl Ui {
         let is_waiting = self.waiting.is_waiting();
         self.workbench.show(ui, input, is_waiting, &mut actions);
         let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
-        CentralPanel::default()
-            .frame(frame)
-            .show(ui, |ui| self.stage.show(ui, input, &mut actions));
+        CentralPanel::default().frame(frame).show(ui, |ui| {
+            let follow = &mut self.workbench.inspect.follow;
+            self.stage.show(ui, input, follow, &mut actions);
+        });
         self.workbench.pacing.show_dialogs(ui, input.report);
         if self.help_is_open {
             self.help_is_open = keys::help(ui);
@@ -100,12 +102,13 @@ impl Ui {
                 .frame(frame)
         };
         bar(Panel::top("header"), HEADER_HEIGHT).show(ui, |ui| {
+            let fault = self.workbench.lessons.fault(ui);
             let switches = header::Switches {
                 workbench: &mut self.workbench.is_open,
                 help: &mut self.help_is_open,
                 stage: &mut self.stage,
             };
-            self.header.show(ui, input, &self.waiting, switches);
+            self.header.show(ui, input, &self.waiting, fault, switches);
         });
         bar(Panel::bottom("footer"), FOOTER_HEIGHT).show(ui, |ui| {
             footer::show(ui, input, self.workbench.is_open, actions);
@@ -126,7 +129,7 @@ impl Ui {
         if self.was_typing {
             return;
         }
-        for shortcut in keys::take(ctx) {
+        for shortcut in self.keyboard.take(ctx) {
             match shortcut {
                 Shortcut::Toggle => actions.push(Command::Toggle.into()),
                 Shortcut::Reset => actions.push(Command::Reset.into()),
@@ -140,8 +143,11 @@ impl Ui {
                 Shortcut::Workbench => self.workbench.is_open ^= true,
                 Shortcut::Help => self.help_is_open ^= true,
                 Shortcut::Escape if self.help_is_open => self.help_is_open = false,
-                Shortcut::Escape if self.workbench.stop_flicker(actions) => {}
+                Shortcut::Escape if self.workbench.lessons.stop_faults(actions) => {}
                 Shortcut::Escape if self.workbench.pacing.escape(input.report, actions) => {}
+                Shortcut::Escape if matches!(input.stress, Stress::Running { .. }) => {
+                    actions.push(Action::StopStress);
+                }
                 Shortcut::Escape => actions.push(Action::Quit),
             }
         }

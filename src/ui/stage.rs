@@ -1,6 +1,8 @@
 //! The part of the window where the world is drawn: its camera, and the pointer on it.
 
-use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, pos2};
+use egui::{
+    CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, pos2,
+};
 
 use super::{Action, Input, marks, theme};
 use crate::render::{Camera, View};
@@ -9,6 +11,8 @@ use crate::session::Command;
 /// How far from a ball a press still catches it, and how far stirring reaches, in logical pixels.
 const SLACK: f64 = 4.0;
 const STIR_REACH: f32 = 36.0;
+/// Logical pixels. Chasing rounding errors would keep a paused window drawing.
+const FOLLOW_SLACK: f32 = 0.05;
 /// Logical pixels of scrolling that magnify by e.
 const SCROLL_PER_ZOOM: f32 = 200.0;
 
@@ -47,18 +51,33 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+    /// While `follow` is on, the view keeps the selected ball in its middle. Panning turns it off.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        follow: &mut bool,
+        actions: &mut Vec<Action>,
+    ) {
         if std::mem::replace(&mut self.scene, input.status.scene.serial) != self.scene {
             self.fit();
         }
         let size = ui.available_size().max(Vec2::ZERO);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         self.rect = Some(rect);
-        self.move_camera(ui, &response, input);
+        self.move_camera(ui, &response, input, follow);
 
         let mapping = self.mapping(input);
         self.corners = [rect.min, rect.max].map(|corner| mapping.to_world(corner));
         self.use_hand(ui, &response, input, actions);
+        // A dark world would otherwise run into the window around it, and hide its walls.
+        let world = Rect::from_min_max(
+            mapping.to_screen([0.0; 2]),
+            mapping.to_screen(input.frame.world),
+        );
+        let edge = Stroke::new(1.0, theme::RULE);
+        ui.painter()
+            .rect_stroke(world.intersect(rect), 0.0, edge, StrokeKind::Outside);
         marks::paint(&ui.painter_at(rect), mapping, input);
     }
 
@@ -87,13 +106,14 @@ impl Stage {
         }
     }
 
-    fn move_camera(&mut self, ui: &Ui, response: &Response, input: &Input) {
+    fn move_camera(&mut self, ui: &Ui, response: &Response, input: &Input, follow: &mut bool) {
         if response.dragged_by(PointerButton::Secondary)
             || response.dragged_by(PointerButton::Middle)
         {
             let view = self.mapping(input).view;
             self.camera.pan(&view, pair(response.drag_delta()));
             ui.set_cursor_icon(CursorIcon::Move);
+            *follow = false;
         }
         let factor = ui.input(|input| {
             input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_PER_ZOOM).exp()
@@ -104,6 +124,18 @@ impl Stage {
             let Mapping { view, corner } = self.mapping(input);
             self.camera
                 .zoom_about(&view, pair(cursor - corner), factor.into());
+        }
+        // A view that followed a carried ball would run away with it.
+        if let Some(selection) = &input.status.selection
+            && *follow
+            && !self.hand_is_down
+        {
+            let mapping = self.mapping(input);
+            let ball = marks::centre(&selection.mark, mapping, input.blend);
+            let offset = self.rect().center() - ball;
+            if offset.length() > FOLLOW_SLACK {
+                self.camera.pan(&mapping.view, pair(offset));
+            }
         }
     }
 

@@ -13,6 +13,8 @@ pub const WELL: Color32 = Color32::from_rgb(0x17, 0x1a, 0x21);
 pub const RULE: Color32 = Color32::from_rgb(0x36, 0x3d, 0x4b);
 const CONTROL: Color32 = Color32::from_rgb(0x33, 0x3a, 0x48);
 const HOVERED: Color32 = Color32::from_rgb(0x42, 0x4b, 0x5d);
+/// An empty box to tick.
+pub const TRACK: Color32 = Color32::from_rgb(0x4a, 0x54, 0x68);
 /// Behind white text: the main button, and whatever is chosen.
 pub const CHOSEN: Color32 = Color32::from_rgb(0x33, 0x68, 0xc2);
 
@@ -51,6 +53,7 @@ fn set_sizes(style: &mut Style) {
         (TextStyle::Body, FontId::proportional(14.0)),
         (TextStyle::Button, FontId::proportional(14.0)),
         (TextStyle::Small, FontId::proportional(12.5)),
+        (TextStyle::Monospace, FontId::monospace(12.0)),
     ]);
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
@@ -61,8 +64,19 @@ fn set_sizes(style: &mut Style) {
     spacing.icon_width = 16.0;
     spacing.icon_spacing = 8.0;
     spacing.tooltip_width = 360.0;
-    spacing.scroll = ScrollStyle::thin();
-    spacing.scroll.floating_allocated_width = 0.0;
+    // Always in sight, since it is what tells that there is more below.
+    spacing.scroll = ScrollStyle {
+        floating_allocated_width: 0.0,
+        floating_width: 4.0,
+        bar_width: 8.0,
+        bar_outer_margin: 3.0,
+        foreground_color: true,
+        dormant_background_opacity: 0.0,
+        active_background_opacity: 0.0,
+        dormant_handle_opacity: 0.25,
+        active_handle_opacity: 0.4,
+        ..ScrollStyle::thin()
+    };
 }
 
 fn set_colors(style: &mut Style) {

@@ -7,11 +7,20 @@ use super::theme;
 
 /// Starts a group of controls.
 pub fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(8.0);
+    captioned_section(ui, title, "");
+}
+
+/// Starts a group of controls, with a few words on the right of its title.
+pub fn captioned_section(ui: &mut Ui, title: &str, caption: &str) {
+    ui.add_space(6.0);
     let text = RichText::new(title.to_uppercase())
         .size(11.5)
         .extra_letter_spacing(1.0);
-    ui.label(text.color(theme::ACCENT));
+    egui::Sides::new().height(14.0).show(
+        ui,
+        |ui| ui.label(text.color(theme::ACCENT)),
+        |ui| ui.label(RichText::new(caption).size(11.5).color(theme::MUTED)),
+    );
 }
 
 /// A sentence of explanation.
@@ -41,8 +50,8 @@ pub fn slider(ui: &mut Ui, label: &str, slider: Slider) -> Response {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let label = ui.label(label);
-        ui.spacing_mut().interact_size.x = VALUE_WIDTH;
-        ui.spacing_mut().button_padding.x = 2.0;
+        ui.spacing_mut().interact_size = vec2(VALUE_WIDTH, 20.0);
+        ui.spacing_mut().button_padding = vec2(2.0, 1.0);
         ui.spacing_mut().slider_width =
             ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
         // A scene may hold a value outside the slider's range, and looking must not change it.
@@ -73,6 +82,42 @@ pub fn button_row<'a>(
         }
     });
     clicked
+}
+
+/// A button as wide as the panel. Returns whether it was clicked.
+pub fn wide_button(ui: &mut Ui, name: &str) -> bool {
+    button_row(ui, [(true, Button::new(name))].into_iter()).is_some()
+}
+
+/// Ends a dialog. Returns whether it was clicked.
+pub fn close_button(ui: &mut Ui) -> bool {
+    let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        bar_button(ui, 72.0, Button::new("Close")).clicked()
+    })
+    .inner
+}
+
+/// A box to tick, which is filled while it is on.
+pub fn checkbox(ui: &mut Ui, is_on: &mut bool, name: &str) -> Response {
+    ui.scope(|ui| {
+        let widgets = &mut ui.visuals_mut().widgets;
+        for look in [
+            &mut widgets.inactive,
+            &mut widgets.hovered,
+            &mut widgets.active,
+        ] {
+            look.bg_fill = if *is_on { theme::CHOSEN } else { theme::TRACK };
+            look.corner_radius = 3.into();
+        }
+        ui.checkbox(is_on, name)
+    })
+    .inner
+}
+
+/// A button of the height that the header and the footer use.
+pub fn bar_button(ui: &mut Ui, width: f32, button: Button) -> Response {
+    sized_button(ui, vec2(width, theme::BUTTON_HEIGHT), true, button)
 }
 
 /// A button with its text in the middle.

@@ -65,6 +65,41 @@ fn a_held_key_doubles_once() {
 }
 
 #[test]
+fn a_shifted_key_works_again_after_shift_came_up_first() {
+    let mut window = Window::open("demo");
+    for _ in 0..3 {
+        window.0.key_down(Key::Plus);
+        window.0.key_up(Key::Equals);
+        window.settle();
+    }
+    assert_eq!(window.status().count, 24);
+}
+
+#[test]
+fn the_list_of_keys_is_not_cut_at_the_side() {
+    let mut window = Window::open("demo");
+    window.press(Key::Questionmark);
+    for size in [vec2(800.0, 600.0), vec2(480.0, 320.0)] {
+        window.0.set_size(size);
+        window.settle();
+        let [longest, close] =
+            ["Add a ball anywhere", "Close"].map(|name| window.0.get_by_label(name).rect());
+        assert!(longest.right() <= close.right() && close.right() <= size.x);
+    }
+}
+
+#[test]
+fn the_first_view_offers_to_clear_balls_once_some_are_added() {
+    let mut window = Window::open("lab");
+    assert!(window.shows("Click to add a ball") && !window.shows("Clear"));
+    for (button, left) in [("Clear added", 3), ("Clear all", 0)] {
+        window.click_world([500.0, 200.0]);
+        window.click(button);
+        assert_eq!(window.status().count, left);
+    }
+}
+
+#[test]
 fn the_list_of_keys_opens_and_closes_without_quitting() {
     let mut window = Window::open("demo");
     window.press(Key::Questionmark);

@@ -156,6 +156,18 @@ impl Window {
         });
     }
 
+    fn zoom_in(&mut self, cursor: Pos2) {
+        self.0.hover_at(cursor);
+        self.0.event(Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Line,
+            delta: vec2(0.0, 5.0),
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Wheel,
+            modifiers: Modifiers::NONE,
+        });
+        self.wait(1.0);
+    }
+
     fn stage(&self) -> Rect {
         self.0.state().ui.stage.rect()
     }

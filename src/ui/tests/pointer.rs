@@ -107,20 +107,42 @@ fn dragging_beside_a_ball_stirs_it() {
 }
 
 #[test]
+fn a_tiny_ball_can_be_selected_but_a_drag_on_it_stirs() {
+    let mut window = Window::open("pile");
+    let on_ball = window.app().driver.bodies()[5_050].position;
+    window.click_world(on_ball);
+    assert!(window.shows("Ball 5050 at"));
+    let at = window.on_screen(on_ball);
+    window.drag(PointerButton::Primary, &[at, at + vec2(20.0, 0.0)]);
+    assert!(window.shows("only while the scene runs"));
+    window.click("Start");
+    window.button(PointerButton::Primary, at, true);
+    window.0.hover_at(at + vec2(20.0, 0.0));
+    window.settle();
+    assert!(window.status().stirring);
+}
+
+#[test]
+fn the_view_follows_the_selected_ball_until_it_is_panned() {
+    let mut window = Window::at_tab("demo", "Inspect");
+    window.click_world([300.0, 150.0]);
+    window.zoom_in(window.stage().center());
+    window.click("Follow the ball");
+    window.run(10);
+    let (middle, ball) = (window.stage().center(), [275.0, 185.0]);
+    assert!(window.on_screen(ball).distance(middle) < 0.1);
+    let aside = middle + vec2(30.0, 0.0);
+    window.drag(PointerButton::Secondary, &[middle, aside]);
+    assert!(window.on_screen(ball).distance(aside) < 0.1);
+}
+
+#[test]
 fn the_wheel_zooms_about_the_cursor_a_drag_pans_and_fit_goes_back() {
     let mut window = Window::open("demo");
     let (point, corner) = ([300.0, 150.0], window.on_screen([0.0; 2]));
     let cursor = window.on_screen(point);
     let zoom = |window: &mut Window| {
-        window.0.hover_at(cursor);
-        window.0.event(Event::MouseWheel {
-            unit: egui::MouseWheelUnit::Line,
-            delta: vec2(0.0, 5.0),
-            phase: egui::TouchPhase::Move,
-            source: egui::MouseWheelSource::Wheel,
-            modifiers: Modifiers::NONE,
-        });
-        window.wait(1.0);
+        window.zoom_in(cursor);
         assert!(window.on_screen([0.0; 2]).x < corner.x - 100.0);
     };
     zoom(&mut window);

@@ -199,7 +199,11 @@ fn the_stress_test_shows_its_progress_and_result() {
     window.settle();
     assert!(window.shows("measuring 64,000 balls") && window.shows("32,000"));
     window.click("Stop the test");
-    assert_eq!(window.take_requests(), ["StartStress", "StopStress"]);
+    window.press(Key::Escape);
+    assert_eq!(
+        window.take_requests(),
+        ["StartStress", "StopStress", "StopStress"]
+    );
     window.app().stress = Stress::Done {
         max_balls: 48_000,
         target_fps: 60.0,
@@ -223,10 +227,15 @@ fn flicker_warns_first_and_esc_stops_it() {
 }
 
 #[test]
-fn the_other_faults_are_asked_for() {
+fn the_other_faults_are_announced_while_they_last() {
     let mut window = Window::at_tab("demo", "How it works");
     window.click("Fault: show half-moved frames");
-    assert!(window.app().ui.overlays.half_moved);
+    assert!(window.app().ui.overlays.half_moved && window.shows("shown half moved"));
+    window.press(Key::Escape);
+    assert!(!window.app().ui.overlays.half_moved);
     window.click("Fault: run the loop on the UI thread");
     assert_eq!(window.take_requests(), ["Freeze(3s)"]);
+    assert!(window.shows("Deliberate fault: the loop"));
+    window.wait(3.0);
+    assert!(!window.shows("Deliberate fault:"));
 }

@@ -5,12 +5,13 @@ use egui::{Button, Ui};
 use crate::model::{Hit, Wall};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
 use crate::ui::marks::ARROW_TICKS;
-use crate::ui::{Action, Input, widgets};
+use crate::ui::{Action, Input, theme, widgets};
 
 #[derive(Default)]
 pub struct InspectTab {
     pub arrows: bool,
     pub trails: bool,
+    pub follow: bool,
     /// `None` until the user chooses, which leaves it to the scene.
     pub color_by_speed: Option<bool>,
 }
@@ -34,16 +35,22 @@ impl InspectTab {
 
     fn show_overlays(&mut self, ui: &mut Ui, input: &Input) {
         widgets::section(ui, "Show");
-        ui.horizontal(|ui| {
-            ui.checkbox(&mut self.arrows, "Arrows")
+        ui.columns_const(|[left, right]| {
+            for ui in [&mut *left, &mut *right] {
+                ui.spacing_mut().item_spacing.y = 0.0;
+            }
+            widgets::checkbox(left, &mut self.arrows, "Arrows")
                 .on_hover_text(format!("Where each ball would be in {ARROW_TICKS} ticks"));
-            ui.checkbox(&mut self.trails, "Trails")
+            widgets::checkbox(left, &mut self.trails, "Trails")
                 .on_hover_text(format!("Of the selected ball and the first {MAX_TRAILS}"));
             let by_scene = input.frame.style.speed_scale.is_some();
             let mut by_speed = self.color_by_speed.unwrap_or(by_scene);
-            if ui.checkbox(&mut by_speed, "Colour by speed").changed() {
+            let switch = widgets::checkbox(right, &mut by_speed, "Colour by speed");
+            if switch.on_hover_text("From blue at rest to red").changed() {
                 self.color_by_speed = Some(by_speed);
             }
+            widgets::checkbox(right, &mut self.follow, "Follow the ball")
+                .on_hover_text("While zoomed in, keep the selected ball in the middle");
         });
         if input.status.arrows.crowded {
             let most = widgets::grouped(MAX_ARROWS);
@@ -53,13 +60,16 @@ impl InspectTab {
 }
 
 fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection) {
-    widgets::section(ui, &format!("Ball {}", mark.id));
     let [vx, vy] = body.velocity;
+    let caption = format!(
+        "radius {}, speed {:.3}",
+        widgets::number(body.radius),
+        vx.hypot(vy)
+    );
+    widgets::captioned_section(ui, &format!("Ball {}", mark.id), &caption);
     let rows = [
         ("Position, px", widgets::position(body.position)),
         ("Velocity, px/tick", widgets::velocity(body.velocity)),
-        ("Speed", format!("{:.3}", vx.hypot(vy))),
-        ("Radius", widgets::number(body.radius)),
         ("Mass", widgets::number(body.mass)),
     ];
     widgets::readings(ui, "ball", &rows);
@@ -85,12 +95,16 @@ fn show_picker(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 fn show_last_tick(ui: &mut Ui, status: &Status, selection: &Selection) {
     let Some(story) = selection.last_tick.as_ref().filter(|_| !status.running) else {
         widgets::section(ui, "This tick");
-        widgets::note(ui, "Press . to go one tick and see what happens to it.");
+        widgets::note(
+            ui,
+            "Go one tick, with ▶ below or the full stop key, to see what happens to the ball.",
+        );
         return;
     };
     let tick = widgets::grouped(status.tick as usize);
     widgets::section(ui, &format!("Tick {tick}"));
-    ui.label(tell(story));
+    let has_hit = story.hits.as_ref().is_some_and(|hits| !hits.is_empty());
+    ui.colored_label(if has_hit { theme::WARN } else { theme::TEXT }, tell(story));
     let rows = [
         ("Position before", widgets::position(story.before.position)),
         ("Position after", widgets::position(story.after.position)),

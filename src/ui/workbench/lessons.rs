@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Button, Checkbox, Color32, Id, Modal, Rect, Sense, TextStyle, Ui, pos2, vec2};
+use egui::{Align2, Button, Color32, Context, Id, Modal, Rect, Sense, TextStyle, Ui, pos2, vec2};
 
 use crate::pacing::{Activity, Span};
 use crate::simulation::Physics;
@@ -35,20 +35,20 @@ enum Flicker {
 pub struct LessonsTab {
     flicker: Flicker,
     pub half_moved: bool,
+    /// When the freeze ends, on egui's clock.
+    thaw_at: f64,
 }
 
 impl LessonsTab {
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        widgets::section(ui, "Two threads");
+        let caption = format!("the last {} ms", WINDOW.as_millis());
+        widgets::captioned_section(ui, "Two threads", &caption);
         show_timeline(ui, &input.report.timeline);
         widgets::legend(ui, &ACTIVITIES.map(|(_, _, color, name)| (color, name)));
         widgets::note(
             ui,
-            format!(
-                "The last {} ms. One thread ticks and hands over whole frames; the other draws \
-                 the newest. Neither waits for the other.",
-                WINDOW.as_millis()
-            ),
+            "One thread ticks and hands over whole frames; the other draws the newest. Neither \
+             waits for the other.",
         );
 
         widgets::section(ui, "Deliberate faults");
@@ -56,24 +56,49 @@ impl LessonsTab {
         self.show_flicker(ui, actions);
         widgets::note(ui, "The flicker that double buffering prevents.");
         ui.add_space(4.0);
-        let half_moved = Checkbox::new(&mut self.half_moved, "Fault: show half-moved frames");
-        ui.add_enabled(input.status.physics == Physics::Cpu, half_moved)
-            .on_disabled_hover_text("Needs physics on the CPU");
+        ui.add_enabled_ui(input.status.physics == Physics::Cpu, |ui| {
+            widgets::checkbox(ui, &mut self.half_moved, "Fault: show half-moved frames")
+                .on_disabled_hover_text("Needs physics on the CPU");
+        });
         widgets::note(
             ui,
             "What the lab's lock prevents: some balls are drawn before they have moved.",
         );
-        ui.add_space(8.0);
-        let freeze = Button::new("Fault: run the loop on the UI thread");
-        if widgets::button_row(ui, [(true, freeze)].into_iter()).is_some() {
+        ui.add_space(4.0);
+        let mut is_frozen = ui.time() < self.thaw_at;
+        let name = "Fault: run the loop on the UI thread";
+        if widgets::checkbox(ui, &mut is_frozen, name).changed() && is_frozen {
+            self.thaw_at = ui.time() + FREEZE.as_secs_f64();
             actions.push(Action::Freeze(FREEZE));
         }
-        ui.add_space(2.0);
         let seconds = FREEZE.as_secs();
-        widgets::note(ui, format!("The window freezes for {seconds} seconds."));
+        widgets::note(
+            ui,
+            format!(
+                "What the second thread prevents: the window freezes, here for {seconds} seconds."
+            ),
+        );
     }
 
-    pub fn stop_flicker(&mut self, actions: &mut Vec<Action>) -> bool {
+    /// What to tell the user about the fault that is on, wherever they are.
+    pub fn fault(&self, ctx: &Context) -> Option<&'static str> {
+        if ctx.time() < self.thaw_at {
+            ctx.request_repaint_after_secs((self.thaw_at - ctx.time()) as f32);
+            Some("Deliberate fault: the loop is on the UI thread, so nothing is drawn or answered.")
+        } else if self.flicker == Flicker::On {
+            Some("Deliberate fault: frames are shown half drawn. Esc stops it.")
+        } else {
+            self.half_moved
+                .then_some("Deliberate fault: frames are shown half moved. Esc stops it.")
+        }
+    }
+
+    /// Ends the faults, or the warning before one. Returns whether there was any.
+    pub fn stop_faults(&mut self, actions: &mut Vec<Action>) -> bool {
+        self.stop_flicker(actions) | std::mem::take(&mut self.half_moved)
+    }
+
+    fn stop_flicker(&mut self, actions: &mut Vec<Action>) -> bool {
         if self.flicker == Flicker::On {
             actions.push(Action::Flicker(false));
         }
@@ -82,7 +107,7 @@ impl LessonsTab {
 
     fn show_flicker(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let mut is_on = self.flicker == Flicker::On;
-        let switch = ui.checkbox(&mut is_on, "Fault: show half-drawn frames");
+        let switch = widgets::checkbox(ui, &mut is_on, "Fault: show half-drawn frames");
         if switch.changed() && !self.stop_flicker(actions) {
             self.flicker = Flicker::Warning;
         }
@@ -128,7 +153,10 @@ fn show_timeline(ui: &mut Ui, spans: &[Span]) {
         painter.rect_filled(lane(index), 3.0, theme::WELL);
     }
 
-    let now = spans.iter().map(|span| span.end).max().unwrap_or_default();
+    // The simulation's lane is known only up to the frame that the last drawing took. Ending there
+    // also holds the picture still, as an oscilloscope's trigger does.
+    let draws = spans.iter().filter(|span| span.activity == Activity::Draw);
+    let now = draws.map(|span| span.end).max().unwrap_or_default();
     let x = |time: Duration| {
         let age = now.saturating_sub(time).div_duration_f32(WINDOW);
         rect.right() - age * lane(0).width()
@@ -136,7 +164,10 @@ fn show_timeline(ui: &mut Ui, spans: &[Span]) {
     for (activity, index, color, _) in ACTIVITIES {
         let track = lane(index).shrink2(vec2(0.0, 3.0));
         let painter = painter.with_clip_rect(track);
-        for span in spans.iter().filter(|span| span.activity == activity) {
+        for span in spans
+            .iter()
+            .filter(|span| span.activity == activity && span.start < now)
+        {
             // A tick of three balls lasts microseconds. Widening it leftwards and the hand-over
             // rightwards keeps both in sight.
             let (start, end) = (x(span.start), x(span.end));

@@ -7,7 +7,7 @@ mod plots;
 mod scale;
 mod scenes;
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::pacing::PacingTab;
 use super::{Action, Input, Stress, theme, widgets};
@@ -53,10 +53,10 @@ pub struct Workbench {
     tab: Tab,
     scenes: ScenesTab,
     physics: PhysicsTab,
-    inspect: InspectTab,
+    pub inspect: InspectTab,
     pub pacing: PacingTab,
     scale: ScaleTab,
-    lessons: LessonsTab,
+    pub lessons: LessonsTab,
 }
 
 impl Workbench {
@@ -78,6 +78,10 @@ impl Workbench {
         let frame = Frame::NONE
             .fill(theme::PANEL)
             .corner_radius(theme::CORNER + 2)
+            .inner_margin(Margin {
+                bottom: theme::CORNER as i8 + 2,
+                ..Margin::ZERO
+            })
             .outer_margin(Margin {
                 right: theme::MARGIN,
                 ..Margin::ZERO
@@ -88,12 +92,14 @@ impl Workbench {
             .show_separator_line(false)
             .frame(frame)
             .show(ui, |ui| {
-                padded(PADDING, 0).show(ui, |ui| self.show_tabs(ui));
+                self.show_tabs(ui);
                 ScrollArea::vertical()
                     .id_salt(self.tab)
                     .auto_shrink(false)
                     .show(ui, |ui| {
-                        padded(0, PADDING).show(ui, |ui| self.show_tab(ui, input, actions));
+                        Frame::NONE
+                            .inner_margin(Margin::symmetric(PADDING, 0))
+                            .show(ui, |ui| self.show_tab(ui, input, actions));
                     });
             });
     }
@@ -115,16 +121,27 @@ impl Workbench {
         }
     }
 
-    /// Ends the flicker lesson or its warning. Returns whether there was one.
-    pub fn stop_flicker(&mut self, actions: &mut Vec<Action>) -> bool {
-        self.lessons.stop_flicker(actions)
-    }
-
+    /// The tabs lie flat in a well, so that they are not taken for the buttons under them.
     fn show_tabs(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.y = 4.0;
-        for row in TAB_ROWS {
-            self.tab = widgets::choice(ui, self.tab, row).unwrap_or(self.tab);
-        }
+        let well = Frame::NONE
+            .fill(theme::WELL)
+            .corner_radius(theme::CORNER + 2)
+            .inner_margin(3)
+            .outer_margin(Margin {
+                bottom: 0,
+                ..Margin::same(6)
+            });
+        well.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for row in TAB_ROWS {
+                let tabs = row
+                    .iter()
+                    .map(|&(tab, name)| (true, Button::selectable(tab == self.tab, name)));
+                if let Some(index) = widgets::button_row(ui, tabs) {
+                    self.tab = row[index].0;
+                }
+            }
+        });
     }
 
     fn show_tab(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
@@ -138,12 +155,4 @@ impl Workbench {
             Tab::Lessons => self.lessons.show(ui, input, actions),
         }
     }
-}
-
-fn padded(top: i8, bottom: i8) -> Frame {
-    Frame::NONE.inner_margin(Margin {
-        top,
-        bottom,
-        ..Margin::same(PADDING)
-    })
 }

@@ -68,17 +68,20 @@ fn show_rules(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         actions.push(Command::SetRules(rules).into());
     }
     let limit = widgets::grouped(limits::MAX_CLASSIC_BALLS);
-    widgets::note(
-        ui,
-        format!(
-            "Physical balls push along the line between their centres. Classic ones swap \
-             velocities whenever they touch, and test all pairs, so at most {limit} can run."
+    let text = match status.rules {
+        Rules::Physical => format!(
+            "Balls push along the line between their centres. Classic rules take at most {limit}."
         ),
-    );
+        Rules::Classic => format!(
+            "Balls that touch swap velocities. All pairs are tested, so at most {limit} can run."
+        ),
+    };
+    widgets::note(ui, text);
 }
 
 fn show_clearing(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    widgets::section(ui, "Balls");
+    let caption = format!("click to add, up to {}", widgets::grouped(status.limit));
+    widgets::captioned_section(ui, "Balls", &caption);
     let buttons = [
         (status.added > 0, Button::new("Clear added")),
         (status.count > 0, Button::new("Clear all")),
@@ -88,6 +91,4 @@ fn show_clearing(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         Some(_) => actions.push(Command::ClearAll.into()),
         None => {}
     }
-    let limit = widgets::grouped(status.limit);
-    widgets::note(ui, format!("Click the world to add one, up to {limit}."));
 }

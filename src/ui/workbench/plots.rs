@@ -11,10 +11,10 @@ const HEIGHT: f32 = 62.0;
 type Series = (Color32, &'static str, fn(&Sample) -> f64);
 
 const ENERGY: [Series; 2] = [
-    (theme::ACCENT, "kinetic", |sample| sample.kinetic),
     (theme::GOOD, "total", |sample| {
         sample.kinetic + sample.potential
     }),
+    (theme::ACCENT, "kinetic", |sample| sample.kinetic),
 ];
 const MOMENTUM: [Series; 2] = [
     (theme::ACCENT, "x", |sample| sample.momentum[0]),
@@ -30,28 +30,36 @@ pub fn show(ui: &mut Ui, status: &Status) {
 
 fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2]) {
     let samples = &status.measurements.samples;
-    widgets::section(ui, title);
+    let [first, latest] =
+        [samples.front(), samples.back()].map(|end| end.copied().unwrap_or_default());
+    let [from, to] = [first, latest].map(|sample| widgets::grouped(sample.tick as usize));
+    let caption = match samples.len() {
+        0 | 1 => "start the scene to plot it".to_owned(),
+        _ => format!("ticks {from} to {to}"),
+    };
+    widgets::captioned_section(ui, title, &caption);
     widgets::plot(title)
         .height(HEIGHT)
         .set_margin_fraction([0.0, 0.12].into())
         .show(ui, |plot| {
             plot.hline(HLine::new("zero", 0.0).color(theme::RULE));
-            for &(color, name, value) in series {
+            // Without gravity the two energies are one line, so the one behind is wider.
+            for (&(color, name, value), width) in series.iter().zip([2.5, 1.25]) {
                 let points = samples
                     .iter()
                     .map(|sample| [sample.tick as f64, value(sample)]);
                 let line = Line::new(name, PlotPoints::from_iter(points));
-                plot.line(line.color(color).width(1.5));
+                plot.line(line.color(color).width(width));
             }
         });
-    let latest = samples.back().copied().unwrap_or_default();
     let names =
         series.map(|(_, name, value)| format!("{name} {}", widgets::number(value(&latest))));
     widgets::legend(ui, &[0, 1].map(|index| (series[index].0, &*names[index])));
 }
 
 fn show_speeds(ui: &mut Ui, histogram: &[f64; BINS]) {
-    widgets::section(ui, "Speeds");
+    let caption = format!("0 to {HISTOGRAM_END} times the rms");
+    widgets::captioned_section(ui, "Speeds", &caption);
     let width = HISTOGRAM_END / BINS as f64;
     let bars = histogram.iter().enumerate().map(|(bin, &density)| {
         Bar::new((bin as f64 + 0.5) * width, density)
@@ -73,11 +81,5 @@ fn show_speeds(ui: &mut Ui, histogram: &[f64; BINS]) {
         (theme::WARN, "Maxwell–Boltzmann"),
     ];
     widgets::legend(ui, &key);
-    widgets::note(
-        ui,
-        format!(
-            "From 0 to {HISTOGRAM_END} times the rms speed, each weighted by the root of its mass. \
-             A few balls are averaged over time. Walls change momentum; balls only trade it."
-        ),
-    );
+    widgets::note(ui, "Weighted by √mass, and averaged over time.");
 }

@@ -32,7 +32,7 @@ impl ScaleTab {
     }
 
     fn show_count(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-        widgets::section(ui, "Count");
+        widgets::captioned_section(ui, "Count", "restarts the scene");
         let slider = Slider::new(&mut self.count, 1..=status.scene.max_count.max(1))
             .logarithmic(true)
             .custom_formatter(|count, _| widgets::grouped(count as usize))
@@ -76,15 +76,15 @@ fn show_stress(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
         Stress::Running { .. } => ("Stop the test", Action::StopStress),
         _ => ("Find the most balls", Action::StartStress),
     };
-    if widgets::button_row(ui, [(true, Button::new(name))].into_iter()).is_some() {
+    if widgets::wide_button(ui, name) {
         actions.push(action);
     }
     match input.stress {
         Stress::Idle => {
             widgets::note(
                 ui,
-                "Doubles and then bisects the count, until it has the most that hold the rate in \
-                 both frames and ticks. It takes about a minute.",
+                "Raises this scene's count until frames or ticks fall behind. It takes about a \
+                 minute. The standard load is the gas scene.",
             );
         }
         &Stress::Running {
@@ -101,15 +101,26 @@ fn show_stress(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
             widgets::readings(ui, "stress", &rows);
         }
         Stress::Done {
+            max_balls: 0,
+            target_fps,
+            limited_by,
+        } => {
+            let rate = widgets::number(*target_fps);
+            ui.label(format!(
+                "No count holds {rate} FPS: it is limited by {limited_by}."
+            ));
+        }
+        Stress::Done {
             max_balls,
             target_fps,
             limited_by,
         } => {
             ui.heading(format!("{} balls", widgets::grouped(*max_balls)));
-            widgets::note(ui, format!("at {target_fps} FPS, limited by {limited_by}."));
+            let rate = widgets::number(*target_fps);
+            widgets::note(ui, format!("at {rate} FPS, limited by {limited_by}."));
         }
     }
     if input.graphics.is_software {
-        widgets::caution(ui, "This adapter is software: its figures are not a GPU's.");
+        widgets::caution(ui, "Software adapter: not a GPU's figures.");
     }
 }

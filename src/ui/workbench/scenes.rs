@@ -3,12 +3,17 @@
 use std::path::PathBuf;
 
 use egui::text::LayoutJob;
-use egui::{Button, Color32, Key, TextEdit, TextFormat, TextStyle, Ui, vec2};
+use egui::{Button, Color32, Key, TextEdit, TextFormat, TextStyle, Ui, Vec2, vec2};
 
 use crate::pacing::Mode;
 use crate::scene::{Overrides, Scene, built_ins};
 use crate::session::Command;
 use crate::ui::{Action, Input, theme, widgets};
+
+const FILE_BUTTONS_WIDTH: f32 = 120.0;
+/// The first row of a scene's card, and the button in it.
+const NAME_HEIGHT: f32 = 23.0;
+const RUN_SIZE: Vec2 = vec2(104.0, 20.0);
 
 struct Entry {
     name: &'static str,
@@ -64,20 +69,31 @@ impl ScenesTab {
     }
 
     fn show_file(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        widgets::section(ui, "File");
+        widgets::captioned_section(ui, "File", "or drop one on the window");
+        ui.horizontal(|ui| self.show_file_row(ui, input, actions));
+        if self.to_replace.is_some() {
+            widgets::caution(ui, "That file exists. Replace it, or type another name.");
+        }
+    }
+
+    fn show_file_row(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        ui.spacing_mut().item_spacing.x = 4.0;
         let suggested = format!("{}-{}.toml", input.status.scene.name, input.status.tick);
         let field = TextEdit::singleline(&mut self.path)
             .hint_text(&suggested)
-            .margin(vec2(8.0, 5.0))
-            .desired_width(f32::INFINITY);
-        let field = ui.add(field).accessible_name("Scene file");
+            .margin(vec2(8.0, 5.0));
+        let size = vec2(ui.available_width() - FILE_BUTTONS_WIDTH, 26.0);
+        let field = ui
+            .add_sized(size.max(Vec2::ZERO), field)
+            .accessible_name("Scene file");
         let typed = self.path.trim();
         let mut path = PathBuf::from(if typed.is_empty() { &suggested } else { typed });
         if path.extension().is_none() {
             path.set_extension("toml");
         }
 
-        let is_confirming = self.to_replace.as_ref() == Some(&path);
+        self.to_replace.take_if(|asked| *asked != path);
+        let is_confirming = self.to_replace.is_some();
         let save = Button::new(if is_confirming { "Replace" } else { "Save" });
         let buttons = [(!typed.is_empty(), Button::new("Open")), (true, save)];
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -91,11 +107,6 @@ impl ScenesTab {
                 actions.push(Command::Open(path.to_string_lossy().into_owned()).into());
             }
             _ => {}
-        }
-        if is_confirming {
-            widgets::caution(ui, "That file exists. Replace it, or type another name.");
-        } else {
-            widgets::note(ui, "Or drop a file here. It reloads when edited.");
         }
     }
 }
@@ -119,9 +130,11 @@ fn show_entry(ui: &mut Ui, entry: &Entry, open: &str) -> Option<(&'static str, O
     let format = |style: TextStyle, color| TextFormat::simple(style.resolve(ui.style()), color);
     let muted = if is_open { theme::TEXT } else { theme::MUTED };
     let mut text = LayoutJob::default();
-    text.append(entry.name, 0.0, format(TextStyle::Body, Color32::WHITE));
-    // An empty line of this size makes the first row as tall as the button beside the name.
-    text.append("\n", 0.0, format(TextStyle::Heading, muted));
+    let name = TextFormat {
+        line_height: entry.original_pacing.map(|_| NAME_HEIGHT),
+        ..format(TextStyle::Body, Color32::WHITE)
+    };
+    text.append(&format!("{}\n", entry.name), 0.0, name);
     text.append(&entry.description, 0.0, format(TextStyle::Small, muted));
     let card = Button::new(text)
         .wrap()
@@ -131,7 +144,7 @@ fn show_entry(ui: &mut Ui, entry: &Entry, open: &str) -> Option<(&'static str, O
 
     if let Some(mode) = entry.original_pacing {
         let corner = card.rect.right_top() + vec2(-5.0, 4.0);
-        let place = egui::Align2::RIGHT_TOP.anchor_size(corner, vec2(104.0, 20.0));
+        let place = egui::Align2::RIGHT_TOP.anchor_size(corner, RUN_SIZE);
         let run = Button::new(egui::RichText::new(format!("▶ {mode}")).small())
             .small()
             .fill(theme::PANEL);
