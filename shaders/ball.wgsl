@@ -48,16 +48,19 @@ fn coverage(offset: vec2f, radius: f32, shape: u32) -> f32 {
     return select(disc, sides.x * sides.y, shape == SQUARE || radius < DOT_RADIUS);
 }
 
-fn shade(ball: Ball, pixel_centre: vec2f) -> vec4f {
-    let offset = pixel_centre - ball.centre;
-    let covered = coverage(offset, ball.radius, ball.shape);
-    var color = ball.color;
-    if params.outline_width > 0.0 {
-        // An outline must not swallow a small ball.
-        let inner = max(ball.radius - params.outline_width, ball.radius * 0.7);
-        let filled = saturate(coverage(offset, inner, ball.shape) / max(covered, 1e-6));
-        let ink = unpack4x8unorm(params.outline_color);
-        color = mix(color, vec4f(ink.rgb, 1.0), ink.a * (1.0 - filled));
-    }
-    return vec4f(color.rgb, color.a * covered);
+// The radius inside the outline, which must not swallow a small ball.
+fn fill_radius(ball: Ball) -> f32 {
+    return max(ball.radius - params.outline_width, ball.radius * 0.7);
+}
+
+// The colour of an area of which the share `filled` is inside the outline.
+fn inked(color: vec4f, filled: f32) -> vec4f {
+    let ink = unpack4x8unorm(params.outline_color);
+    return mix(color, vec4f(ink.rgb, 1.0), ink.a * (1.0 - filled));
+}
+
+// The colour of the whole ball, with the outline mixed in.
+fn mean_color(ball: Ball) -> vec4f {
+    let share = fill_radius(ball) / ball.radius;
+    return inked(ball.color, share * share);
 }

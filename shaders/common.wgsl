@@ -4,15 +4,13 @@
 // sRGB-encoded throughout, and fragment shaders return them with straight alpha.
 
 struct Params {
-    // Left, top, right, bottom: the world, and the part of it that is inside the viewport.
-    world_rect: vec4f,
+    // Left, top, right, bottom: the part of the world that is inside the viewport.
     clip: vec4f,
     target_size: vec2f,
     // A world point near the middle of the view, and where it lands. Subtracting it first keeps
     // precision at any zoom.
     anchor: vec2f,
     anchor_pixel: vec2f,
-    grid_origin: vec2f,
     scale: f32,
     scale_factor: f32,
     fraction: f32,
@@ -20,13 +18,7 @@ struct Params {
     speed_scale: f32,
     // Smaller balls are splatted, and the others are quads.
     splat_radius: f32,
-    grid_pitch: f32,
-    border_width: f32,
     outline_width: f32,
-    margin_color: u32,
-    background_color: u32,
-    grid_color: u32,
-    border_color: u32,
     outline_color: u32,
 }
 

@@ -2,6 +2,8 @@
 
 // A ball of 1/16 pixel in area. Anything fainter would be lost in rounding to 8 bits.
 const FAINTEST_RADIUS = 0.141;
+// A smaller ball has no room for an outline, and takes its mean colour as a splat does.
+const OUTLINED_RADIUS = 2.5;
 
 struct Quad {
     @builtin(position) position: vec4f,
@@ -30,6 +32,9 @@ fn vertex(
     if params.speed_scale > 0.0 {
         ball.color = speed_color(speed);
     }
+    if ball.radius < OUTLINED_RADIUS {
+        ball.color = mean_color(ball);
+    }
     // Of the fainter balls, a share is drawn at the faintest size, so that the total area holds.
     let relative = ball.radius / FAINTEST_RADIUS;
     let drawn = ball.radius >= params.splat_radius && lottery(id) < relative * relative;
@@ -41,5 +46,13 @@ fn vertex(
 
 @fragment
 fn fragment(quad: Quad) -> @location(0) vec4f {
-    return shade(Ball(quad.disc.xy, quad.disc.z, quad.color, u32(quad.disc.w)), quad.position.xy);
+    let ball = Ball(quad.disc.xy, quad.disc.z, quad.color, u32(quad.disc.w));
+    let offset = quad.position.xy - ball.centre;
+    let covered = coverage(offset, ball.radius, ball.shape);
+    var color = ball.color;
+    if params.outline_width > 0.0 && ball.radius >= OUTLINED_RADIUS {
+        let filled = coverage(offset, fill_radius(ball), ball.shape) / max(covered, 1e-6);
+        color = inked(color, saturate(filled));
+    }
+    return vec4f(color.rgb, color.a * covered);
 }

@@ -18,13 +18,12 @@ struct Look {
 const FULL = u32(4.0 * SPLAT_UNIT);
 
 fn add(pixel: u32, color: vec4f) {
-    let amount = vec4u(vec4f(color.rgb, 1.0) * color.a * SPLAT_UNIT + 0.5);
+    let amount = vec4u(vec4i(color + 0.5));
+    let red_and_green = amount.r | (amount.g << 16u);
     let blue_and_coverage = amount.b | (amount.a << 16u);
-    if atomicAdd(&sums[2u * pixel + 1u], blue_and_coverage) >> 16u < FULL {
-        atomicAdd(&sums[2u * pixel], amount.r | (amount.g << 16u));
-    } else {
-        atomicSub(&sums[2u * pixel + 1u], blue_and_coverage);
-    }
+    let was_full = atomicAdd(&sums[2u * pixel + 1u], blue_and_coverage) >> 16u >= FULL;
+    // Adds the other half, or takes the first back. A software adapter would run both arms of an `if`.
+    atomicAdd(&sums[2u * pixel + u32(was_full)], select(red_and_green, 0u - blue_and_coverage, was_full));
 }
 
 @compute @workgroup_size(128)
@@ -42,12 +41,19 @@ fn splat(@builtin(global_invocation_id) invocation: vec3u) {
         ball.color = speed_color(speeds[id]);
     }
 
+    let color = mean_color(ball);
+    let full_pixel = vec4f(color.rgb, 1.0) * color.a * SPLAT_UNIT;
+
+    // From here on, pixels count from the corner of the clip rectangle.
     let clip = params.clip;
-    let touched = vec4u(clamp(footprint(ball), clip.xyxy, clip.zwzw) - clip.xyxy);
-    let pitch = u32(clip.z - clip.x);
-    for (var y = touched.y; y < touched.w; y++) {
-        for (var x = touched.x; x < touched.z; x++) {
-            add(y * pitch + x, shade(ball, clip.xy + vec2f(f32(x), f32(y)) + 0.5));
-        }
+    let touched = vec4i(clamp(footprint(ball), clip.xyxy, clip.zwzw) - clip.xyxy);
+    let centre = ball.centre - clip.xy - 0.5;
+    let pitch = i32(clip.z - clip.x);
+    // One loop for rows and columns keeps the lanes of a SIMD group together better than two.
+    var pixel = touched.xy;
+    while all(pixel < touched.zw) {
+        let covered = coverage(vec2f(pixel) - centre, ball.radius, ball.shape);
+        add(u32(pixel.y * pitch + pixel.x), full_pixel * covered);
+        pixel = select(vec2i(touched.x, pixel.y + 1), pixel + vec2i(1, 0), pixel.x + 1 < touched.z);
     }
 }

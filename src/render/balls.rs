@@ -23,7 +23,7 @@ pub const LOOK: [wgpu::VertexAttribute; 3] =
 pub const SPEED: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![4 => Float32];
 
 /// How the quads of different balls combine in a pixel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Layering {
     /// A later ball hides an earlier one.
     Stacked,

@@ -67,7 +67,8 @@ impl Converter {
         target: &wgpu::TextureView,
     ) {
         if let Some((_, group)) = &self.canvas {
-            let mut pass = pipeline::begin_pass(encoder, "convert", target, None);
+            let mut pass =
+                pipeline::begin_pass(encoder, "convert", target, wgpu::Color::BLACK, None);
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, params_group, &[]);
             pass.set_bind_group(1, group, &[]);

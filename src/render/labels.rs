@@ -5,27 +5,16 @@
 
 use ab_glyph::{Font, FontRef, OutlinedGlyph, Rect, ScaleFont, point};
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
 use image::GrayImage;
 
+use super::instances::{PLACEMENT, Placement};
 use super::params::Params;
 use super::pipeline::{self, Factory, Recipe, instances};
-use crate::ball::Color;
 use crate::frame::Label;
 use crate::gpu::Gpu;
 
 /// Larger text is made at this size in pixels and stretched, which bounds the work at any zoom.
 const LARGEST_EM: f32 = 512.0;
-
-pub const PLACEMENT: [wgpu::VertexAttribute; 2] =
-    wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4];
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Placement {
-    pub rect: [f32; 4],
-    pub color: Color,
-}
 
 pub struct Labels {
     pipeline: wgpu::RenderPipeline,

@@ -1,8 +1,8 @@
 //! Trails and arrows, as one instanced call.
 
 use anyhow::Result;
-use wgpu::BufferUsages as Usage;
 
+use super::instances::Instances;
 use super::pipeline::{self, Factory, Recipe, instances};
 use crate::frame::Line;
 use crate::gpu::Gpu;
@@ -12,9 +12,7 @@ pub const LINE: [wgpu::VertexAttribute; 3] =
 
 pub struct Lines {
     pipeline: wgpu::RenderPipeline,
-    buffer: Option<wgpu::Buffer>,
-    /// A copy of what the buffer holds.
-    held: Vec<Line>,
+    lines: Instances<Line>,
 }
 
 impl Lines {
@@ -26,37 +24,15 @@ impl Lines {
         };
         Self {
             pipeline: factory.render(pipeline::LINES, recipe),
-            buffer: None,
-            held: Vec::new(),
+            lines: Instances::new("lines"),
         }
     }
 
     pub fn update(&mut self, gpu: &Gpu, lines: &[Line]) -> Result<()> {
-        if self.held == lines {
-            return Ok(());
-        }
-        self.held.clear();
-        let size = size_of_val(lines) as u64;
-        let buffer = match self.buffer.take().filter(|buffer| buffer.size() >= size) {
-            Some(buffer) => buffer,
-            None => gpu.buffer(
-                "lines",
-                size.next_power_of_two(),
-                Usage::VERTEX | Usage::COPY_DST,
-            )?,
-        };
-        gpu.queue
-            .write_buffer(&buffer, 0, bytemuck::cast_slice(lines));
-        self.buffer = Some(buffer);
-        self.held.extend_from_slice(lines);
-        Ok(())
+        self.lines.update(gpu, lines)
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        if let Some(buffer) = self.buffer.as_ref().filter(|_| !self.held.is_empty()) {
-            pass.set_pipeline(&self.pipeline);
-            pass.set_vertex_buffer(0, buffer.slice(..));
-            pass.draw(0..4, 0..self.held.len() as u32);
-        }
+        self.lines.draw(pass, &self.pipeline, self.lines.all());
     }
 }

@@ -1,16 +1,20 @@
 //! Draws a [`Frame`](crate::frame::Frame) into a texture, for the window and for files alike.
 //!
-//! The balls come first, onto a transparent target, whose alpha then says how much of each pixel
-//! they cover. The backdrop fills what is left, and the border, lines and labels go on top. In that
-//! order small balls can add their coverage, so that a crowd which covers 30% of the world covers
-//! 30% of the picture at any zoom; blending each over the last would give 26%.
+//! Small balls come first, onto a transparent target, whose alpha then says how much of each pixel
+//! they cover, and the backdrop fills what is left. In that order they can add their coverage, so
+//! that a crowd which covers 30% of the world covers 30% of the picture at any zoom; blending each
+//! over the last would give 26%. Large balls are simply painted over the backdrop. The border, lines
+//! and labels go on top.
 //!
 //! Blending is on sRGB-encoded values, as in a browser or Java 2D. `docs/drawing.md` has more.
 
+mod backdrop;
 mod balls;
 mod camera;
 mod convert;
+mod instances;
 mod labels;
+mod layout;
 mod lines;
 mod offscreen;
 mod params;

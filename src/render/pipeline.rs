@@ -28,7 +28,6 @@ pub const QUADS: Shader = shader!("quads", "ball");
 pub const SPLAT: Shader = shader!("splat", "ball");
 pub const SPLAT_RESOLVE: Shader = shader!("splat_resolve");
 pub const BACKDROP: Shader = shader!("backdrop");
-pub const BORDER: Shader = shader!("border");
 pub const LINES: Shader = shader!("lines");
 pub const LABELS: Shader = shader!("labels");
 pub const CONVERT: Shader = shader!("convert");
@@ -119,15 +118,6 @@ impl Factory {
             cache: None,
         };
         self.gpu.device.create_render_pipeline(&descriptor)
-    }
-
-    /// A pipeline that needs nothing but the parameters.
-    pub fn plain(&self, shader: Shader, blend: BlendState) -> wgpu::RenderPipeline {
-        let recipe = Recipe {
-            blend: Some(blend),
-            ..Recipe::default()
-        };
-        self.render(shader, recipe)
     }
 
     pub fn compute(
@@ -227,11 +217,12 @@ pub fn group<'a>(
     })
 }
 
-/// Begins a pass on `view`, made transparent.
+/// Begins a pass on `view`, which is first filled with `color`.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     view: &wgpu::TextureView,
+    color: wgpu::Color,
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
 ) -> wgpu::RenderPass<'a> {
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -241,7 +232,7 @@ pub fn begin_pass<'a>(
             depth_slice: None,
             resolve_target: None,
             ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                load: wgpu::LoadOp::Clear(color),
                 store: wgpu::StoreOp::Store,
             },
         })],

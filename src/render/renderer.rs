@@ -3,9 +3,11 @@
 use anyhow::{Context, Result};
 use wgpu::BufferUsages as Usage;
 
+use super::backdrop::Backdrop;
 use super::balls::{Balls, Layering};
 use super::convert::{self, Converter};
 use super::labels::Labels;
+use super::layout::Layout;
 use super::lines::Lines;
 use super::params::Params;
 use super::pipeline::{self, Factory};
@@ -15,8 +17,9 @@ use crate::ball::Color;
 use crate::frame::Frame;
 use crate::gpu::{Gpu, Timer};
 
-/// Balls of a smaller radius in pixels may be splatted. They touch at most 4 × 4 pixels.
-pub const SPLAT_RADIUS: f32 = 1.5;
+/// Balls of a smaller radius in pixels may be splatted. At this size, 6 × 6 pixels at most, a
+/// splat costs a software adapter about what a quad does.
+pub const SPLAT_RADIUS: f32 = 2.5;
 
 /// Splatting has a cost for every pixel, which pays off from one tiny ball in this many.
 const PIXELS_PER_SPLAT: usize = 100;
@@ -25,17 +28,13 @@ const PIXELS_PER_SPLAT: usize = 100;
 /// balls share, which at this size are 1% of even a packed pile.
 const STACKING_RADIUS: f32 = 8.0;
 
-/// The border is a closed strip: an outer and an inner vertex at five corners.
-const BORDER_VERTICES: u32 = 10;
-
 pub struct Renderer {
     gpu: Gpu,
     draw: Draw,
     margin: Color,
     params: wgpu::Buffer,
     params_group: wgpu::BindGroup,
-    backdrop: wgpu::RenderPipeline,
-    border: wgpu::RenderPipeline,
+    backdrop: Backdrop,
     balls: Balls,
     splats: Option<Splats>,
     lines: Lines,
@@ -61,8 +60,7 @@ impl Renderer {
                 margin: MARGIN,
                 params_group: pipeline::group(gpu, "parameters", &factory.params_layout, binding),
                 params: params.clone(),
-                backdrop: factory.plain(pipeline::BACKDROP, pipeline::UNDER),
-                border: factory.plain(pipeline::BORDER, pipeline::OVER),
+                backdrop: Backdrop::new(&factory),
                 splats: splat_layout.map(|layout| Splats::new(&factory, layout)),
                 balls,
                 lines: Lines::new(&factory),
@@ -105,7 +103,10 @@ impl Renderer {
         shot: &Shot,
     ) -> Result<()> {
         self.gpu.check()?;
-        let mut params = Params::new(target, frame, shot, self.margin);
+        let layout = Layout::new(target, frame.world, shot.camera);
+        let mut params = Params::new(&layout, &frame.style, shot.fraction);
+        self.backdrop
+            .update(&self.gpu, &layout, &frame.style, self.margin)?;
         let shown = f64::from(shot.portion.clamp(0.0, 1.0)) * frame.looks.len() as f64;
         self.balls.update(encoder, frame, shown.round() as usize)?;
         self.lines.update(&self.gpu, &frame.lines)?;
@@ -119,7 +120,7 @@ impl Renderer {
             Some(converter) => converter.canvas(&self.gpu, target.view)?,
             None => target.view.clone(),
         };
-        self.paint(encoder, &canvas, &params);
+        self.paint(encoder, &canvas, &params, frame.style.background);
         if let Some(converter) = &self.converter {
             converter.copy(encoder, &self.params_group, target.view);
         }
@@ -149,29 +150,40 @@ impl Renderer {
         Ok(())
     }
 
-    fn paint(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, params: &Params) {
+    fn paint(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        params: &Params,
+        background: Color,
+    ) {
+        let is_small = self.balls.radii.mean() * params.scale < STACKING_RADIUS;
+        let [r, g, b, _] = background.0.map(|channel| f64::from(channel) / 255.0);
+        let (layering, start) = match is_small || self.splatted {
+            true => (Layering::Summed, wgpu::Color::TRANSPARENT),
+            false => (Layering::Stacked, wgpu::Color { r, g, b, a: 1.0 }),
+        };
         let timestamps = self.timer.render_writes(!self.splatted, true);
-        let mut pass = pipeline::begin_pass(encoder, "picture", view, timestamps);
+        let mut pass = pipeline::begin_pass(encoder, "picture", view, start, timestamps);
         pass.set_bind_group(0, &self.params_group, &[]);
 
-        let layering = match self.balls.radii.mean() * params.scale < STACKING_RADIUS {
-            true => Layering::Summed,
-            false => Layering::Stacked,
-        };
+        if layering == Layering::Stacked {
+            self.backdrop.draw_grid(&mut pass);
+        }
         // The shaders decide each ball; the slack keeps rounding from losing one at the threshold.
         let quads_from = 0.999 * params.splat_radius / params.scale;
         self.balls.draw(&mut pass, layering, quads_from);
         if let Some(splats) = self.splats.as_ref().filter(|_| self.splatted) {
             splats.draw(&mut pass);
         }
-        pass.set_pipeline(&self.backdrop);
-        pass.draw(0..4, 0..1);
+        if layering == Layering::Summed {
+            self.backdrop.draw_behind(&mut pass);
+        }
+        self.backdrop.draw_surround(&mut pass);
 
         let [left, top, width, height] = params.clip_rect();
         if width > 0 && height > 0 {
             pass.set_scissor_rect(left, top, width, height);
-            pass.set_pipeline(&self.border);
-            pass.draw(0..BORDER_VERTICES, 0..1);
             self.lines.draw(&mut pass);
             self.labels.draw(&mut pass);
         }

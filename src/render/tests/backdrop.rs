@@ -48,6 +48,43 @@ fn a_scaled_world_stays_crisp_inside_its_margin() {
 }
 
 #[test]
+fn balls_of_any_size_lie_between_the_grid_and_the_border() {
+    for radius in [4.0, 12.0] {
+        let mut frame = frame([120.0, 80.0], [([50.0, 2.0], radius, BLUE)]);
+        frame.style = ruled().style;
+        let picture = picture(&frame);
+        let seen = [(50, 0), (50, 2), (50, 20), (70, 20)].map(|(x, y)| color_at(&picture, x, y));
+        assert_eq!(seen, [RED, BLUE, GREEN, BLACK]);
+    }
+}
+
+#[test]
+fn a_translucent_grid_or_border_is_no_darker_where_its_lines_meet() {
+    let mut frame = frame([120.0, 80.0], []);
+    let color = Color([250, 0, 0, 102]);
+    frame.style.grid = Some(Grid {
+        spacing: 50.0,
+        color,
+    });
+    frame.style.border = Some(Stroke { width: 2.0, color });
+    let picture = picture(&frame);
+    for (x, y) in [(50, 20), (50, 50), (119, 20), (119, 79)] {
+        assert_within(picture[(x, y)][0].into(), 100.0, 1.0);
+    }
+}
+
+#[test]
+fn under_a_deep_zoom_the_grid_stays_on_its_multiples() {
+    let mut frame = frame([1e6; 2], []);
+    frame.style = ruled().style;
+    // Two pixels to one of the world's, with its middle at column 125.
+    let shot = zoomed(&frame, [250.0; 2], [125.0; 2], 8000.0);
+    let picture = shoot(&mut offscreen([250; 2], Draw::Auto), &frame, shot);
+    assert_eq!(columns(&picture, 10, GREEN), [25, 125, 225]);
+    assert_eq!(area(&picture, 0), 0.0);
+}
+
+#[test]
 fn a_grid_too_fine_to_see_is_left_out() {
     let mut frame = ruled();
     frame.style.grid = Some(Grid {

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::super::labels::{PLACEMENT, Placement};
+use super::super::instances::{PLACEMENT, Placement};
 use super::super::params::Params;
 use super::super::pipeline::*;
 use super::super::{balls, lines, splat};
@@ -23,7 +23,6 @@ fn every_drawing_shader_is_valid() {
         SPLAT,
         SPLAT_RESOLVE,
         BACKDROP,
-        BORDER,
         LINES,
         LABELS,
         CONVERT,
@@ -46,9 +45,8 @@ fn every_drawing_shader_is_valid() {
 fn structs_are_laid_out_as_the_shaders_read_them() {
     let module = validate(SPLAT.source);
     let params = rust_layout!(Params:
-        world_rect clip target_size anchor anchor_pixel grid_origin scale scale_factor fraction
-        speed_scale splat_radius grid_pitch border_width outline_width margin_color
-        background_color grid_color border_color outline_color
+        clip target_size anchor anchor_pixel scale scale_factor fraction speed_scale splat_radius
+        outline_width outline_color
     );
     assert_eq!(layout(&module, "Params"), params);
     assert_eq!(

@@ -1,0 +1,73 @@
+//! A short list of quads, uploaded only when it changes.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+use wgpu::BufferUsages as Usage;
+
+use crate::ball::Color;
+use crate::gpu::Gpu;
+
+pub const PLACEMENT: [wgpu::VertexAttribute; 2] =
+    wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4];
+
+/// A rectangle of the target, by its left, top, right and bottom edges, and its colour.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct Placement {
+    pub rect: [f32; 4],
+    pub color: Color,
+}
+
+pub struct Instances<T> {
+    label: &'static str,
+    buffer: Option<wgpu::Buffer>,
+    /// A copy of what the buffer holds.
+    held: Vec<T>,
+}
+
+impl<T: Pod + PartialEq> Instances<T> {
+    pub fn new(label: &'static str) -> Self {
+        Self {
+            label,
+            buffer: None,
+            held: Vec::new(),
+        }
+    }
+
+    pub fn all(&self) -> Range<usize> {
+        0..self.held.len()
+    }
+
+    pub fn update(&mut self, gpu: &Gpu, values: &[T]) -> Result<()> {
+        if self.held == values {
+            return Ok(());
+        }
+        self.held.clear();
+        let size = size_of_val(values) as u64;
+        let usage = Usage::VERTEX | Usage::COPY_DST;
+        let buffer = match self.buffer.take().filter(|buffer| buffer.size() >= size) {
+            Some(buffer) => buffer,
+            None => gpu.buffer(self.label, size.next_power_of_two(), usage)?,
+        };
+        gpu.queue
+            .write_buffer(&buffer, 0, bytemuck::cast_slice(values));
+        self.buffer = Some(buffer);
+        self.held.extend_from_slice(values);
+        Ok(())
+    }
+
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        part: Range<usize>,
+    ) {
+        if let Some(buffer) = self.buffer.as_ref().filter(|_| !part.is_empty()) {
+            pass.set_pipeline(pipeline);
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(0..4, part.start as u32..part.end as u32);
+        }
+    }
+}
