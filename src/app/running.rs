@@ -117,7 +117,7 @@ impl<'a> Running<'a> {
             let rest = rest.max(self.retry_at);
             if clock::now() >= rest {
                 clock::spin_until(start);
-                self.view.window.request_redraw();
+                self.view.request_redraw();
             } else {
                 wake = wake.min(rest);
             }
@@ -134,6 +134,9 @@ impl<'a> Running<'a> {
     }
 
     fn draw(&mut self) -> Result<()> {
+        if self.view.was_withheld() {
+            self.interrupt();
+        }
         if self.view.is_hidden() {
             return Ok(());
         }
@@ -164,10 +167,7 @@ impl<'a> Running<'a> {
                 .as_mut()
                 .map_or(1.0, |random| random.random_range(0.0..1.5f32).min(1.0)),
         };
-        let painted = self
-            .view
-            .painter
-            .paint(&self.view.window, &image.texture, &subject);
+        let painted = self.view.paint(&image.texture, &subject)?;
         let finished = clock::now();
         self.view.present(image, present_mode);
         let timing = Timing {

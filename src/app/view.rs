@@ -1,6 +1,7 @@
 //! The window itself: its size, whether it can be seen, its monitor, and the means to draw in it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use winit::dpi::LogicalSize;
@@ -9,24 +10,30 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::Setup;
-use super::painter::Painter;
+use super::painter::{Painted, Painter, Subject};
 use super::surface::{Offer, Surface, WindowSwapchain};
 use crate::gpu::{self, Gpu};
-use crate::pacing::PresentMode;
+use crate::pacing::{PresentMode, clock};
 
 const DEFAULT_SIZE: [u32; 2] = [800, 600];
 /// Below this the controls do not fit.
 const LEAST_SIZE: [u32; 2] = [480, 320];
+/// A redraw that takes this much longer to be granted than the last was held back on purpose.
+const WITHHELD: Duration = Duration::from_secs(1);
 
 pub struct View {
     surface: Surface<WindowSwapchain>,
     pub painter: Painter,
+    input: egui_winit::State,
     pub gpu: Gpu,
-    pub window: Arc<Window>,
+    window: Arc<Window>,
     /// In physical pixels, as last reported. Asking an X11 window that has just gone would panic.
     size: [u32; 2],
     is_covered: bool,
     is_minimised: bool,
+    /// When the redraw now awaited was asked for, and how long the last one took to come.
+    redraw_asked: Option<Duration>,
+    redraw_wait: Duration,
     scene_name: String,
 }
 
@@ -47,14 +54,20 @@ impl View {
         let gpu = Gpu::new(instance, surface.as_ref().ok(), setup.adapter.as_deref())?;
         let surface = surface.context("the graphics driver cannot draw in this window")?;
         let swapchain = WindowSwapchain::new(&gpu, &window, surface)?;
+        let painter = Painter::new(&gpu, swapchain.offer.format, setup.draw)?;
+        let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        let (context, root) = (painter.context.clone(), egui::ViewportId::ROOT);
         Ok(Self {
-            painter: Painter::new(&gpu, &window, swapchain.offer.format, setup.draw)?,
+            input: egui_winit::State::new(context, root, &window, None, None, texture_side),
+            painter,
             surface: Surface::new(swapchain),
             size: window.inner_size().into(),
             gpu,
             window,
             is_covered: false,
             is_minimised: false,
+            redraw_asked: None,
+            redraw_wait: Duration::ZERO,
             scene_name: setup.scene.name.clone(),
         })
     }
@@ -66,7 +79,7 @@ impl View {
             WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
             _ => {}
         }
-        self.painter.handle(&self.window, event)
+        self.input.on_window_event(&self.window, event).repaint
     }
 
     /// Asks what no event tells: whether the window is minimised, and its monitor's refresh rate.
@@ -80,6 +93,20 @@ impl View {
         self.is_covered || self.is_minimised || self.size.contains(&0)
     }
 
+    pub fn request_redraw(&mut self) {
+        self.redraw_asked.get_or_insert_with(clock::now);
+        self.window.request_redraw();
+    }
+
+    /// Call at each redraw. Wayland never says that a window is hidden: it only withholds these.
+    pub fn was_withheld(&mut self) -> bool {
+        let wait = self
+            .redraw_asked
+            .take()
+            .map_or(Duration::ZERO, |asked| clock::now() - asked);
+        wait > std::mem::replace(&mut self.redraw_wait, wait) + WITHHELD
+    }
+
     pub fn offer(&self) -> &Offer {
         &self.surface.swapchain.offer
     }
@@ -89,6 +116,19 @@ impl View {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
         self.surface
             .acquire(self.size.map(|side| side.min(limit)), mode)
+    }
+
+    pub fn paint(&mut self, image: &wgpu::Texture, subject: &Subject) -> Result<Painted> {
+        let (scale_factor, input) = (
+            self.window.scale_factor(),
+            self.input.egui_input_mut().take(),
+        );
+        let mut painted = self
+            .painter
+            .paint(image, scale_factor as f32, input, subject)?;
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut painted.platform));
+        Ok(painted)
     }
 
     pub fn present(&self, image: wgpu::SurfaceTexture, mode: PresentMode) {

@@ -1,11 +1,10 @@
 //! Runs the interface, and draws the world and the interface over it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{ClippedPrimitive, Rect, TexturesDelta, ViewportId};
-use winit::event::WindowEvent;
-use winit::window::Window;
+use egui::{ClippedPrimitive, PlatformOutput, RawInput, Rect, TexturesDelta, ViewportId};
 
 use crate::gpu::Gpu;
 use crate::pacing::{LoopReport, clock};
@@ -18,7 +17,7 @@ pub struct Painter {
     pub adapter: String,
     world: Renderer,
     ui: Ui,
-    input: egui_winit::State,
+    pub context: egui::Context,
     panels: egui_wgpu::Renderer,
 }
 
@@ -35,6 +34,7 @@ pub struct Subject<'a> {
 
 pub struct Painted {
     pub actions: Vec<Action>,
+    pub platform: PlatformOutput,
     /// How soon the interface wants to be drawn again.
     pub repaint_delay: Duration,
     /// Why the world is missing from the picture.
@@ -42,52 +42,39 @@ pub struct Painted {
 }
 
 impl Painter {
-    pub fn new(
-        gpu: &Gpu,
-        window: &Window,
-        format: wgpu::TextureFormat,
-        draw: Draw,
-    ) -> Result<Self> {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, draw: Draw) -> Result<Self> {
         let mut world = Renderer::new(gpu, format, draw)?;
         world.set_margin(ui::SURROUND);
         let context = egui::Context::default();
         // The keys that egui would zoom with change the number of balls here.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         Ok(Self {
             gpu: gpu.clone(),
             adapter: gpu.name(),
             world,
             ui: Ui::new(&context),
-            input: egui_winit::State::new(
-                context,
-                ViewportId::ROOT,
-                window,
-                None,
-                None,
-                texture_side,
-            ),
+            context,
             panels: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
         })
-    }
-
-    /// Returns whether the event calls for a new picture.
-    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        self.input.on_window_event(window, event).repaint
     }
 
     pub fn gpu_ms(&self) -> Option<f64> {
         self.world.gpu_ms().map(f64::from)
     }
 
-    pub fn paint(&mut self, window: &Window, image: &wgpu::Texture, subject: &Subject) -> Painted {
+    /// Fails only if the device has.
+    pub fn paint(
+        &mut self,
+        image: &wgpu::Texture,
+        scale_factor: f32,
+        input: RawInput,
+        subject: &Subject,
+    ) -> Result<Painted> {
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [image.width(), image.height()],
-            pixels_per_point: window.scale_factor() as f32,
+            pixels_per_point: scale_factor,
         };
-        let (egui, output) = self.run_ui(&screen, subject);
-        self.input
-            .handle_platform_output(window, egui.platform_output);
+        let (egui, output) = self.run_ui(input, &screen, subject);
 
         let view = image.create_view(&Default::default());
         let target = Target {
@@ -104,24 +91,28 @@ impl Painter {
         let drawn = self
             .world
             .draw(&mut encoder, &target, &subject.snapshot.frame, &shot);
-        let shapes = self
-            .input
-            .egui_ctx()
-            .tessellate(egui.shapes, egui.pixels_per_point);
-        self.draw_panels(encoder, &view, &screen, &shapes, egui.textures_delta);
-        Painted {
+        let shapes = self.context.tessellate(egui.shapes, egui.pixels_per_point);
+        self.gpu.check()?;
+        // egui's renderer panics if the device fails under it, and the failure is the better reason.
+        let panels = catch_unwind(AssertUnwindSafe(|| {
+            self.draw_panels(encoder, &view, &screen, &shapes, egui.textures_delta);
+        }));
+        self.gpu.check()?;
+        panels.unwrap_or_else(|panic| resume_unwind(panic));
+        Ok(Painted {
+            platform: egui.platform_output,
             actions: output.actions,
             repaint_delay: egui.viewport_output[&ViewportId::ROOT].repaint_delay,
             error: drawn.err(),
-        }
+        })
     }
 
     fn run_ui(
         &mut self,
+        mut raw: RawInput,
         screen: &egui_wgpu::ScreenDescriptor,
         subject: &Subject,
     ) -> (egui::FullOutput, ui::Output) {
-        let mut raw = self.input.egui_input_mut().take();
         let size = egui::Vec2::from(screen.size_in_pixels.map(|side| side as f32));
         raw.screen_rect = Some(Rect::from_min_size(
             egui::Pos2::ZERO,
@@ -151,7 +142,7 @@ impl Painter {
             camera: Default::default(),
         };
         // egui may lay a frame out twice. The input comes with the first pass only.
-        let egui = self.input.egui_ctx().run_ui(raw, |root| {
+        let egui = self.context.run_ui(raw, |root| {
             let pass = self.ui.show(root, &input);
             output.actions.extend(pass.actions);
             (output.stage, output.camera) = (pass.stage, pass.camera);
@@ -215,21 +206,4 @@ fn viewport(stage: Rect, screen: &egui_wgpu::ScreenDescriptor) -> Viewport {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_stage_is_scaled_and_kept_inside_the_image() {
-        let stage = Rect::from_min_max([20.0, 60.0].into(), [780.0, 520.0].into());
-        let place = |size_in_pixels| {
-            let screen = egui_wgpu::ScreenDescriptor {
-                size_in_pixels,
-                pixels_per_point: 1.5,
-            };
-            let Viewport { origin, size } = viewport(stage, &screen);
-            [origin, size]
-        };
-        assert_eq!(place([1200, 900]), [[30, 90], [1140, 690]]);
-        assert_eq!(place([100, 1]), [[30, 0], [70, 1]]);
-    }
-}
+mod tests;

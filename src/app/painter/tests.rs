@@ -1,0 +1,95 @@
+use wgpu::{TextureFormat, TextureUsages as Usage};
+
+use super::*;
+use crate::gpu::{Fault, testing};
+use crate::session::testing::Driver;
+
+const SIZE: [u32; 2] = [800, 600];
+
+/// A window's worth of drawing, into a texture.
+struct Easel {
+    painter: Painter,
+    image: wgpu::Texture,
+    snapshot: Snapshot,
+}
+
+impl Easel {
+    fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        let usage = Usage::RENDER_ATTACHMENT | Usage::COPY_SRC;
+        let view = gpu.texture("a window", SIZE, format, usage).unwrap();
+        let Driver { frame, status, .. } = Driver::open("demo");
+        let mut snapshot = Snapshot::default();
+        (snapshot.frame, snapshot.status) = (frame, status);
+        Self {
+            painter: Painter::new(gpu, format, Draw::Auto).unwrap(),
+            image: view.texture().clone(),
+            snapshot,
+        }
+    }
+
+    fn paint(&mut self) -> Result<Painted> {
+        let subject = Subject {
+            snapshot: &self.snapshot,
+            report: &LoopReport::default(),
+            stress: &Stress::Idle,
+            error: None,
+            blend: 1.0,
+            portion: 1.0,
+        };
+        self.painter
+            .paint(&self.image, 1.0, RawInput::default(), &subject)
+    }
+}
+
+#[test]
+fn colours_are_the_same_on_plain_and_srgb_surfaces() {
+    let gpu = testing::for_tests();
+    let [plain, srgb] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb].map(|format| {
+        let mut easel = Easel::new(&gpu, format);
+        for _ in 0..2 {
+            easel.paint().unwrap();
+        }
+        let pixels = gpu.read_texture(&easel.image).unwrap();
+        // The surround, the world's background, the red ball, and the Start button beside its text.
+        [[5, 5], [30, 70], [120, 160], [26, 549]]
+            .map(|[x, y]| pixels.as_chunks::<4>().0[y * SIZE[0] as usize + x])
+    });
+    assert_eq!(
+        plain[..3],
+        [ui::SURROUND.0, [0xf7, 0xf8, 0xfa, 255], [255, 0, 0, 255]]
+    );
+    // Decoding and encoding again may round the other way.
+    let mut channels = plain.as_flattened().iter().zip(srgb.as_flattened());
+    assert!(
+        channels.all(|(a, b)| a.abs_diff(*b) <= 1),
+        "{plain:?}, {srgb:?}"
+    );
+}
+
+#[test]
+fn a_lost_device_is_an_error_that_says_so() {
+    let gpu = testing::private();
+    let mut easel = Easel::new(&gpu, TextureFormat::Rgba8Unorm);
+    easel.paint().unwrap();
+    gpu.device.destroy();
+    let error = easel.paint().err().unwrap();
+    assert!(
+        matches!(error.downcast_ref(), Some(Fault::Lost(_))),
+        "{error}"
+    );
+}
+
+#[test]
+fn the_stage_is_scaled_and_kept_inside_the_image() {
+    let stage = Rect::from_min_max([20.0, 60.0].into(), [780.0, 520.0].into());
+    let place = |size_in_pixels| {
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels,
+            pixels_per_point: 1.5,
+        };
+        let Viewport { origin, size } = viewport(stage, &screen);
+        [origin, size]
+    };
+    assert_eq!(place([1200, 900]), [[30, 90], [1140, 690]]);
+    assert_eq!(place([100, 1]), [[30, 0], [70, 1]]);
+}
