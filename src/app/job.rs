@@ -12,7 +12,7 @@ use crate::pacing::clock::millis;
 use crate::pacing::{Comparing, Comparison, FrameRecord, Mode, Plan, Trial};
 use crate::session::{Command, SPEEDS};
 use crate::sim::Sim;
-use crate::stress::{Observation, Outcome, Search};
+use crate::stress::{Observation, Outcome, Search, affordable_balls};
 use crate::ui::Stress;
 
 const BUTTON_COMPARE_LENGTH: Duration = Duration::from_secs(2);
@@ -83,8 +83,11 @@ impl Job {
         })
     }
 
-    pub fn stress(target_fps: f64, most_balls: usize) -> Self {
-        let search = Search::new(target_fps, most_balls);
+    pub fn stress(target_fps: f64, first_count: Option<usize>, sim: &Sim, view: &View) -> Self {
+        let status = &sim.snapshot().status;
+        let affordable = affordable_balls(&view.backend(status.physics), true);
+        let search = Search::new(target_fps, affordable.min(status.scene.max_count))
+            .starting_at(first_count);
         Self::Stress(Box::new(Hunt {
             target_fps,
             search,
@@ -93,10 +96,10 @@ impl Job {
         }))
     }
 
-    pub fn quick_stress(sim: &Sim) -> Self {
+    pub fn quick_stress(sim: &Sim, view: &View) -> Self {
         let scene = &sim.snapshot().status.scene;
         let target_fps = BUTTON_STRESS_FPS.min(scene.ticks_per_s * SPEEDS.end());
-        Self::stress(target_fps, scene.max_count)
+        Self::stress(target_fps, None, sim, view)
     }
 
     /// The pacing to use now, or `None` when the job is done.

@@ -26,6 +26,7 @@ use crate::simulation::Physics;
 use crate::stress::Outcome;
 pub use job::Progress;
 use job::{Job, Jobs};
+use shell::MakeJobs;
 
 /// What a window shows, and with what.
 pub struct Setup {
@@ -53,12 +54,12 @@ pub struct Visit<'a> {
 
 /// Opens the window, and returns when it closes.
 pub fn show(setup: Setup, visit: Visit) -> Result<()> {
-    shell::run(setup, visit, Jobs::default()).map(drop)
+    shell::run(setup, visit, Box::new(|_, _| Jobs::default())).map(drop)
 }
 
 /// Measures each mode in a window.
 pub fn compare(setup: Setup, plan: Plan, progress: Progress) -> Result<Comparison> {
-    let jobs = Jobs::for_command(Job::compare(plan), progress);
+    let jobs: MakeJobs = Box::new(|_, _| Jobs::for_command(Job::compare(plan), progress));
     let comparison = shell::run(setup, Visit::default(), jobs)?.comparison;
     comparison
         .map(Rc::unwrap_or_clone)
@@ -74,7 +75,10 @@ pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Outco
         let problem = format!("in a window, --fps for this scene is from {least} to {most}");
         return Err(InputError::new(format!("{problem}; --headless takes any rate")).into());
     }
-    let jobs = Jobs::for_command(Job::stress(target_fps, setup.scene.max_count()), progress);
+    let first_count = setup.overrides.balls;
+    let jobs: MakeJobs = Box::new(move |sim, view| {
+        Jobs::for_command(Job::stress(target_fps, first_count, sim, view), progress)
+    });
     let outcome = shell::run(setup, Visit::default(), jobs)?.outcome;
     outcome.context("the stress test was stopped before it finished")
 }

@@ -17,7 +17,7 @@ use crate::gpu::Relay;
 use crate::pacing::{Mode, clock};
 use crate::session::Command;
 use crate::sim::Sim;
-use crate::simulation::Backend;
+use crate::simulation::Physics;
 use crate::ui::Action;
 
 /// How often the monitor and the minimised state are looked at, besides when an event hints.
@@ -244,11 +244,11 @@ impl<'a> Running<'a> {
             Action::SetWork(work) => self.set_pacing(mode, work),
             Action::Hitch => self.pacer.hitch(&mut self.sim),
             Action::Compare => self.jobs.queue(Job::quick_compare(work)),
-            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim)),
+            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim, &self.view)),
             Action::StopCompare | Action::StopStress => self.jobs.cancel(),
-            Action::UseGpu(false) => self.command(Command::SetBackend(Backend::Cpu)),
-            Action::UseGpu(true) => {
-                self.command(Command::SetBackend(Backend::Gpu(self.view.gpu.clone())));
+            Action::UseGpu(is_gpu) => {
+                let physics = if is_gpu { Physics::Gpu } else { Physics::Cpu };
+                self.command(Command::SetBackend(self.view.backend(physics)));
             }
             Action::Flicker(is_on) => self.flicker = is_on.then(|| Pcg32::seed_from_u64(0)),
             Action::Freeze(length) => self.freeze = Some(length),

@@ -13,10 +13,9 @@ use super::job::Jobs;
 use super::running::Running;
 use super::view::View;
 use super::{Setup, Visit};
-use crate::gpu::Gpu;
 use crate::session::Session;
 use crate::sim::Sim;
-use crate::simulation::Physics;
+use crate::simulation::{Backend, Physics};
 
 /// Set by Ctrl-C, or by a request to terminate.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -25,9 +24,12 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-pub fn run(setup: Setup, visit: Visit, jobs: Jobs) -> Result<Jobs> {
+/// Called once the window is open.
+pub type MakeJobs = Box<dyn FnOnce(&Sim, &View) -> Jobs>;
+
+pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
     // A bad scene is reported before a display is needed, unless it needs the window's device.
-    let session = (setup.physics == Physics::Cpu).then(|| open_session(&setup, None));
+    let session = (setup.physics == Physics::Cpu).then(|| open_session(&setup, Backend::Cpu));
     let session = session.transpose()?;
     let event_loop = EventLoop::new().map_err(no_display)?;
     let proxy = event_loop.create_proxy();
@@ -49,8 +51,7 @@ pub fn run(setup: Setup, visit: Visit, jobs: Jobs) -> Result<Jobs> {
     }
 }
 
-fn open_session(setup: &Setup, gpu: Option<&Gpu>) -> Result<Session> {
-    let backend = setup.physics.backend(gpu)?;
+fn open_session(setup: &Setup, backend: Backend) -> Result<Session> {
     let (scene, overrides) = (setup.scene.clone(), setup.overrides.clone());
     setup
         .pool
@@ -104,7 +105,7 @@ struct Opening<'a> {
     setup: Setup,
     session: Option<Session>,
     visit: Visit<'a>,
-    jobs: Jobs,
+    jobs: MakeJobs,
 }
 
 impl<'a> Opening<'a> {
@@ -115,11 +116,12 @@ impl<'a> Opening<'a> {
         }
         let session = match self.session {
             Some(session) => session,
-            None => open_session(&self.setup, Some(&view.gpu))?,
+            None => open_session(&self.setup, view.backend(self.setup.physics))?,
         };
         let sim = Sim::spawn(session, self.setup.pool, waker(proxy))?;
         let relay = view.gpu.relay(waker(proxy));
-        Ok(Running::new(view, relay, sim, self.visit, self.jobs))
+        let jobs = (self.jobs)(&sim, &view);
+        Ok(Running::new(view, relay, sim, self.visit, jobs))
     }
 }
 

@@ -14,6 +14,7 @@ use super::painter::{Painted, Painter, Subject};
 use super::surface::{Offer, Surface, WindowSwapchain};
 use crate::gpu::{self, Gpu};
 use crate::pacing::{PresentMode, clock};
+use crate::simulation::{Backend, Physics};
 
 const DEFAULT_SIZE: [u32; 2] = [800, 600];
 /// Below this the controls do not fit.
@@ -105,6 +106,13 @@ impl View {
             .take()
             .map_or(Duration::ZERO, |asked| clock::now() - asked);
         wait > std::mem::replace(&mut self.redraw_wait, wait) + WITHHELD
+    }
+
+    pub fn backend(&self, physics: Physics) -> Backend {
+        match physics {
+            Physics::Cpu => Backend::Cpu,
+            Physics::Gpu => Backend::Gpu(self.gpu.clone()),
+        }
     }
 
     pub fn offer(&self) -> &Offer {

@@ -8,7 +8,7 @@ use super::stats::{Sample, cpu_pct};
 use super::{Activity, LoopReport, PresentMode, Span};
 
 /// How many intervals the graph shows.
-const INTERVALS: usize = 300;
+pub const GRAPHED_INTERVALS: usize = 240;
 /// Figures change this often, which is slowly enough to read.
 const READING_EVERY: Duration = Duration::from_millis(250);
 /// The readings that span one second.
@@ -100,7 +100,7 @@ impl Meter {
             cpu: None,
         };
         if !self.readings.is_empty() {
-            if report.intervals_ms.len() == INTERVALS {
+            if report.intervals_ms.len() == GRAPHED_INTERVALS {
                 report.intervals_ms.remove(0);
             }
             report.intervals_ms.push(millis(time - last.time));
@@ -194,7 +194,10 @@ mod tests {
             [2.0, 3.0, 40.0]
         );
         feed(&mut meter, &mut report, 25, 50);
-        assert_eq!((report.fps, report.intervals_ms.len()), (20.0, INTERVALS));
+        assert_eq!(
+            (report.fps, report.intervals_ms.len()),
+            (20.0, GRAPHED_INTERVALS)
+        );
     }
 
     #[test]

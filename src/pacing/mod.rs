@@ -22,7 +22,7 @@ mod verdict;
 pub use comparison::{Comparison, Source};
 pub use live::{Activity, Comparing, LoopReport, Span};
 pub use log::{FrameLog, Row};
-pub use meter::{Meter, SimTotals, Spans};
+pub use meter::{GRAPHED_INTERVALS, Meter, SimTotals, Spans};
 pub use mode::{Mode, PresentMode};
 pub use model::DisplayModel;
 pub use record::{FrameRecord, Run};

@@ -75,11 +75,6 @@ impl TickSchedule {
         self.due
     }
 
-    /// What a tick and its hand-over have cost lately.
-    pub fn cost(&self) -> Duration {
-        self.cost
-    }
-
     /// Whether ticks cost more than the time they stand for.
     pub fn is_overloaded(&self) -> bool {
         self.cost > self.period

@@ -34,6 +34,8 @@ pub struct Plot<'a> {
 pub struct Axis<'a> {
     label: &'a str,
     is_log: bool,
+    /// It covers these two values, besides its plot's own.
+    span: Option<[f64; 2]>,
 }
 
 pub struct Series<'a> {
@@ -57,6 +59,7 @@ impl<'a> Axis<'a> {
         Self {
             label,
             is_log: false,
+            span: None,
         }
     }
 
@@ -64,6 +67,15 @@ impl<'a> Axis<'a> {
         Self {
             label,
             is_log: true,
+            span: None,
+        }
+    }
+
+    /// Covers these values too, so that several plots can share a scale.
+    pub fn covering(self, values: impl Iterator<Item = f64>) -> Self {
+        Self {
+            span: extremes(values),
+            ..self
         }
     }
 
@@ -73,18 +85,20 @@ impl<'a> Axis<'a> {
 
     /// Covers the values with some room, and zero too on a linear axis.
     fn range(self, values: impl Iterator<Item = f64>) -> Range<f64> {
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| {
-            (low.min(value), high.max(value))
-        });
-        if low > high {
+        let Some([low, high]) = extremes(values.chain(self.span.into_iter().flatten())) else {
             return 1.0..10.0;
-        }
+        };
         if self.is_log {
             return low / 1.3..high * 1.3;
         }
         let (low, high) = (low.min(0.0) * 1.05, high.max(0.0) * 1.05);
         low..high.max(low + 1.0)
     }
+}
+
+fn extremes(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    let pairs = values.map(|value| [value; 2]);
+    pairs.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)])
 }
 
 impl Series<'_> {
@@ -221,6 +235,12 @@ mod tests {
         assert_eq!(dots(Axis::log("x"), points.clone()), 1);
         assert_eq!(dots(Axis::linear("x"), points), 2);
         assert_eq!(dots(Axis::log("x"), vec![]), 0);
+    }
+
+    #[test]
+    fn a_shared_scale_is_the_same_whatever_the_plot_holds() {
+        let axis = Axis::linear("y").covering([-20.0, 3.0, 40.0].into_iter());
+        assert_eq!(axis.range([3.0].into_iter()), -21.0..42.0);
     }
 
     #[test]

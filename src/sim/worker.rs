@@ -15,9 +15,6 @@ const POLL_EVERY: Duration = Duration::from_millis(500);
 /// The last stretch before a tick is a plain sleep, which messages do not cut short: on Windows
 /// only that has a timer finer than 16 ms.
 const LAST_STRETCH: Duration = Duration::from_millis(20);
-/// A frame waits behind every tick that a GPU has queued, so ticks slower than this go one at a
-/// time. Faster ones must not: the window submits only between frames, which may be 40 ms apart.
-const SLOW_TICK: Duration = Duration::from_millis(50);
 
 pub struct Worker {
     session: Session,
@@ -147,9 +144,6 @@ impl Worker {
         clock::spin_until(start + work + std::mem::take(&mut self.hitch));
         let worked = clock::now();
         self.session.tick()?;
-        if self.schedule.cost() > SLOW_TICK {
-            self.session.finish()?;
-        }
         let ticked = clock::now();
         self.write_frame()?;
         let end = clock::now();

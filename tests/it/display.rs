@@ -154,6 +154,14 @@ impl Display {
         self.dir.path().join(name)
     }
 
+    /// The size of the files there that are still being saved.
+    pub fn bytes_written(&self) -> u64 {
+        let files = fs::read_dir(&self.dir).unwrap().flatten();
+        let unsaved =
+            files.filter(|file| file.file_name().to_string_lossy().starts_with(".ballpit-"));
+        unsaved.map(|file| file.metadata().unwrap().len()).sum()
+    }
+
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
@@ -239,6 +247,17 @@ impl Display {
 pub struct Ballpit {
     process: Process,
     dir: TempDir,
+}
+
+impl Drop for Ballpit {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!(
+                "its stderr: {:?}",
+                fs::read_to_string(self.dir.path().join("stderr"))
+            );
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -16,8 +16,9 @@ fn numbers(display: &Display, name: &str) -> Vec<f64> {
 }
 
 /// Hides a running window, shows it again, and checks that it stopped drawing in between.
+/// The physics is on the GPU, whose ticks must be submitted all the same.
 fn stops_drawing_while(display: &Display, hide: impl FnOnce(&str), show: impl FnOnce(&str)) {
-    let ballpit = display.start("--start --frame-log log.csv");
+    let ballpit = display.start("--start --physics gpu --frame-log log.csv");
     let window = display.focus("demo");
     see_motion(display);
     hide(&window);
@@ -29,9 +30,15 @@ fn stops_drawing_while(display: &Display, hide: impl FnOnce(&str), show: impl Fn
     see_motion(display);
     ballpit.signal("TERM");
     ballpit.succeeds();
-    // The first frame after a break has no interval.
-    let intervals = numbers(display, "MsBetweenPresents");
-    assert!(intervals[1..].iter().any(|interval| interval.is_nan()));
+    assert_ticks_went_on_undrawn(display);
+}
+
+fn assert_ticks_went_on_undrawn(display: &Display) {
+    let [intervals, ticks] = ["MsBetweenPresents", "Tick"].map(|name| numbers(display, name));
+    // The first frame after a break has no interval. A solver that waited for frames would stop
+    // within a few ticks, and two seconds are 120.
+    let mut breaks = (1..ticks.len()).filter(|&row| intervals[row].is_nan());
+    assert!(breaks.any(|row| ticks[row] - ticks[row - 1] > 15.0));
 }
 
 #[test]
@@ -198,14 +205,25 @@ fn wait_for_window(sway: &Display) {
 }
 
 #[test]
-fn a_hidden_wayland_window_still_closes() {
+fn a_hidden_wayland_window_does_not_draw_and_still_closes() {
     let sway = Display::sway(60);
-    let ballpit = sway.start("--start");
+    let ballpit = sway.start("--start --physics gpu --frame-log log.csv");
     wait_for_window(&sway);
+    // The log grows in blocks of about a hundred frames.
+    let see_frames = || {
+        let before = sway.bytes_written();
+        wait_for("frames", || (sway.bytes_written() > before).then_some(()));
+    };
+    see_frames();
+    sway.swaymsg("workspace elsewhere");
+    sleep(Duration::from_secs(3));
+    sway.swaymsg("workspace back_and_forth");
+    see_frames();
     sway.swaymsg("workspace elsewhere");
     sleep(Duration::from_millis(500));
     ballpit.signal("INT");
     ballpit.succeeds();
+    assert_ticks_went_on_undrawn(&sway);
 }
 
 #[test]

@@ -11,14 +11,21 @@ const START: &str = "mousemove 56 549 click 1";
 const PAUSE: &str = "mousemove 136 549 click 1";
 const RESET: &str = "mousemove 216 549 click 1";
 
-/// Waits until the demo's balls are where they are after this many ticks, before any collision.
+/// A colour, a position and a velocity.
+type Ball = ([u8; 3], [f64; 2], [f64; 2]);
+const DEMO: [Ball; 3] = [
+    (RED, [100.0, 100.0], [3.0, 2.0]),
+    (BLUE, [300.0, 150.0], [-2.5, 3.5]),
+    (GREEN, [200.0, 300.0], [2.0, -2.0]),
+];
+
 pub fn see_demo(display: &Display, ticks: f64, scale: f64) {
-    let balls = [
-        (RED, [100.0, 100.0], [3.0, 2.0]),
-        (BLUE, [300.0, 150.0], [-2.5, 3.5]),
-        (GREEN, [200.0, 300.0], [2.0, -2.0]),
-    ];
-    let is_in_place = |&(color, start, velocity): &([u8; 3], [f64; 2], [f64; 2])| {
+    see_balls(display, &DEMO, ticks, scale);
+}
+
+/// Waits until the balls are where they are after this many ticks, before any collision.
+fn see_balls(display: &Display, balls: &[Ball], ticks: f64, scale: f64) {
+    let is_in_place = |&(color, start, velocity): &Ball| {
         let expected = |axis: usize| (STAGE[axis] + start[axis] + velocity[axis] * ticks) * scale;
         // The edge's pixels are blends, and are left out.
         let is_near =
@@ -130,13 +137,49 @@ fn a_paused_window_closes_on_time_with_an_empty_log() {
 fn the_gpu_solver_runs_in_the_window() {
     let display = Display::xvfb();
     let ballpit = display.start("--physics gpu");
-    display.focus("demo");
+    let window = display.focus("demo");
     display.xdotool("key period period");
     see_demo(&display, 2.0, 1.0);
     display.xdotool("key space");
+    // Configuring a surface fails if another thread submits meanwhile.
+    for width in (700..800).step_by(5) {
+        display.xdotool(&format!("windowsize {window} {width} 600"));
+    }
     see_motion(&display);
     display.xdotool("key Escape");
     ballpit.succeeds();
+}
+
+#[test]
+fn slow_physics_slows_time_but_not_the_controls() {
+    for physics in ["cpu", "gpu"] {
+        let display = Display::xvfb();
+        // No processor moves so many balls in a tick this short.
+        let scene = "world = [760, 460]\ntick_ms = 1\n[[ball]]\nposition = [100, 100]\nvelocity = [3, 2]\n\
+                     color = 'red'\n[[crowd]]\ncount = 50000\nradius = 0.5\ncolor = 'blue'";
+        std::fs::write(display.path("slow.toml"), scene).unwrap();
+        let ballpit = display.start(&format!("slow.toml --start --physics {physics}"));
+        display.focus("slow");
+        see_motion(&display);
+        display.xdotool("key r");
+        see_balls(&display, &DEMO[..1], 0.0, 1.0);
+        display.xdotool("key Escape");
+        ballpit.succeeds();
+    }
+}
+
+#[test]
+fn between_slow_ticks_the_balls_glide() {
+    let display = Display::xvfb();
+    let scene = "world = [760, 460]\ntick_ms = 1000\n[[ball]]\nposition = [100, 100]\nvelocity = [60, 0]\ncolor = 'red'";
+    std::fs::write(display.path("glide.toml"), scene).unwrap();
+    let _ballpit = display.start("glide.toml --start");
+    // Every tick ends at 100 + 60n, or at 1390 - 60n after a bounce: always a multiple of ten.
+    wait_for("a place between two ticks", || {
+        display
+            .find(RED)
+            .filter(|[x, _]| (3.0..7.0).contains(&(x % 10.0)))
+    });
 }
 
 #[test]

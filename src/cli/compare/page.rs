@@ -21,8 +21,24 @@ pub fn page(comparison: &Comparison) -> Result<Markup> {
     let refresh = comparison
         .refresh_hz
         .map(|hz| ("refresh interval", 1e3 / hz));
-    let frame_times = each_mode(comparison, "interval (ms)", refresh, frame_times)?;
-    let position_errors = each_mode(comparison, "error (px)", None, position_errors)?;
+    let frame_times = each_mode(
+        comparison,
+        ["time (s)", "interval (ms)"],
+        refresh,
+        frame_times,
+    )?;
+    let percentiles = each_mode(
+        comparison,
+        ["percentile", "interval (ms)"],
+        refresh,
+        percentiles,
+    )?;
+    let position_errors = each_mode(
+        comparison,
+        ["time (s)", "error (px)"],
+        None,
+        position_errors,
+    )?;
     let body = html! {
         p { (comparison.headline()) }
         @for line in &comparison.verdict { p.verdict { (line) } }
@@ -32,7 +48,8 @@ pub fn page(comparison: &Comparison) -> Result<Markup> {
         p { "The time between presents, over the first " (WINDOW) " seconds." }
         (frame_times)
         h2 { "Their distribution" }
-        (distribution(comparison, refresh).figure()?)
+        p { "All the intervals, from the shortest to the longest. A flat line is an even pace." }
+        (percentiles)
         h2 { "Position error" }
         p {
             "How far ahead of its true place a ball moving at " (BALL_SPEED) " pixels a second is \
@@ -51,31 +68,35 @@ pub fn page(comparison: &Comparison) -> Result<Markup> {
     ))
 }
 
-fn series<'a>(name: &'a str, run: &Run, points: Vec<[f64; 2]>) -> Series<'a> {
-    Series {
-        name,
-        color: run.mode as usize,
-        trace: Trace::Line,
-        points,
-    }
-}
-
-/// A small plot against time for each mode.
+/// A small plot for each mode, all to one scale.
 fn each_mode(
     comparison: &Comparison,
-    label: &str,
+    [x, y]: [&str; 2],
     mark: Option<(&str, f64)>,
     points: fn(&Run) -> Vec<[f64; 2]>,
 ) -> Result<Markup> {
-    let plot = |run: &Run| Plot {
-        title: run.mode.name(),
-        x: Axis::linear("time (s)"),
-        y: Axis::linear(label),
-        series: vec![series("", run, thinned(points(run)))],
-        mark,
-        small: true,
-    };
-    Ok(html! { div.grid { @for run in &comparison.runs { (plot(run).figure()?) } } })
+    let points: Vec<_> = comparison.runs.iter().map(points).collect();
+    let [x, y] = [(x, 0), (y, 1)].map(|(label, axis)| {
+        Axis::linear(label).covering(points.iter().flatten().map(|point| point[axis]))
+    });
+    let plots = comparison
+        .runs
+        .iter()
+        .zip(points)
+        .map(|(run, points)| Plot {
+            title: run.mode.name(),
+            x,
+            y,
+            series: vec![Series {
+                name: "",
+                color: run.mode as usize,
+                trace: Trace::Line,
+                points,
+            }],
+            mark,
+            small: true,
+        });
+    Ok(html! { div.grid { @for plot in plots { (plot.figure()?) } } })
 }
 
 /// The points inside the window. Of those too close to draw apart, it keeps the worst.
@@ -95,30 +116,19 @@ fn frame_times(run: &Run) -> Vec<[f64; 2]> {
     let since_first =
         |index: usize| (run.frames[index].finished - run.frames[0].finished).as_secs_f64();
     let intervals = run.intervals_ms().into_iter().enumerate();
-    intervals
-        .map(|(index, interval)| [since_first(index), interval])
-        .collect()
+    let points = intervals.map(|(index, interval)| [since_first(index), interval]);
+    thinned(points.collect())
 }
 
 fn position_errors(run: &Run) -> Vec<[f64; 2]> {
     let error = |[time, simulated]: [f64; 2]| [time, (simulated - time) * BALL_SPEED];
-    run.seen().into_iter().map(error).collect()
+    thinned(run.seen().into_iter().map(error).collect())
 }
 
-fn distribution<'a>(comparison: &Comparison, mark: Option<(&'a str, f64)>) -> Plot<'a> {
-    let percentiles = |run: &Run| {
-        let intervals = Sample::new(run.intervals_ms());
-        let point = |percent: usize| [percent as f64, intervals.percentile(percent)];
-        series(run.mode.name(), run, (0..=100).map(point).collect())
-    };
-    Plot {
-        title: "Intervals by percentile: a flat line is an even pace",
-        x: Axis::linear("percentile"),
-        y: Axis::linear("interval (ms)"),
-        series: comparison.runs.iter().map(percentiles).collect(),
-        mark,
-        small: false,
-    }
+fn percentiles(run: &Run) -> Vec<[f64; 2]> {
+    let intervals = Sample::new(run.intervals_ms());
+    let point = |percent: usize| [percent as f64, intervals.percentile(percent)];
+    (0..=100).map(point).collect()
 }
 
 fn set_up(comparison: &Comparison) -> Markup {

@@ -1,12 +1,12 @@
 //! The Pacing tab: the mode, its live figures, ways to disturb it, and the comparisons.
 
+mod live;
 mod preview;
 mod result;
 
 use std::time::Duration;
 
 use egui::{Button, ProgressBar, Slider, Ui};
-use egui_plot::{HLine, Line, LineStyle, PlotPoints};
 
 use super::{Action, Input, theme, widgets};
 use crate::pacing::clock::millis;
@@ -22,6 +22,7 @@ pub struct PacingTab {
 }
 
 impl PacingTab {
+    /// It fits an 800×600 window, so that a disturbance and its effect are in view together.
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
         let report = input.report;
         let is_free = !matches!(report.comparing, Comparing::Running(_));
@@ -29,12 +30,13 @@ impl PacingTab {
         ui.add_enabled_ui(is_free, |ui| {
             actions.extend(choose_mode(ui, report.mode).map(Action::SetPacing));
         });
-        widgets::note(ui, report.mode.explanation());
-        show_graph(ui, report);
-        show_figures(ui, report, input.status.running);
-        widgets::section(ui, "Disturb");
-        ui.add_enabled_ui(is_free, |ui| show_disturbances(ui, input, actions));
-        self.show_comparisons(ui, report, actions);
+        match warning(report) {
+            Some(warning) => widgets::caution(ui, warning),
+            None => widgets::note(ui, report.mode.explanation()),
+        };
+        live::show(ui, report);
+        ui.add_enabled_ui(is_free, |ui| show_work(ui, report, actions));
+        self.show_buttons(ui, input, is_free, actions);
     }
 
     /// The dialogs, which stay whatever tab is open.
@@ -58,27 +60,55 @@ impl PacingTab {
         std::mem::take(&mut self.preview.is_open) | std::mem::take(&mut self.result_is_open)
     }
 
-    fn show_comparisons(&mut self, ui: &mut Ui, report: &LoopReport, actions: &mut Vec<Action>) {
-        widgets::section(ui, "Compare");
-        self.preview.is_open |= button(ui, true, "Two modes in slow motion");
-        if let Comparing::Running(progress) = report.comparing {
-            if button(ui, true, "Stop measuring") {
-                actions.push(Action::StopCompare);
+    fn show_buttons(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        is_free: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        let (name, action) = match is_free {
+            true => ("Measure all", Action::Compare),
+            false => ("Stop", Action::StopCompare),
+        };
+        let can_hitch = is_free && input.status.running;
+        let buttons = [
+            (can_hitch, "One hitch"),
+            (is_free, "Side by side"),
+            (true, name),
+        ];
+        let buttons = buttons.map(|(is_enabled, name)| (is_enabled, Button::new(name)));
+        match widgets::button_row(ui, buttons.into_iter()) {
+            Some(0) => actions.push(Action::Hitch),
+            Some(1) => self.preview.is_open = true,
+            Some(_) => actions.push(action),
+            None => {}
+        }
+        match input.report.comparing {
+            Comparing::Idle => {
+                widgets::note(ui, "The judder scene shows uneven motion best.");
             }
-            let bar = ProgressBar::new(progress).desired_height(6.0);
-            ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
-        } else if button(ui, true, "Measure all six modes") {
-            actions.push(Action::Compare);
+            Comparing::Running(progress) => {
+                let bar = ProgressBar::new(progress).desired_height(6.0);
+                ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
+            }
+            Comparing::Done(_) => self.result_is_open |= ui.link("Show the result").clicked(),
         }
-        if matches!(report.comparing, Comparing::Done(_)) {
-            self.result_is_open |= button(ui, true, "Show the result");
-        }
-        widgets::note(ui, "Uneven motion is easiest to see in the judder scene.");
     }
 }
 
-fn button(ui: &mut Ui, enabled: bool, name: &str) -> bool {
-    widgets::button_row(ui, [(enabled, Button::new(name))].into_iter()).is_some()
+/// Why the mode does not do here what its explanation says.
+fn warning(report: &LoopReport) -> Option<&'static str> {
+    match report.mode {
+        Mode::Vsync => (report.vsync_effective == Some(false)).then_some(
+            "Vsync is not in effect: this display does not hold frames back, so the loop runs as \
+             it does uncapped.",
+        ),
+        _ => report.only_fifo.then_some(
+            "Only Fifo is offered here, so this mode presents just as vsync does, and the \
+             comparison is limited.",
+        ),
+    }
 }
 
 fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
@@ -92,81 +122,13 @@ fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
     rows.inner
 }
 
-fn show_graph(ui: &mut Ui, report: &LoopReport) {
-    let refresh_ms = report.refresh_hz.map(|hz| 1e3 / hz);
-    let longest = report.intervals_ms.iter().copied().fold(0.0, f64::max);
-    // In steps, so that the scale does not tremble.
-    let top = (longest.max(refresh_ms.unwrap_or(0.0) * 1.5) / 10.0).floor() * 10.0 + 10.0;
-    let plot = widgets::plot("frame times").height(72.0);
-    plot.default_y_bounds(0.0, top)
-        .include_x(0.0)
-        .include_x(60.0)
-        .show(ui, |plot| {
-            plot.set_plot_bounds_y(0.0..=top);
-            if let Some(refresh_ms) = refresh_ms {
-                let line = HLine::new("refresh", refresh_ms).style(LineStyle::dashed_dense());
-                plot.hline(line.color(theme::WARN));
-            }
-            let points = PlotPoints::from_ys_f64(&report.intervals_ms);
-            plot.line(Line::new("frame time", points).color(theme::ACCENT));
-        });
-    let frames = format!("frame time, 0–{top} ms");
-    let refresh = refresh_ms.map(|ms| format!("refresh, {ms:.1} ms"));
-    let mut legend = vec![(theme::ACCENT, frames.as_str())];
-    legend.extend(refresh.as_deref().map(|name| (theme::WARN, name)));
-    widgets::legend(ui, &legend);
-}
-
-fn show_figures(ui: &mut Ui, report: &LoopReport, running: bool) {
-    let live = |text: String| {
-        if running && report.fps > 0.0 {
-            text
-        } else {
-            "–".into()
-        }
-    };
-    let display = report
-        .refresh_hz
-        .map_or("no refresh rate".into(), |hz| format!("{hz:.1} Hz"));
-    let rows = [
-        ("FPS", live(format!("{:.1}", report.fps))),
-        ("1% low", live(format!("{:.1} FPS", report.low_1pct_fps))),
-        ("Jitter", live(format!("{:.2} ms", report.jitter_ms))),
-        (
-            "CPU",
-            live(
-                report
-                    .cpu_pct
-                    .map_or("–".into(), |pct| format!("{pct:.0}% of a core")),
-            ),
-        ),
-        ("Presenting", format!("{}, {display}", report.present_mode)),
-    ];
-    widgets::readings(ui, "pacing", &rows);
-    if report.mode == Mode::Vsync && report.vsync_effective == Some(false) {
-        widgets::caution(
-            ui,
-            "Vsync is not in effect: this display does not hold frames back.",
-        );
-    }
-    if report.only_fifo {
-        widgets::caution(
-            ui,
-            "Only Fifo is offered here, so the comparison is limited.",
-        );
-    }
-}
-
-fn show_disturbances(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-    let mut work_ms = millis(input.report.work);
+fn show_work(ui: &mut Ui, report: &LoopReport, actions: &mut Vec<Action>) {
+    let mut work_ms = millis(report.work);
     let slider = Slider::new(&mut work_ms, 0.0..=MOST_WORK_MS)
         .suffix(" ms")
         .fixed_decimals(1);
     if widgets::slider(ui, "Work added to each frame", slider).changed() {
         actions.push(Action::SetWork(Duration::from_secs_f64(work_ms / 1e3)));
-    }
-    if button(ui, input.status.running, "One hitch") {
-        actions.push(Action::Hitch);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each control, worked through egui's accessibility tree against a real session.
 
 mod first_view;
+mod pacing;
 mod pointer;
 mod workbench;
 
