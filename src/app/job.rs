@@ -56,6 +56,8 @@ struct Before {
     speed: f64,
     running: bool,
     scene: u64,
+    /// `None` once the user has asked for another.
+    count: Option<usize>,
 }
 
 #[derive(Default)]
@@ -184,15 +186,19 @@ impl Jobs {
         self.is_cancelled = self.is_busy();
     }
 
-    /// Stops the job if this command would change what it measures.
+    /// Stops the job if this command would change what it measures. The change outlasts the job.
     pub fn overhear(&mut self, command: &Command) {
         use Command::*;
-        if matches!(
-            command,
-            SetCount(_) | DoubleCount | HalveCount | SetSpeed(_) | SetBackend(_)
-        ) {
-            self.cancel();
+        let Some(before) = &mut self.before else {
+            return;
+        };
+        match *command {
+            SetCount(_) | DoubleCount | HalveCount | Open(_) | Run(_) => before.count = None,
+            SetSpeed(speed) => before.speed = speed,
+            SetBackend(_) => {}
+            _ => return,
         }
+        self.cancel();
     }
 
     /// Frames have stopped for a while, so the measurement in hand must begin again.
@@ -279,10 +285,11 @@ impl Jobs {
                         target_fps: outcome.target_fps,
                         limited_by: outcome.limited_by.to_string(),
                     });
-                if is_done && self.progress.is_none() {
-                    controls
-                        .sim
-                        .command(Command::SetCount(hunt.search.best().max(1)));
+                // The last count tried may be far too many.
+                let best = Some(hunt.search.best()).filter(|&best| is_done && best > 0);
+                let count = best.or(self.before.as_ref().and_then(|before| before.count));
+                if let Some(count) = count.filter(|_| self.progress.is_none()) {
+                    controls.sim.command(Command::SetCount(count));
                 }
             }
             None => {}
@@ -302,6 +309,7 @@ impl Before {
             speed: status.speed,
             running: status.running,
             scene: status.scene.serial,
+            count: Some(status.count),
         };
         let speed = match job {
             Job::Compare(_) => 1.0,

@@ -93,6 +93,22 @@ fn a_panic_wakes_the_window_and_becomes_an_error() {
 }
 
 #[test]
+fn a_lost_device_ends_the_thread_with_the_reason() {
+    let gpu = crate::gpu::testing::private();
+    let (mut sim, wakes) = spawn("demo");
+    sim.command(Command::SetBackend(Backend::Gpu(gpu.clone())));
+    sim.command(Command::Start);
+    wait_until(&mut sim, &wakes, Sim::is_settled);
+    gpu.device.destroy();
+    wait_until(&mut sim, &wakes, Sim::has_stopped);
+    let message = format!("{:#}", sim.join().unwrap_err());
+    assert!(
+        message.contains("the graphics device was lost"),
+        "{message}"
+    );
+}
+
+#[test]
 fn a_steady_tick_and_hand_over_allocate_nothing() {
     let (_messages, inbox) = mpsc::channel();
     let (input, mut output) = triple_buffer::triple_buffer(&Snapshot::default());

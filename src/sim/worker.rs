@@ -68,7 +68,8 @@ impl Worker {
             } else if changed {
                 self.hand_over()?;
             }
-            if changed || (is_due && !self.mode.interpolates()) {
+            let is_drawn_anyway = self.mode.interpolates() && self.session.is_running();
+            if changed || (is_due && !is_drawn_anyway) {
                 wake();
             }
         }
@@ -149,6 +150,8 @@ impl Worker {
         let end = clock::now();
 
         self.stamp = self.schedule.ticked(start, end);
+        // A tick may pause the session.
+        self.retune();
         self.last_tick = SimTotals {
             ticks: 1,
             ticking: ticked - worked,

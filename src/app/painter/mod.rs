@@ -48,13 +48,18 @@ impl Painter {
         let context = egui::Context::default();
         // The keys that egui would zoom with change the number of balls here.
         context.options_mut(|options| options.zoom_with_keyboard = false);
+        // The panels are flat colours, which dithering would only make dearer.
+        let options = egui_wgpu::RendererOptions {
+            dithering: false,
+            ..Default::default()
+        };
         Ok(Self {
             gpu: gpu.clone(),
             adapter: gpu.name(),
             world,
             ui: Ui::new(&context),
             context,
-            panels: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
+            panels: egui_wgpu::Renderer::new(&gpu.device, format, options),
         })
     }
 
@@ -97,8 +102,10 @@ impl Painter {
         let panels = catch_unwind(AssertUnwindSafe(|| {
             self.draw_panels(encoder, &view, &screen, &shapes, egui.textures_delta);
         }));
-        self.gpu.check()?;
-        panels.unwrap_or_else(|panic| resume_unwind(panic));
+        if let Err(panic) = panels {
+            self.gpu.finish()?;
+            resume_unwind(panic);
+        }
         Ok(Painted {
             platform: egui.platform_output,
             actions: output.actions,

@@ -15,7 +15,10 @@ fn the_pacing_tab_switches_and_disturbs_the_loop() {
     window.slide("Work added to each frame", 1.0);
     window.click("One hitch");
     let expected = ["SetPacing(FixedSleep)", "SetWork(50ms)", "Hitch"];
-    assert_eq!(window.take_requests(), expected);
+    // The slider asks again for as long as it is held.
+    let mut requests = window.take_requests();
+    requests.dedup();
+    assert_eq!(requests, expected);
 }
 
 #[test]
