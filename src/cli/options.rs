@@ -51,6 +51,13 @@ impl PhysicsOptions {
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .thread_name(|index| format!("solver-{index}"))
+            // Nothing joins these threads, and EGL's clean-up for one that ends while the process
+            // is exiting corrupts the heap. So they never end.
+            .exit_handler(|_| {
+                loop {
+                    std::thread::park()
+                }
+            })
             .build()
             .context("cannot start the solver's threads")
     }
