@@ -17,6 +17,8 @@ pub enum Command {
     /// Pauses and advances one tick.
     Step,
     StepBack,
+    /// Runs until the selected ball hits something, and pauses there.
+    RunToHit,
     /// Pauses at this tick, or at the nearest that the timeline holds.
     Seek(u64),
     /// Simulated time over wall time.
@@ -48,8 +50,7 @@ pub enum Command {
         at: [f64; 2],
         slack: f64,
     },
-    /// Moves the hand, which carries its ball if that is larger than the slack, or else stirs
-    /// those within `reach`.
+    /// Moves the hand, which carries its ball or else stirs those within `reach`.
     Drag {
         to: [f64; 2],
         reach: f64,

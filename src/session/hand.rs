@@ -10,6 +10,8 @@ use crate::simulation::Simulation;
 const THROW_LIMIT: f64 = 6.0;
 /// The same for stirring, which moves many balls at once.
 const STIR_LIMIT: f64 = 1.0;
+/// The count from which balls are a crowd.
+const CROWD: usize = 100;
 
 pub struct Hand {
     at: [f64; 2],
@@ -18,8 +20,8 @@ pub struct Hand {
     /// How far stirring reaches. `None` until the hand moves.
     reach: Option<f64>,
     held: Option<usize>,
-    /// A ball no larger than the slack can be clicked but not carried, or a dense crowd could never
-    /// be stirred.
+    /// In a crowd, a ball not much larger than the slack can be clicked but not carried. Every press
+    /// there is near some ball, so the crowd could never be stirred.
     can_carry: bool,
     /// From the held ball's centre to the hand, so that a large ball does not jump when it moves.
     grip: [f64; 2],
@@ -42,7 +44,7 @@ impl Hand {
             was_at: at,
             reach: None,
             held: (gap <= slack).then_some(id),
-            can_carry: radius > slack,
+            can_carry: radius > 2.0 * slack || simulation.count() < CROWD,
             grip: difference(at, centre),
             radius,
         })

@@ -50,6 +50,8 @@ pub struct Session {
     watch: Option<Watch>,
     stage: Option<[f64; 2]>,
     running: bool,
+    /// This run ends when the selected ball hits something.
+    stops_at_hit: bool,
     speed: f64,
     overlays: Overlays,
     selected: Option<usize>,
@@ -79,6 +81,7 @@ impl Session {
             overrides,
             stage: None,
             running,
+            stops_at_hit: false,
             speed: 1.0,
             overlays: Overlays::default(),
             selected: None,
@@ -138,6 +141,9 @@ impl Session {
         }
         let count = self.count();
         self.story = self.timeline.advance(self.selected)?;
+        if self.stops_at_hit && !self.story.as_ref().is_some_and(TickStory::is_free_flight) {
+            (self.running, self.stops_at_hit) = (false, false);
+        }
         // A replayed edit may have added or removed balls.
         if self.count() != count {
             self.refresh();
@@ -165,6 +171,7 @@ impl Session {
                 self.tick()?;
             }
             Command::StepBack => self.seek(self.timeline.simulation().tick().saturating_sub(1))?,
+            Command::RunToHit => (self.running, self.stops_at_hit) = (true, true),
             Command::Seek(tick) => self.seek(tick)?,
             Command::SetSpeed(speed) => self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end()),
 
@@ -310,6 +317,7 @@ impl Session {
     fn refresh(&mut self) {
         let count = self.count();
         self.select(self.selected.filter(|&id| id < count));
+        self.stops_at_hit &= self.running && self.selected.is_some();
         self.timeline.set_on_show(self.overlays.timeline);
 
         let simulation = self.timeline.simulation_mut();

@@ -99,3 +99,9 @@ pub struct TickStory {
     /// `None` if the solver cannot tell.
     pub hits: Option<Vec<Hit>>,
 }
+
+impl TickStory {
+    pub fn is_free_flight(&self) -> bool {
+        self.hits.as_ref().is_some_and(Vec::is_empty)
+    }
+}

@@ -4,6 +4,7 @@ use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, SliderClampi
 
 use super::{Action, Input, theme, widgets};
 use crate::session::{Command, REWIND_BUDGET_BYTES, Status};
+use crate::simulation::Physics;
 
 /// Kept for the count and the state, so that the timeline does not shift as they change.
 const STATE_WIDTH: f32 = 190.0;
@@ -92,7 +93,9 @@ fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let budget = REWIND_BUDGET_BYTES >> 20;
     ui.spacing_mut().slider_width = width - gap;
     let can_seek = range.start() < range.end();
-    let slider = Slider::new(&mut tick, range)
+    // With nothing recorded, the handle still belongs at the present end.
+    let first = (*range.start()).min(range.end().saturating_sub(1));
+    let slider = Slider::new(&mut tick, first..=(*range.end()).max(1))
         .show_value(false)
         .smart_aim(false)
         .clamping(SliderClamping::Edits);
@@ -103,7 +106,9 @@ fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             "Rewind: the last ten minutes, or what fits in {budget} MiB"
         ))
         .on_disabled_hover_text(match status.timeline {
-            Some(_) => "Nothing to rewind yet".to_owned(),
+            Some(_) => {
+                "Nothing to rewind yet. Pacing and Stress do not record large scenes".to_owned()
+            }
             None => format!("A copy of this scene would not fit in the {budget} MiB for rewinding"),
         });
     step(ui, "▶", "One tick", true, Command::Step);
@@ -129,7 +134,12 @@ fn figures(Input { status, report, .. }: &Input) -> String {
     ];
     // Costs are not known until the scene has run.
     if report.frame_ms > 0.0 {
-        parts.push(format!("tick {:.2} ms", report.tick_ms));
+        // The simulation thread only hands a GPU its work, and waits when it is too far ahead.
+        let tick = match status.physics {
+            Physics::Cpu => "tick",
+            Physics::Gpu => "tick (host)",
+        };
+        parts.push(format!("{tick} {:.2} ms", report.tick_ms));
         parts.push(format!("frame {:.2} ms", report.frame_ms));
         parts.extend(report.gpu_ms.map(|ms| format!("GPU {ms:.2} ms")));
     }

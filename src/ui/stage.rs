@@ -76,8 +76,12 @@ impl Stage {
             mapping.to_screen(input.frame.world),
         );
         let edge = Stroke::new(1.0, theme::RULE);
-        ui.painter()
-            .rect_stroke(world.intersect(rect), 0.0, edge, StrokeKind::Outside);
+        ui.layer_painter(ui.layer_id()).rect_stroke(
+            world.intersect(rect),
+            0.0,
+            edge,
+            StrokeKind::Outside,
+        );
         marks::paint(&ui.painter_at(rect), mapping, input);
     }
 

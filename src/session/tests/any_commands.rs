@@ -19,6 +19,7 @@ fn command() -> impl Strategy<Value = Command> {
         Command::Reset,
         Command::Step,
         Command::StepBack,
+        Command::RunToHit,
         Command::DoubleCount,
         Command::HalveCount,
         Command::ClearAdded,

@@ -1,6 +1,8 @@
 use super::*;
 use crate::ball::Body;
+use crate::gpu::testing;
 use crate::scene::Rules;
+use crate::simulation::Physics;
 
 fn trace(driver: &mut Driver, ticks: u64) -> Vec<Vec<Body>> {
     let mut step = || {
@@ -32,6 +34,23 @@ fn rewinding_and_running_again_gives_the_same_trace() {
             );
         }
     }
+}
+
+#[test]
+fn the_gpu_takes_the_same_balls_and_rewinds_too() {
+    let mut driver = open_with("gas", 200);
+    driver.run(10);
+    let bodies = driver.bodies();
+    driver.send([Command::SetBackend(Backend::Gpu(testing::for_tests()))]);
+    assert_eq!(driver.status.physics, Physics::Gpu, "{}", driver.notice());
+    assert_eq!(driver.bodies(), bodies);
+    let first = trace(&mut driver, 20);
+    driver.send([Command::Seek(15)]);
+    assert!(trace(&mut driver, 15) == first[5..]);
+
+    driver.send([Command::Open("lab".to_owned())]);
+    assert!(driver.notice().contains("only on the CPU"));
+    assert_eq!(driver.status.scene.name, "gas");
 }
 
 #[test]

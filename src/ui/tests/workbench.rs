@@ -149,6 +149,49 @@ fn the_inspector_tells_of_each_tick() {
 }
 
 #[test]
+fn a_run_to_the_next_hit_pauses_there_once() {
+    let mut window = Window::at_tab("applet", "Inspect");
+    for label in ["Next", "Step", "Run to its next hit"] {
+        window.click(label);
+    }
+    window.run(35);
+    assert!(window.status().running);
+    window.run(1);
+    assert!(!window.status().running && window.shows("Hit the floor."));
+    window.click("Start");
+    window.run(100);
+    assert!(window.status().running);
+}
+
+#[test]
+fn a_ball_that_leans_on_things_is_not_said_to_hit_them() {
+    let mut window = Window::new(Driver::parse(
+        "world = [400, 200]\ngravity = 0.1\nrestitution = 0\n\
+         [[ball]]\nposition = [100, 185]\n[[ball]]\nposition = [100, 155]",
+    ));
+    window.run(120);
+    for label in ["Workbench", "Inspect", "Next", "Step"] {
+        window.click(label);
+    }
+    assert!(window.shows("Rested against ball 1 and the floor."));
+}
+
+#[test]
+fn a_load_past_what_the_solver_holds_brings_a_warning() {
+    let mut window = Window::new(Driver::parse(
+        "world = [400, 200]\n[[ball]]\nposition = [100, 185]\nmass = 1\n\
+         [[ball]]\nposition = [100, 155]\nmass = 1e7",
+    ));
+    window.click("Workbench");
+    window.click("Physics");
+    window.run(2);
+    assert!(!window.shows("more than the solver holds"));
+    window.slide("Gravity", 1.0);
+    window.run(2);
+    assert!(window.shows("more than the solver holds"));
+}
+
+#[test]
 fn arrows_trails_and_colour_by_speed_switch_on_and_off() {
     let mut window = Window::at_tab("demo", "Inspect");
     for is_on in [true, false] {

@@ -2,10 +2,14 @@
 
 use egui::{Button, Ui};
 
+use crate::ball::Body;
 use crate::model::{Hit, Wall};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
 use crate::ui::marks::ARROW_TICKS;
 use crate::ui::{Action, Input, theme, widgets};
+
+/// In radii a tick. Slower than this, a ball leans on what it touches.
+const REST_SPEED: f64 = 0.005;
 
 #[derive(Default)]
 pub struct InspectTab {
@@ -29,7 +33,13 @@ impl InspectTab {
         }
         show_picker(ui, status, actions);
         if let Some(selection) = &status.selection {
-            show_last_tick(ui, status, selection);
+            let tick = widgets::grouped(status.tick as usize);
+            widgets::section(ui, &format!("Tick {tick}"));
+            show_stepping(ui, actions);
+            match selection.last_tick.as_ref().filter(|_| !status.running) {
+                Some(story) => show_story(ui, story),
+                None => _ = widgets::note(ui, "Step to see what happens to the ball."),
+            }
         }
     }
 
@@ -60,11 +70,10 @@ impl InspectTab {
 }
 
 fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection) {
-    let [vx, vy] = body.velocity;
     let caption = format!(
         "radius {}, speed {:.3}",
         widgets::number(body.radius),
-        vx.hypot(vy)
+        speed(body)
     );
     widgets::captioned_section(ui, &format!("Ball {}", mark.id), &caption);
     let rows = [
@@ -92,19 +101,21 @@ fn show_picker(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     actions.push(Command::Select(chosen).into());
 }
 
-fn show_last_tick(ui: &mut Ui, status: &Status, selection: &Selection) {
-    let Some(story) = selection.last_tick.as_ref().filter(|_| !status.running) else {
-        widgets::section(ui, "This tick");
-        widgets::note(
-            ui,
-            "Go one tick, with ▶ below or the full stop key, to see what happens to the ball.",
-        );
-        return;
+fn show_stepping(ui: &mut Ui, actions: &mut Vec<Action>) {
+    let buttons = ["Step", "Run to its next hit"].map(|name| (true, Button::new(name)));
+    match widgets::button_row(ui, buttons.into_iter()) {
+        Some(0) => actions.push(Command::Step.into()),
+        Some(_) => actions.push(Command::RunToHit.into()),
+        None => {}
+    }
+}
+
+fn show_story(ui: &mut Ui, story: &TickStory) {
+    let color = match story.is_free_flight() {
+        true => theme::TEXT,
+        false => theme::WARN,
     };
-    let tick = widgets::grouped(status.tick as usize);
-    widgets::section(ui, &format!("Tick {tick}"));
-    let has_hit = story.hits.as_ref().is_some_and(|hits| !hits.is_empty());
-    ui.colored_label(if has_hit { theme::WARN } else { theme::TEXT }, tell(story));
+    ui.colored_label(color, tell(story));
     let rows = [
         ("Position before", widgets::position(story.before.position)),
         ("Position after", widgets::position(story.after.position)),
@@ -119,22 +130,45 @@ fn tell(story: &TickStory) -> String {
         true => "Stayed still",
         false => "Moved",
     };
+    let is_at_rest = [story.before, story.after]
+        .iter()
+        .all(|body| speed(body) < REST_SPEED * body.radius);
     match story.hits.as_deref() {
         None => format!("{motion}. This solver does not record what a ball hits."),
         Some([]) => format!("{motion}."),
-        Some(hits) => {
-            let names: Vec<_> = hits.iter().map(name).collect();
-            format!("Hit {}.", names.join(" and "))
-        }
+        Some(hits) if is_at_rest => format!("Rested against {}.", list(hits)),
+        Some(hits) => format!("Hit {}.", list(hits)),
     }
 }
 
-fn name(hit: &Hit) -> String {
-    match hit {
-        Hit::Ball(id) => format!("ball {id}"),
-        Hit::Wall(Wall::Left) => "the left wall".to_owned(),
-        Hit::Wall(Wall::Right) => "the right wall".to_owned(),
-        Hit::Wall(Wall::Top) => "the top wall".to_owned(),
-        Hit::Wall(Wall::Bottom) => "the floor".to_owned(),
+fn speed(body: &Body) -> f64 {
+    body.velocity[0].hypot(body.velocity[1])
+}
+
+/// As "ball 3, ball 7 and the floor", or with more balls than that, their number.
+fn list(hits: &[Hit]) -> String {
+    let mut balls = Vec::new();
+    let mut walls = Vec::new();
+    for hit in hits {
+        match hit {
+            Hit::Ball(id) => balls.push(format!("ball {id}")),
+            Hit::Wall(wall) => walls.push(name(*wall).to_owned()),
+        }
+    }
+    if balls.len() > 2 {
+        balls = vec![format!("{} balls", balls.len())];
+    }
+    match [balls, walls].concat().as_slice() {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        names => names.concat(),
+    }
+}
+
+fn name(wall: Wall) -> &'static str {
+    match wall {
+        Wall::Left => "the left wall",
+        Wall::Right => "the right wall",
+        Wall::Top => "the top wall",
+        Wall::Bottom => "the floor",
     }
 }

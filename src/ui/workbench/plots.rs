@@ -23,12 +23,13 @@ const MOMENTUM: [Series; 2] = [
 
 pub fn show(ui: &mut Ui, status: &Status) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    show_series(ui, status, "Energy", &ENERGY);
-    show_series(ui, status, "Momentum", &MOMENTUM);
+    // Without gravity the two energies are one line, so the one behind is wider.
+    show_series(ui, status, "Energy", &ENERGY, [3.0, 1.0]);
+    show_series(ui, status, "Momentum", &MOMENTUM, [1.5; 2]);
     show_speeds(ui, &status.measurements.histogram);
 }
 
-fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2]) {
+fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2], widths: [f32; 2]) {
     let samples = &status.measurements.samples;
     let [first, latest] =
         [samples.front(), samples.back()].map(|end| end.copied().unwrap_or_default());
@@ -43,8 +44,7 @@ fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2]) 
         .set_margin_fraction([0.0, 0.12].into())
         .show(ui, |plot| {
             plot.hline(HLine::new("zero", 0.0).color(theme::RULE));
-            // Without gravity the two energies are one line, so the one behind is wider.
-            for (&(color, name, value), width) in series.iter().zip([2.5, 1.25]) {
+            for (&(color, name, value), width) in series.iter().zip(widths) {
                 let points = samples
                     .iter()
                     .map(|sample| [sample.tick as f64, value(sample)]);
