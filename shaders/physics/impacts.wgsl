@@ -46,10 +46,17 @@ fn bid_of(index: u32) -> u32 {
     return (index + 1u) * 0x9e3779b9u;
 }
 
-// An approach below this is rounding: an inelastic pair would strike for ever.
+// Approaches, in radii a tick.
+const SOFT = 0.0005;
+const HARD = 0.02;
+
+// A slower approach is no impact: it is rounding, or it rests, or it waits for the next step. An
+// inelastic cluster has ever softer impacts without end, so a ball gets one soft impact a step.
 fn least_approach(a: Ball, b: Ball) -> f32 {
     let speeds = abs(a.velocity) + abs(b.velocity);
-    return max(1e-5 * (speeds.x + speeds.y), rest_limit(a, b));
+    let waits = params.restitution < 1.0 && max(a.clock, b.clock) > 0.0;
+    let soft = select(0.0, SOFT * min(a.radius, b.radius), waits);
+    return max(max(1e-5 * (speeds.x + speeds.y), soft), rest_limit(a, b));
 }
 
 fn can_tunnel(ball: Ball) -> bool {
@@ -223,12 +230,13 @@ fn claim_aims(first: u32, stride: u32) {
     }
 }
 
-// Returns how many impacts it made.
-fn strike_aims(first: u32, stride: u32) -> u32 {
+// Returns whether it made any impact.
+fn strike_aims(first: u32, stride: u32) -> bool {
     if first == 0u {
         atomicStore(&tally.aimed, 0u);
     }
-    var impacts = 0u;
+    var struck = false;
+    var hard = 0u;
     let count = atomicLoad(&tally.claimed);
     for (var entry = first; entry < count; entry += stride) {
         let aim = aims[entry];
@@ -238,15 +246,17 @@ fn strike_aims(first: u32, stride: u32) -> u32 {
         enlist(aim.ball);
         let won = atomicLoad(&locks[aim.ball].owner) == bid && atomicLoad(&locks[other].owner) == bid;
         if won && aim.partner < WALL {
-            strike_ball(aim);
+            hard += u32(strike_ball(aim));
             enlist(other);
-            impacts++;
         } else if won && aim.partner != NONE {
             strike_wall(aim);
-            impacts++;
         }
+        struck = struck || (won && aim.partner != NONE);
     }
-    return impacts;
+    if hard > 0u {
+        atomicAdd(&tally.impacts, hard);
+    }
+    return struck;
 }
 
 // The path that has the same position at `time`, and another velocity.
@@ -254,11 +264,12 @@ fn kicked(ball: Ball, change: vec2f, time: f32) -> Ball {
     var after = ball;
     after.position -= change * time;
     after.velocity += change;
-    after.clock = time;
+    after.clock = max(time, 1e-20);
     return after;
 }
 
-fn strike_ball(aim: Aim) {
+// Returns whether the impact was hard.
+fn strike_ball(aim: Aim) -> bool {
     let a = balls[aim.ball];
     let b = balls[aim.partner];
     let velocity = b.velocity - a.velocity;
@@ -270,6 +281,7 @@ fn strike_ball(aim: Aim) {
     balls[aim.partner] = kicked(b, -change * (a.mass / (a.mass + b.mass)), aim.time);
     record_hit(a, id_of(b));
     record_hit(b, id_of(a));
+    return -approach > HARD * min(a.radius, b.radius);
 }
 
 fn strike_wall(aim: Aim) {
@@ -303,13 +315,10 @@ fn claim(thread: Thread) {
 
 @compute @workgroup_size(GROUP)
 fn strike(thread: Thread) {
-    let impacts = strike_aims(index_of(thread), stride_of(thread));
-    if impacts > 0u {
-        atomicAdd(&tally.impacts, impacts);
-    }
+    strike_aims(index_of(thread), stride_of(thread));
 }
 
-var<workgroup> round_impacts: atomic<u32>;
+var<workgroup> round_struck: atomic<u32>;
 var<workgroup> round_work: atomic<u32>;
 var<workgroup> going_on: bool;
 
@@ -319,11 +328,10 @@ fn finish(thread: Thread) {
     var work = 0u;
     for (var round = 0u; round < MAX_TAIL_ROUNDS; round++) {
         if thread.lane == 0u {
-            let impacts = atomicExchange(&round_impacts, 0u);
+            let struck = atomicExchange(&round_struck, 0u);
             let count = atomicLoad(&tally.aimed);
             work += atomicExchange(&round_work, 0u);
-            atomicAdd(&tally.impacts, impacts);
-            let progress = round == 0u || impacts > 0u;
+            let progress = round == 0u || struck > 0u;
             going_on = progress && count > 0u && count <= MAX_TAIL && work < MAX_TAIL_WORK;
         }
         if !workgroupUniformLoad(&going_on) {
@@ -331,9 +339,14 @@ fn finish(thread: Thread) {
         }
         claim_aims(thread.lane, GROUP);
         storageBarrier();
-        atomicAdd(&round_impacts, strike_aims(thread.lane, GROUP));
+        if strike_aims(thread.lane, GROUP) {
+            atomicStore(&round_struck, 1u);
+        }
         storageBarrier();
-        atomicMax(&round_work, aim_waiting(thread.lane, GROUP));
+        let searched = aim_waiting(thread.lane, GROUP);
+        if searched > 0u {
+            atomicMax(&round_work, searched);
+        }
         storageBarrier();
         workgroupBarrier();
     }

@@ -14,7 +14,7 @@
 // The scheme is stable while SPRING + 2·DASHPOT < 4, provided that μ counts only a share of each
 // ball's mass: one over the largest eigenvalue of Σ n·nᵀ over its links, which is 3 in a close pack.
 
-const SPRING = 1.8;
+const SPRING = 1.8f;
 const DASHPOT = 0.8;
 // Without deep overlaps, fewer balls than this that are no smaller can be next to a ball.
 const MAX_PEERS = 12u;

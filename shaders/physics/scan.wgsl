@@ -1,6 +1,8 @@
-// An exclusive prefix sum in place, in two dispatches. A workgroup takes a block of 4,096 values.
+// An exclusive prefix sum in place, in two dispatches.
 
-const QUADS_PER_THREAD = 4u;
+// The values that a workgroup takes.
+const SCAN_BLOCK = 4096u;
+const QUADS_PER_THREAD = SCAN_BLOCK / GROUP / 4u;
 const TEAM = 16u;
 
 @group(0) @binding(4) var<storage, read_write> values: array<vec4u>;

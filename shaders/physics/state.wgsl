@@ -27,7 +27,7 @@ struct Ball {
     radius: f32,
     mass: f32,
     tag: u32,
-    // When in this step it took its present path.
+    // When in this step it took its present path. Zero until it is struck.
     clock: f32,
 }
 
@@ -78,6 +78,7 @@ struct Tally {
     waiting: atomic<u32>,
     aimed: atomic<u32>,
     claimed: atomic<u32>,
+    // Those hard enough that their order matters.
     impacts: atomic<u32>,
     // Rounds of impacts that had more work than one workgroup.
     busy_rounds: atomic<u32>,
@@ -149,7 +150,7 @@ fn normal_of(offset: vec2f, a: Ball, b: Ball) -> vec2f {
 // a pile it is higher: there pairwise impacts would need a round for every pair of rows.
 fn rest_limit(a: Ball, b: Ball) -> f32 {
     if params.rest_speed > 0.0 && (a.tag & b.tag & LOADED) != 0u {
-        return max(params.rest_speed, 0.25 * min(a.radius, b.radius) / params.dt);
+        return max(params.rest_speed, 0.1 * min(a.radius, b.radius) / params.dt);
     }
     return params.rest_speed;
 }

@@ -16,7 +16,6 @@ pub const HELD: u32 = 2;
 pub const SQUASHED: u32 = 4;
 pub const MAX_SEARCH: usize = 16_384;
 pub const SPRING: f32 = 1.8;
-/// How many values a workgroup of the prefix sum takes.
 pub const SCAN_BLOCK: u32 = 4096;
 
 #[repr(C)]

@@ -241,7 +241,7 @@ impl Machine {
 }
 
 /// Workgroups for `threads`, in rows no longer than every device allows.
-fn shape(threads: u32) -> [u32; 2] {
+pub fn shape(threads: u32) -> [u32; 2] {
     let longest = wgpu::Limits::downlevel_defaults().max_compute_workgroups_per_dimension;
     let groups = threads.div_ceil(GROUP).max(1);
     let rows = groups.div_ceil(longest);

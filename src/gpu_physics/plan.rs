@@ -12,6 +12,10 @@ const MAX_STEPS: f32 = 64.0;
 const MAX_ROUNDS: u32 = 32;
 /// In a tick.
 const MAX_PRESSES: f32 = 128.0;
+/// In a tick, to stop a ball that moves a radius a tick within a few percent of its size.
+const BLOW_PRESSES: f32 = 32.0;
+/// The overlap that a settled pile is planned for where it is worst, in radii.
+const SAG: f32 = 0.035;
 /// How many cells the fastest ball may cross in a step. It searches about seven times the square.
 const MAX_CELLS_CROSSED: f32 = 16.0;
 /// Up to this count a search can look at every ball, however large or fast the searcher.
@@ -123,7 +127,9 @@ impl Setting {
         let mut presses = 0.0;
         if pull > 0.0 {
             let needed = self.presses(all, typical);
-            presses = (needed * dt).ceil();
+            // A blow sinks balls deeper than their weight does, and may wedge them there for good.
+            let for_blows = BLOW_PRESSES * pace.top_speed / typical.smallest;
+            presses = (for_blows.clamp(needed, (2.0 * needed).min(MAX_PRESSES)) * dt).ceil();
             params.press_dt = dt / presses;
             // Half the quick spring: the wider the two are apart, the more the relaxation damps.
             params.stiffness = 0.5 * SPRING * needed * needed;
@@ -155,7 +161,7 @@ impl Setting {
         wanted.into_iter().fold(1.0, f32::max).ceil().min(MAX_STEPS)
     }
 
-    /// How many presses a tick would hold the settled pile at 4% of a diameter where it is worst.
+    /// How many presses a tick would hold the settled pile at `SAG`.
     ///
     /// A link counts a sixth of a ball's mass m, so with n presses its settled spring is
     /// m/6 · SPRING/2 · n². The worst link carries about one and a half times its column's weight.
@@ -169,7 +175,7 @@ impl Setting {
             self.gravity().abs() * load / (under.lightest * under.smallest)
         };
         let worst = classes.iter().map(strain).fold(0.0, f32::max);
-        let squared = 1.5 * worst * 12.0 / (SPRING * 0.08);
+        let squared = 1.5 * worst * 12.0 / (SPRING * SAG);
         squared.sqrt().ceil().clamp(4.0, MAX_PRESSES)
     }
 

@@ -105,7 +105,7 @@ impl Machine {
         self.run("advance", count)
     }
 
-    fn sort(&mut self, count: u32, slots: u32, first: bool) -> Result<()> {
+    pub fn sort(&mut self, count: u32, slots: u32, first: bool) -> Result<()> {
         self.swap("balls", "old_balls");
         self.swap("previous", "old_previous");
         self.clear("slot_counts");
@@ -122,7 +122,7 @@ impl Machine {
         self.run_with("scan_blocks", threads, "values", &values)
     }
 
-    fn link(&mut self, count: u32) -> Result<()> {
+    pub fn link(&mut self, count: u32) -> Result<()> {
         self.swap("link_starts", "old_link_starts");
         self.swap("links", "old_links");
         self.run("count_links", count)?;
