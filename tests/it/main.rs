@@ -9,6 +9,7 @@ mod compare;
 mod display;
 #[cfg(target_os = "linux")]
 mod faults;
+mod gpu_physics;
 mod input;
 mod program;
 mod render;
