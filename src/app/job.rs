@@ -193,7 +193,7 @@ impl Jobs {
             return;
         };
         match *command {
-            SetCount(_) | DoubleCount | HalveCount | Open(_) | Run(_) => before.count = None,
+            SetCount(_) | DoubleCount | HalveCount | Open(_) => before.count = None,
             SetSpeed(speed) => before.speed = speed,
             SetBackend(_) => {}
             _ => return,

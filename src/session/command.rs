@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::Laws;
-use crate::scene::{Rules, Scene};
+use crate::scene::Rules;
 use crate::simulation::Backend;
 
 /// Positions, distances and velocities are in world pixels and ticks.
@@ -26,8 +26,6 @@ pub enum Command {
 
     /// Opens a built-in scene by name, or a file by path.
     Open(String),
-    /// Opens a scene that is already loaded, and runs it.
-    Run(Box<Scene>),
     Save(PathBuf),
     /// The size of the stage in logical pixels, for a world that follows the window.
     Resize([f64; 2]),

@@ -151,11 +151,6 @@ impl Session {
         Ok(())
     }
 
-    /// Waits for a GPU to finish the ticks asked for.
-    pub fn finish(&mut self) -> Result<()> {
-        self.timeline.simulation_mut().finish()
-    }
-
     fn count(&self) -> usize {
         self.timeline.simulation().count()
     }
@@ -176,10 +171,6 @@ impl Session {
             Command::SetSpeed(speed) => self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end()),
 
             Command::Open(source) => self.open(&source)?,
-            Command::Run(scene) => {
-                self.load(*scene)?;
-                self.running = true;
-            }
             Command::Save(path) => self.save(&path)?,
             Command::Resize(stage) => {
                 self.stage = Some(stage);

@@ -35,15 +35,11 @@ impl Session {
             balls: None,
             ..self.overrides.clone()
         };
-        self.load(Scene::load(source, &overrides)?)?;
-        self.overrides = overrides;
-        Ok(())
-    }
-
-    pub(super) fn load(&mut self, scene: Scene) -> Result<()> {
+        let scene = Scene::load(source, &overrides)?;
         let watch = scene.path.as_deref().map(Watch::new);
         self.replace(scene)?;
         self.watch = watch;
+        self.overrides = overrides;
         Ok(())
     }
 
