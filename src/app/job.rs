@@ -31,8 +31,8 @@ pub struct Hunt {
     search: Search,
     /// The count last asked for.
     asked: Option<usize>,
-    /// Ticks count from here. The search starts a measurement again if they go back.
-    first_tick: Option<u64>,
+    /// Ticks count from this simulated time. The search starts a measurement again if they go back.
+    first_moment: Option<f64>,
 }
 
 pub struct Controls<'a, 'log> {
@@ -94,7 +94,7 @@ impl Job {
             target_fps,
             search,
             asked: None,
-            first_tick: None,
+            first_moment: None,
         }))
     }
 
@@ -132,7 +132,6 @@ impl Hunt {
     fn frame(&mut self, drawn: &Drawn, controls: &mut Controls) {
         let (snapshot, report) = (controls.sim.snapshot(), &controls.pacer.report);
         let status = &snapshot.status;
-        let ticks = snapshot.totals.ticks;
         if self.asked.is_some_and(|asked| asked != status.count) {
             let notice = status.notice.as_ref().map(|notice| &*notice.text);
             self.search
@@ -140,10 +139,14 @@ impl Hunt {
         } else if let Some(error) = drawn.error {
             self.search.refuse(error);
         } else if self.asked.is_some() {
+            // Frames and ticks share a period, so a count of ticks handed over would be out by one
+            // whenever the two nearly coincide. The interpolated time is not.
+            let moment = drawn.record.simulated;
+            let ticks = (moment - *self.first_moment.get_or_insert(moment)) * self.target_fps;
             self.search.observe(Observation {
                 now: drawn.record.taken,
                 balls: status.count,
-                ticks: ticks - *self.first_tick.get_or_insert(ticks),
+                ticks: ticks.round() as u64,
                 tick_ms: millis(snapshot.last_tick.ticking),
                 publish_ms: millis(snapshot.last_tick.publishing),
                 draw_ms: millis(drawn.cost).max(report.gpu_ms.unwrap_or(0.0)),
@@ -155,7 +158,7 @@ impl Hunt {
             .filter(|&count| Some(count) != self.asked)
         {
             controls.sim.command(Command::SetCount(count));
-            self.asked = Some(count);
+            (self.asked, self.first_moment) = (Some(count), None);
         }
     }
 }
@@ -205,7 +208,7 @@ impl Jobs {
     pub fn interrupt(&mut self) {
         match &mut self.job {
             Some(Job::Compare(trial)) => trial.interrupt(),
-            Some(Job::Stress(hunt)) => hunt.first_tick = None,
+            Some(Job::Stress(hunt)) => hunt.first_moment = None,
             None => {}
         }
     }

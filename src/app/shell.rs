@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
@@ -44,7 +44,7 @@ pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
     let ended = event_loop.run_app(&mut shell);
     match shell.state {
         State::Closed(Some(result)) => {
-            ended.context("the connection to the display was lost")?;
+            ensure!(ended.is_ok(), "the connection to the display was lost");
             result
         }
         _ => Err(anyhow!("the display closed before the window could open")),

@@ -38,8 +38,16 @@ pub struct Stamp {
     /// Simulated time at the end of the tick.
     simulated: Duration,
     period: Duration,
-    /// When to begin showing the tick's motion and for how long, or `None` to show only its end.
-    glide: Option<(Duration, Duration)>,
+    /// `None` shows only the tick's end.
+    glide: Option<Glide>,
+}
+
+/// When a tick's motion is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Glide {
+    begin: Duration,
+    length: Duration,
+    overrun: f64,
 }
 
 impl TickSchedule {
@@ -97,12 +105,21 @@ impl TickSchedule {
             Mode::Vsync | Mode::Deadline | Mode::Uncapped => {
                 let next = self.due + self.period;
                 if end > next + MOST_CATCH_UP || (self.is_overloaded() && end > next) {
-                    glide = Some((end, self.cost.max(self.period)));
+                    // The next tick has no appointed time, so an overrun would be taken back.
+                    glide = Some(Glide {
+                        begin: end,
+                        length: self.cost.max(self.period),
+                        overrun: 0.0,
+                    });
                     end
                 } else {
                     let delay = end.saturating_sub(self.due).min(self.period);
                     self.delay = (self.delay * 31 + delay) / 32;
-                    glide = Some((self.due + self.delay, self.period));
+                    glide = Some(Glide {
+                        begin: self.due + self.delay,
+                        length: self.period,
+                        overrun: OVERRUN,
+                    });
                     next
                 }
             }
@@ -131,10 +148,17 @@ impl Stamp {
 
     /// How far a picture drawn at `now` is from the start of the tick (0) to its end (1).
     pub fn blend(&self, now: Duration) -> f64 {
-        self.glide.map_or(1.0, |(begin, length)| {
-            let blend = (now.as_secs_f64() - begin.as_secs_f64()) / length.as_secs_f64();
-            blend.clamp(-OVERRUN, 1.0 + OVERRUN)
-        })
+        self.glide.map_or(
+            1.0,
+            |Glide {
+                 begin,
+                 length,
+                 overrun,
+             }| {
+                let blend = (now.as_secs_f64() - begin.as_secs_f64()) / length.as_secs_f64();
+                blend.clamp(-overrun, 1.0 + overrun)
+            },
+        )
     }
 
     /// The simulated time that a picture with this blend shows, in seconds.
@@ -254,6 +278,7 @@ mod tests {
         let last = stamps.collect::<Vec<_>>()[99];
         assert!(schedule.is_overloaded());
         assert!((last.blend(ms(4020.0)) - 0.5).abs() < 1e-3);
+        assert_eq!(last.blend(ms(4100.0)), 1.0);
         assert_eq!(last.at_rest().blend(ms(4020.0)), 1.0);
     }
 

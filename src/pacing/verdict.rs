@@ -2,7 +2,7 @@
 
 use super::clock::millis;
 use super::model::LEAST_UNCAPPED_FRAME;
-use super::{Comparison, Figures, Mode, Source};
+use super::{Comparison, Figures, Mode, Run, Source};
 
 /// A smaller speed error, in percent, counts as true speed.
 const TRUE_SPEED: f64 = 0.5;
@@ -10,6 +10,8 @@ const TRUE_SPEED: f64 = 0.5;
 const NO_FAULTS: f64 = 0.05;
 /// Animation errors this close, in milliseconds, count as equal.
 const TIE: f64 = 0.1;
+/// A mode of one tick a frame that draws a smaller share of its ticks is held back by drawing.
+const KEEPING_UP: f64 = 0.9;
 
 pub fn verdict(comparison: &Comparison) -> Vec<String> {
     let mut lines = caveats(comparison);
@@ -28,12 +30,23 @@ fn caveats(comparison: &Comparison) -> Vec<String> {
             (None, _) => "drawing was too slow to show whether the display holds it back",
         };
         lines.push(format!(
-            "vsync could not be measured here: {reason}. `compare --model` predicts it."
+            "vsync could not be measured here: {reason}. The model (--model) predicts it."
         ));
     }
     if comparison.only_fifo {
         lines
             .push("The comparison is limited: only Fifo is offered, so every mode uses it.".into());
+    }
+    let behind = comparison
+        .runs
+        .iter()
+        .filter(|run| leaves_ticks_undrawn(run));
+    let behind: Vec<_> = behind.map(|run| run.mode.name()).collect();
+    if !behind.is_empty() {
+        let names = behind.join(", ");
+        lines.push(format!(
+            "Drawing was too slow for one frame a tick in: {names}. Try a smaller window."
+        ));
     }
     let least = millis(LEAST_UNCAPPED_FRAME);
     if comparison.source == Source::Model
@@ -45,6 +58,12 @@ fn caveats(comparison: &Comparison) -> Vec<String> {
         ));
     }
     lines
+}
+
+fn leaves_ticks_undrawn(run: &Run) -> bool {
+    let drawn = run.frames.len() - 1;
+    let ticks = run.frames[drawn].tick.saturating_sub(run.frames[0].tick);
+    !run.mode.interpolates() && (drawn as f64) < KEEPING_UP * ticks as f64
 }
 
 /// Ranks only modes whose display times are known or estimated, since present times hide judder.
@@ -133,8 +152,12 @@ mod tests {
             ..comparison(4)
         };
         limited.modes[0].vsync_effective = Some(false);
+        for frame in limited.runs.iter_mut().flat_map(|run| &mut run.frames) {
+            frame.tick *= 2;
+        }
         let lines = verdict(&limited);
         assert!(lines[0].starts_with("vsync could not be measured here: presenting did not wait"));
         assert!(lines[1].starts_with("The comparison is limited"));
+        assert!(lines[2].starts_with("Drawing was too slow for one frame a tick in: sleep."));
     }
 }

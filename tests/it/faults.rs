@@ -175,6 +175,15 @@ fn a_display_that_goes_away_ends_the_program() {
 }
 
 #[test]
+fn a_compositor_that_goes_away_ends_the_program() {
+    let sway = Display::sway(60);
+    let ballpit = sway.start("--start");
+    wait_for_window(&sway);
+    sway.unplug();
+    ballpit.fails(1, &["the connection to the display was lost"]);
+}
+
+#[test]
 fn what_is_missing_is_named() {
     let display = Display::xvfb();
     display

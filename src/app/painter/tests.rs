@@ -11,6 +11,7 @@ struct Easel {
     painter: Painter,
     image: wgpu::Texture,
     snapshot: Snapshot,
+    events: Vec<egui::Event>,
 }
 
 impl Easel {
@@ -24,6 +25,7 @@ impl Easel {
             painter: Painter::new(gpu, format, Draw::Auto).unwrap(),
             image: view.texture().clone(),
             snapshot,
+            events: Vec::new(),
         }
     }
 
@@ -36,8 +38,11 @@ impl Easel {
             blend: 1.0,
             portion: 1.0,
         };
-        self.painter
-            .paint(&self.image, 1.0, RawInput::default(), &subject)
+        let input = RawInput {
+            events: std::mem::take(&mut self.events),
+            ..RawInput::default()
+        };
+        self.painter.paint(&self.image, 1.0, input, &subject)
     }
 }
 
@@ -64,6 +69,31 @@ fn colours_are_the_same_on_plain_and_srgb_surfaces() {
         channels.all(|(a, b)| a.abs_diff(*b) <= 1),
         "{plain:?}, {srgb:?}"
     );
+}
+
+#[test]
+fn a_world_that_cannot_be_uploaded_leaves_the_controls_working() {
+    let mut easel = Easel::new(&testing::for_tests(), TextureFormat::Rgba8Unorm);
+    // The renderer refuses such a frame at the step where it would run out of memory.
+    let motion = easel.snapshot.frame.motions.host_mut().motions.pop();
+    easel.events.push(egui::Event::Key {
+        key: egui::Key::Minus,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: egui::Modifiers::NONE,
+    });
+    let painted = easel.paint().unwrap();
+    assert!(painted.error.is_some());
+    assert!(format!("{:?}", painted.actions).contains("HalveCount"));
+    easel
+        .snapshot
+        .frame
+        .motions
+        .host_mut()
+        .motions
+        .extend(motion);
+    assert!(easel.paint().unwrap().error.is_none());
 }
 
 #[test]

@@ -6,11 +6,13 @@ use super::{theme, widgets};
 use crate::pacing::{GRAPHED_INTERVALS, LoopReport};
 
 pub fn show(ui: &mut Ui, report: &LoopReport) {
+    ui.add_space(2.0);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         show_graph(ui, report);
     });
     show_figures(ui, report);
+    ui.add_space(6.0);
 }
 
 /// A bar for each frame, the newest on the right.

@@ -58,7 +58,7 @@ impl Preview {
             let slowdown = settings.model.refresh_hz / PLAYED_PER_S;
             let text = "Not a measurement: the schedulers in front of an ideal display, slowed";
             widgets::note(ui, format!("{text} {slowdown:.0} times."));
-            ui.columns_const(|columns: &mut [Ui; 2]| {
+            two_columns(ui, |columns| {
                 for (side, ui) in columns.iter_mut().enumerate() {
                     let mode = &mut settings.modes[side];
                     *mode = choose_mode(ui, *mode).unwrap_or(*mode);
@@ -109,8 +109,22 @@ impl Settings {
     }
 }
 
+fn two_columns(ui: &mut Ui, show: impl FnOnce(&mut [Ui; 2])) {
+    ui.add_space(4.0);
+    ui.scope(|ui| {
+        let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 28.0);
+        ui.columns_const(|columns| {
+            for ui in columns.iter_mut() {
+                ui.spacing_mut().item_spacing.x = gap;
+            }
+            show(columns);
+        });
+    });
+    ui.add_space(4.0);
+}
+
 fn show_settings(ui: &mut Ui, model: &mut DisplayModel) {
-    ui.columns_const(|[left, right]| {
+    two_columns(ui, |[left, right]| {
         let slider = Slider::new(&mut model.refresh_hz, 24.0..=240.0).suffix(" Hz");
         widgets::slider(left, "Model refresh rate", slider.fixed_decimals(0));
         let mut work_ms = millis(model.work);

@@ -7,7 +7,7 @@ use crate::pacing::Comparison;
 
 /// Returns whether it stays open.
 pub fn show(ctx: &Context, comparison: &Comparison) -> bool {
-    super::dialog(ctx, "Pacing, as measured", 720.0, |ui| {
+    super::dialog(ctx, "Pacing, as measured", 680.0, |ui| {
         widgets::note(ui, comparison.headline());
         ScrollArea::horizontal().show(ui, |ui| show_table(ui, comparison));
         widgets::note(ui, comparison.footnote());
@@ -19,7 +19,7 @@ pub fn show(ctx: &Context, comparison: &Comparison) -> bool {
         ui.separator();
         widgets::note(
             ui,
-            "`ballpit compare --out DIR` measures for longer and writes a report.",
+            "The command ballpit compare measures for longer, and can write a report.",
         );
     })
 }
