@@ -45,7 +45,7 @@ pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
     match shell.state {
         State::Closed(Some(result)) => {
             ensure!(ended.is_ok(), "the connection to the display was lost");
-            result
+            Ok(*result?)
         }
         _ => Err(anyhow!("the display closed before the window could open")),
     }
@@ -98,7 +98,7 @@ struct Shell<'a> {
 enum State<'a> {
     Opening(Box<Opening<'a>>),
     Running(Box<Running<'a>>),
-    Closed(Option<Result<Jobs>>),
+    Closed(Option<Result<Box<Jobs>>>),
 }
 
 struct Opening<'a> {
@@ -143,7 +143,9 @@ impl Shell<'_> {
     /// The surface must go while the event loop still holds the display.
     fn close(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
         self.state = match std::mem::replace(&mut self.state, State::Closed(None)) {
-            State::Running(running) => State::Closed(Some(result.and(running.close()))),
+            State::Running(running) => {
+                State::Closed(Some(result.and(running.close().map(Box::new))))
+            }
             other => other,
         };
         event_loop.exit();
