@@ -13,9 +13,11 @@ use crate::ball::Color;
 pub type Result<T> = std::result::Result<T, InputError>;
 pub type Keys = &'static [&'static str];
 
+/// A file, or a part of one.
 pub struct Source<'a> {
     name: &'a str,
     text: &'a str,
+    first_line: usize,
     /// The offset of each line feed.
     line_ends: Vec<usize>,
 }
@@ -25,21 +27,34 @@ impl<'a> Source<'a> {
         Self {
             name,
             text,
+            first_line: 1,
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
         }
     }
 
-    pub fn parse(&self) -> Result<Spanned<DeTable<'a>>> {
-        DeTable::parse(self.text).map_err(|error| {
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self {
+            first_line: self.line(range.start),
+            ..Self::new(self.name, &self.text[range])
+        }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// `text` is the source's own, or that with some of it blanked.
+    pub fn parse<'text>(&self, text: &'text str) -> Result<Spanned<DeTable<'text>>> {
+        DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or("");
-            let problem = format!("in `{}`: {}", excerpt(line), error.message());
+            let line = self.text.lines().nth(self.line(offset) - self.first_line);
+            let problem = format!("in `{}`: {}", excerpt(line.unwrap_or("")), error.message());
             self.error(offset, problem)
         })
     }
 
     fn line(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|&end| end < offset) + 1
+        self.first_line + self.line_ends.partition_point(|&end| end < offset)
     }
 
     fn place(&self, offset: usize) -> String {

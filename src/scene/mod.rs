@@ -14,6 +14,7 @@ pub mod limits;
 mod load;
 mod place;
 mod read;
+mod split;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

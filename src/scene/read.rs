@@ -1,10 +1,11 @@
 //! The keys of a scene file: their names, ranges and defaults. `docs/scenes.md` describes them.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use super::fields::{Keys, Result, Source, Table, Value};
 use super::limits::*;
+use super::split::split;
 use super::{
     ClassicRules, ColorCycle, Crowd, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout, Listed, PALETTE,
     Rules, Scene, Text, VERSION, Walls,
@@ -44,7 +45,8 @@ impl Scene {
     /// `name` is what messages call the text.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
         let source = Source::new(name, text);
-        let document = source.parse()?;
+        let parts = split(text);
+        let document = source.parse(&parts.rest)?;
         let top = Table::new(&source, "a scene", 0, document.get_ref());
         // First, since a newer file is likely to have keys that this build does not know.
         top.read("version", version)?;
@@ -57,7 +59,7 @@ impl Scene {
         }
         scene.min_world = min_world(&top, scene.world)?;
         scene.text = top.read("text", |value| caption(value, scene.world))?;
-        scene.balls = balls(&top, &scene)?;
+        scene.balls = balls(&top, &source, &parts.balls, &scene)?;
         scene.size_crowds();
         scene.check_room()?;
         Ok(scene)
@@ -229,27 +231,49 @@ pub fn check_message(text: &str) -> std::result::Result<(), String> {
     }
 }
 
-fn balls(top: &Table, scene: &Scene) -> Result<Vec<Listed>> {
-    let Some(list) = top.get("ball") else {
-        return Ok(Vec::new());
+/// Those of the `[[ball]]` tables at `ranges`, or else those of `top`, as in `ball = [{…}]`.
+fn balls(
+    top: &Table,
+    source: &Source,
+    ranges: &[Range<usize>],
+    scene: &Scene,
+) -> Result<Vec<Listed>> {
+    let mut balls = Vec::new();
+    let (in_crowds, mut trail_ticks) = (scene.count(), 0);
+    let mut take_from = |table: &Table| {
+        for value in table.get("ball").into_iter().flat_map(Value::items) {
+            check_total(value, scene.rules, in_crowds + balls.len() + 1)?;
+            balls.push(ball(value, balls.len(), scene, &mut trail_ticks)?);
+        }
+        Ok(())
     };
-    check_total(list, scene.rules, scene.count() + list.items().len())?;
-    let mut trail_ticks = 0;
-    let ball = |(id, value): (usize, Value)| {
-        let table = value.table("[[ball]]", BALL_KEYS, SCENE_KEYS)?;
-        let color = table.read("color", Value::color)?;
-        let shape = table.read("shape", |value| value.choice(&SHAPES, shape_name))?;
-        Ok(Listed {
-            ball: Ball {
-                body: body(&table, scene)?,
-                color: color.unwrap_or(PALETTE[id % PALETTE.len()]),
-                shape: shape.unwrap_or_default(),
-            },
-            trail: trail(&table, &mut trail_ticks)?,
-            cycle: table.read("color_cycle", color_cycle)?,
-        })
-    };
-    list.items().enumerate().map(ball).collect()
+    if let (Some(value), [_, ..]) = (top.get("ball"), ranges) {
+        return Err(value.error("must be a [[ball]] table, like the file's other balls"));
+    }
+    take_from(top)?;
+    for range in ranges {
+        let part = source.part(range.clone());
+        let document = part.parse(part.text())?;
+        let table = Table::new(&part, "a scene", 0, document.get_ref());
+        table.check_keys(&["ball"], &[])?;
+        take_from(&table)?;
+    }
+    Ok(balls)
+}
+
+fn ball(value: Value, id: usize, scene: &Scene, trail_ticks: &mut u64) -> Result<Listed> {
+    let table = value.table("[[ball]]", BALL_KEYS, SCENE_KEYS)?;
+    let color = table.read("color", Value::color)?;
+    let shape = table.read("shape", |value| value.choice(&SHAPES, shape_name))?;
+    Ok(Listed {
+        ball: Ball {
+            body: body(&table, scene)?,
+            color: color.unwrap_or(PALETTE[id % PALETTE.len()]),
+            shape: shape.unwrap_or_default(),
+        },
+        trail: trail(&table, trail_ticks)?,
+        cycle: table.read("color_cycle", color_cycle)?,
+    })
 }
 
 /// Adds the ball's trail to the `total` of those before it.

@@ -25,6 +25,43 @@ fn a_bare_scene_takes_the_defaults() {
 }
 
 #[test]
+fn balls_keep_their_order_among_other_tables_however_they_are_written() {
+    let scene = parse(
+        r#"world = [
+             90, 90 ]
+           description = """
+           [[ball]]
+           position = [9, 9]"""
+           [[ball]] # [[crowd]]
+           position = [21, 20]
+           [ ball . color_cycle ]
+           to = "red"
+           [[crowd]]
+           count = 0
+           [[ "Ball" ]]
+           position = [22, 20]
+           [text]
+           message = "[[ball]]"
+           [[ball]]
+           position = [23, 20]"#,
+    );
+    let summary = |listed: &Listed| (listed.ball.body.position[0], listed.cycle.is_some());
+    let balls: Vec<_> = scene.balls.iter().map(summary).collect();
+    assert_eq!(balls, [(21.0, true), (22.0, false), (23.0, false)]);
+    let inline = parse("world = [90, 90]\nball = [{ position = [1, 2] }, { position = [3, 4] }]");
+    assert_eq!(inline.count(), 2);
+}
+
+#[test]
+fn reading_listed_balls_takes_a_few_times_the_memory_of_their_text() {
+    let ball = "[[ball]]\nposition = [20.5, 20.5]\nvelocity = [0.125, 0.125]\ncolor = 'red'\n";
+    let text = format!("world = [90, 90]\n{}", ball.repeat(2000));
+    let peak = allocation_counter::measure(|| drop(parse(&text))).bytes_max;
+    // Parsed whole, it takes forty times.
+    assert!(peak < 12 * text.len() as u64, "{peak}");
+}
+
+#[test]
 fn the_classics_keep_their_originals_ticks_and_loops() {
     for (name, milliseconds, pacing) in [
         ("lab", 16, Mode::Sleep),
