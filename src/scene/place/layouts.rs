@@ -40,6 +40,16 @@ impl Patience {
     }
 }
 
+/// A row of a honeycomb.
+#[derive(Clone, Copy)]
+struct Row {
+    spacing: f64,
+    /// The radius of its every place, if it nests with the row above or below.
+    uniform: Option<f64>,
+    indent: f64,
+    y: f64,
+}
+
 impl Area<'_> {
     /// Gives each disc a cell of a lattice where the largest fits one, which spreads them evenly
     /// and needs no search. Those that are left over go to random places, largest first.
@@ -149,53 +159,64 @@ impl Area<'_> {
         Ok(())
     }
 
-    /// Touching discs in rows from the floor up, largest first. Equal discs nest in a honeycomb.
-    pub fn pack(&mut self, ids: &[u32]) -> Result<(), Jammed> {
+    /// Rows from the floor up, largest discs first, `spacing` diameters apart. Where two rows'
+    /// discs are of nearly one size, they take places of one size and nest.
+    pub fn pack(&mut self, ids: &[u32], spacing: f64) -> Result<(), Jammed> {
+        /// Nesting saves 13% of the area, and places of this much more radius waste 4% on average.
+        const ALIKE: f64 = 1.04;
         let order = self.largest_first(ids);
         let mut waiting = &order[..];
-        let Some(&largest) = order.first() else {
-            return Ok(());
-        };
-        let mut radius = self.room.radius(largest);
-        let mut y = self.size[1] - radius;
-        let mut indent = 0.0;
-        while y >= radius * (1.0 - SLACK) {
-            waiting = self.pack_row(waiting, [indent, y])?;
-            let Some(&next) = waiting.first() else {
-                return Ok(());
-            };
-            let below = std::mem::replace(&mut radius, self.room.radius(next));
-            if radius == below && self.size[0] >= 3.0 * radius {
-                y -= 3f64.sqrt() * radius;
-                indent = radius - indent;
-            } else {
-                y -= below + radius;
-                indent = 0.0;
+        let mut top = self.size[1];
+        let mut nested = None;
+        while let [next, ..] = waiting {
+            self.patience.spend()?;
+            let own = spacing * self.room.radius(*next);
+            let mut row = nested.unwrap_or(Row {
+                spacing,
+                uniform: None,
+                indent: 0.0,
+                y: top - own,
+            });
+            let radius = row.uniform.unwrap_or(own);
+            if row.y < radius * (1.0 - SLACK) {
+                return Err(Jammed);
             }
+            let two_rows_on = ((self.size[0] / radius) as usize).min(waiting.len() - 1);
+            let least = spacing * self.room.radius(waiting[two_rows_on]);
+            nested = (ALIKE * least >= radius && self.size[0] >= 3.0 * radius).then(|| {
+                row.uniform = Some(radius);
+                Row {
+                    indent: radius - row.indent,
+                    y: row.y - 3f64.sqrt() * radius,
+                    ..row
+                }
+            });
+            waiting = self.pack_row(waiting, row)?;
+            top = row.y - radius;
         }
-        Err(Jammed)
+        Ok(())
     }
 
     /// Returns the discs that the row had no room for.
     fn pack_row<'ids>(
         &mut self,
         mut waiting: &'ids [u32],
-        [mut left, y]: [f64; 2],
+        row: Row,
     ) -> Result<&'ids [u32], Jammed> {
+        let mut left = row.indent;
         while let [id, rest @ ..] = waiting {
-            let radius = self.room.radius(*id);
+            let radius = (row.uniform).unwrap_or(row.spacing * self.room.radius(*id));
             if left + radius * (2.0 - SLACK) > self.size[0] {
                 break;
             }
             self.patience.spend()?;
-            let centre = [self.origin[0] + left + radius, self.origin[1] + y];
+            let centre = [self.origin[0] + left + radius, self.origin[1] + row.y];
             if self.room.try_place(*id, centre) {
                 self.room.occupy(*id);
                 waiting = rest;
-                left += 2.0 * radius;
-            } else {
-                left += radius / 2.0;
             }
+            // Past an obstacle too, so that the row stays in step with its neighbours.
+            left += 2.0 * radius;
         }
         Ok(waiting)
     }

@@ -2,9 +2,9 @@
 //!
 //! Listed balls stand where the file puts them. Piles go next, and then the other crowds, largest
 //! balls first, each around all that is there already (see `layouts`). Crowds of one layout, size
-//! and region are placed as one batch. If a batch jams, all start again in close-packed rows, and
-//! only if that fails too is the scene refused. The number of tries is bounded for each ball, so
-//! time and memory follow the count, and not the world's area or the number of crowds.
+//! and region are placed as one batch. If a batch jams, all start again in a honeycomb, as loose as
+//! will fit, and only if touching balls do not is the scene refused. The number of tries is bounded
+//! for each ball, so time and memory follow the count, and not the world's area or the crowds.
 //!
 //! Only positions and radii are held. Velocities and colours are drawn as the balls are handed on.
 
@@ -48,10 +48,13 @@ enum Stream {
 impl Scene {
     /// All the balls at tick 0, in id order.
     pub fn populate(&self) -> Result<impl ExactSizeIterator<Item = Ball>, InputError> {
-        let discs = self.place(false).or_else(|_| self.place(true))?;
+        let mut discs = self.place(None);
+        for spacing in self.honeycomb_spacings() {
+            discs = discs.or_else(|_| self.place(Some(spacing)));
+        }
         let mut listed = self.balls.iter().map(|listed| listed.ball);
         let mut members = (0..self.crowds.len()).flat_map(|index| self.members(index));
-        Ok(discs.into_iter().map(move |Disc { centre, radius }| {
+        Ok(discs?.into_iter().map(move |Disc { centre, radius }| {
             listed.next().unwrap_or_else(|| {
                 let mut ball = members.next().expect("there is a member for each disc");
                 ball.body.position = centre;
@@ -119,7 +122,7 @@ impl Scene {
         discs
     }
 
-    /// In the order to place them. Close-packed rows take any layout and any mix of sizes.
+    /// In the order to place them. A honeycomb takes any layout and any mix of sizes.
     fn batches(&self, packed: bool) -> Vec<Batch> {
         let mut batches = Vec::new();
         let mut by_kind = HashMap::new();
@@ -151,11 +154,25 @@ impl Scene {
         batches
     }
 
-    fn place(&self, packed: bool) -> Result<Vec<Disc>, InputError> {
+    /// In diameters, widest first. Balls that start out touching collide all at once, and leave
+    /// the rest of the world empty.
+    fn honeycomb_spacings(&self) -> impl Iterator<Item = f64> {
+        /// What the balls would cover if they were as large as their places.
+        const FILLS: [f64; 4] = [0.89, 0.85, 0.78, 0.68];
+        const WIDEST: f64 = 1.25;
+        let area = |[width, height]: [f64; 2]| width * height;
+        let covers = (self.crowds.iter()).map(|c| c.area() / area(c.extent(self.world)));
+        let cover = covers.fold(self.ball_area() / area(self.world), f64::max);
+        let loose = FILLS.map(|fill| (fill / cover).sqrt().min(WIDEST));
+        loose.into_iter().filter(|&s| s > 1.0).chain([1.0])
+    }
+
+    /// In a honeycomb of this spacing if there is one, or else each crowd in its own layout.
+    fn place(&self, honeycomb: Option<f64>) -> Result<Vec<Disc>, InputError> {
         let mut room = Room::new(self.discs());
         let mut patience = Patience::for_discs(self.count());
         let mut placed = Vec::from_iter(0..self.balls.len() as u32);
-        for mut batch in self.batches(packed) {
+        for mut batch in self.batches(honeycomb.is_some()) {
             // Only now, so that the last batch, which is often the only one, is never indexed.
             room.occupy_all(&placed);
             let crowd = &self.crowds[batch.chief];
@@ -171,10 +188,10 @@ impl Scene {
                 chance,
                 patience: &mut patience,
             };
-            match crowd.layout {
-                _ if packed => area.pack(&batch.ids),
-                Layout::Pile => area.pile(&batch.ids, crowd.radius[1]),
-                Layout::Scatter => area.scatter(&batch.ids),
+            match (honeycomb, crowd.layout) {
+                (Some(spacing), _) => area.pack(&batch.ids, spacing),
+                (None, Layout::Pile) => area.pile(&batch.ids, crowd.radius[1]),
+                (None, Layout::Scatter) => area.scatter(&batch.ids),
             }
             .map_err(|Jammed| self.no_room(crowd))?;
             placed = batch.ids;

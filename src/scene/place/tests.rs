@@ -86,9 +86,21 @@ fn dense_crowds_are_packed() {
     placed("world = [100, 100]\n[[crowd]]\ncount = 2680\nradius = 1");
     // 70% cover, with mixed radii.
     placed("world = [100, 100]\n[[crowd]]\ncount = 515\nradius = [1, 3]");
+    // 80% cover, with mixed radii, which takes rows that nest.
+    placed("world = 'auto'\n[[crowd]]\ncount = 3000\nradius = [2, 3]\ncover = 0.8");
     // Exactly two, and exactly a column.
     placed("world = [4, 2]\n[[crowd]]\ncount = 2\nradius = 1");
     placed("world = [2, 20]\n[[crowd]]\ncount = 10\nradius = 1");
+}
+
+#[test]
+fn packed_crowds_spread_over_the_room_that_there_is() {
+    // 66% cover: touching, they would leave the top quarter empty.
+    let bodies = placed(
+        "world = [100, 100]\n[[crowd]]\ncount = 1000\nradius = 1\n\
+         [[crowd]]\ncount = 1000\nradius = 1.05",
+    );
+    assert!(bodies.iter().any(|body| body.position[1] < 10.0));
 }
 
 #[test]
