@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::machine::Machine;
+use super::machine::{Machine, tell};
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
 use crate::simulation::Simulation;
@@ -28,13 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = options::whole, allow_negative_numbers = true)]
     ticks: u64,
     /// Print ticks 0, K, 2K and so on, and the last
-    #[arg(
-        long,
-        value_name = "K",
-        default_value_t = 1,
-        allow_negative_numbers = true
-    )]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    #[arg(value_parser = interval, allow_negative_numbers = true)]
     every: u64,
     #[command(flatten)]
     overrides: SceneOptions,
@@ -42,6 +37,13 @@ pub struct Args {
     solver: PhysicsOptions,
     #[command(flatten)]
     gpu: AdapterOption,
+}
+
+fn interval(text: &str) -> Result<u64, String> {
+    match options::whole(text)? {
+        0 => Err("expected at least 1".to_owned()),
+        ticks => Ok(ticks),
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -55,7 +57,11 @@ pub fn run(args: Args) -> Result<()> {
         for tick in 1..=args.ticks {
             simulation.step()?;
             if tick % args.every == 0 || tick == args.ticks {
+                simulation.finish()?;
                 write_tick(&mut out, &mut simulation)?;
+            }
+            if let Some(warning) = simulation.new_warning() {
+                tell(format_args!("warning: {warning}"));
             }
             // The next rows may be a long time coming.
             if args.every > 1 {

@@ -45,6 +45,8 @@ pub struct Simulation {
     hot_speed: f64,
     /// For added balls.
     chance: Pcg64Mcg,
+    /// What [`Self::new_warning`] has returned.
+    warned: Vec<&'static str>,
 }
 
 impl Simulation {
@@ -79,6 +81,7 @@ impl Simulation {
             color_by_speed: scene.color_by_speed,
             hot_speed: scene.hot_speed(),
             chance: Pcg64Mcg::seed_from_u64(!scene.seed),
+            warned: Vec::new(),
             scene,
         };
         simulation.set_trails([]);
@@ -150,11 +153,6 @@ impl Simulation {
         &self.looks
     }
 
-    pub fn ball(&mut self, id: usize) -> Result<Ball> {
-        let body = self.model.body(id)?;
-        Ok(self.dress(id, body))
-    }
-
     /// In id order.
     pub fn bodies(&mut self) -> Result<Vec<Body>> {
         let blank = Body {
@@ -166,14 +164,6 @@ impl Simulation {
         let mut bodies = vec![blank; self.count()];
         self.model.visit(&mut |id, body| bodies[id] = body)?;
         Ok(bodies)
-    }
-
-    fn dress(&self, id: usize, body: Body) -> Ball {
-        Ball {
-            body,
-            color: self.looks[id].color,
-            shape: (self.listed().get(id)).map_or(Shape::Circle, |listed| listed.ball.shape),
-        }
     }
 
     /// The scene's listed balls that are still there.
@@ -190,6 +180,14 @@ impl Simulation {
     /// Waits for a device to finish the ticks that were asked for.
     pub fn finish(&mut self) -> Result<()> {
         self.model.finish()
+    }
+
+    /// The model's warning, the first time that it is asked for. A device's lags behind the tick
+    /// until [`Self::finish`].
+    pub fn new_warning(&mut self) -> Option<&'static str> {
+        let warning = (self.model.warning()).filter(|text| !self.warned.contains(text));
+        self.warned.extend(warning);
+        warning
     }
 
     /// Brings the colour cycles and the trails up to the tick.
@@ -329,10 +327,6 @@ impl Simulation {
         Ok(())
     }
 
-    pub fn colors_by_speed(&self) -> bool {
-        self.color_by_speed
-    }
-
     pub fn set_color_by_speed(&mut self, on: bool) {
         self.color_by_speed = on;
     }
@@ -355,6 +349,7 @@ impl Simulation {
             cycling: self.cycling.clone(),
             trails: self.trails.clone(),
             chance: self.chance.clone(),
+            warned: self.warned.clone(),
             ..*self
         })
     }

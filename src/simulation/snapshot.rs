@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::Simulation;
-use crate::ball::Body;
+use crate::ball::{Ball, Body, Shape};
 use crate::save::save;
 use crate::scene::{Listed, Scene, limits};
 
@@ -42,11 +42,14 @@ impl Simulation {
     fn as_scene(&mut self) -> Result<Scene> {
         let single = self.model.is_single_precision();
         let bodies = self.bodies()?;
-        let listed = |(id, body)| {
-            let mut ball = self.dress(id, if single { shortest(body) } else { body });
+        let listed = |(id, body): (usize, Body)| {
             let original = self.listed().get(id);
-            // A cycling ball is saved in the colour that it starts from; the phase does the rest.
-            ball.color = original.map_or(ball.color, |original| original.ball.color);
+            let ball = Ball {
+                body: if single { shortest(body) } else { body },
+                // A cycling ball is saved in its first colour; the phase does the rest.
+                color: original.map_or(self.looks[id].color, |original| original.ball.color),
+                shape: original.map_or(Shape::Circle, |original| original.ball.shape),
+            };
             Listed {
                 ball,
                 trail: original.map_or(0, |original| original.trail),

@@ -101,7 +101,7 @@ fn the_lab_takes_twenty_balls_and_says_so() {
     let mut lab = small("lab");
     for id in 3..20 {
         assert_eq!(lab.add_at([0.0, 999.0]).unwrap(), id);
-        assert_eq!(lab.ball(id).unwrap().body.position, [15.0, 445.0]);
+        assert_eq!(lab.bodies().unwrap()[id].position, [15.0, 445.0]);
     }
     assert!(lab.add_at([9.0; 2]).unwrap_err().to_string().contains("20"));
     assert_eq!((lab.count(), lab.added()), (20, 17));
@@ -114,8 +114,8 @@ fn a_ball_added_after_clearing_inherits_nothing() {
     square.add_at([99.0; 2]).unwrap();
     let color = square.looks()[0].color;
     run(&mut square, 5);
-    let ball = square.ball(0).unwrap();
-    assert_eq!((ball.color, ball.shape), (color, Shape::Circle));
+    let look = square.looks()[0];
+    assert_eq!((look.color, look.shape), (color, Shape::Circle as u32));
     assert_eq!(square.added(), 1);
 }
 

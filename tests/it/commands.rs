@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::program::{SceneFile, output, refusal, trace};
+use crate::program::{SceneFile, ballpit, output, refusal, trace};
 
 #[test]
 fn every_listed_scene_prints_as_a_file_that_behaves_the_same() {
@@ -35,6 +35,15 @@ fn a_trace_prints_every_kth_tick_and_the_last() {
     let rows = trace("drift", "--ticks 10 --every 4");
     let ticks: Vec<_> = rows.iter().map(|row| row.tick).collect();
     assert_eq!(ticks, [0, 4, 8, 10]);
+}
+
+#[test]
+fn a_trace_warns_once_of_a_scene_past_what_the_solver_holds() {
+    let balls = "[[ball]]\nposition = [15, 15]\n".repeat(3);
+    let scene = SceneFile::new(format!("world = [31, 31]\n{balls}"));
+    let run = ballpit(&["trace", scene.path(), "--ticks", "5"]).unwrap();
+    let stderr = String::from_utf8(run.stderr).unwrap();
+    assert_eq!(stderr.matches("warning: ").count(), 1, "{stderr}");
 }
 
 #[test]
