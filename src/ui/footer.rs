@@ -7,7 +7,7 @@ use crate::session::{Command, REWIND_BUDGET_BYTES, Status};
 use crate::simulation::Physics;
 
 /// Kept for the count and the state, so that the timeline does not shift as they change.
-const STATE_WIDTH: f32 = 190.0;
+const STATE_WIDTH: f32 = 215.0;
 const SHORTEST_TIMELINE: f32 = 40.0;
 const SHORTCUTS_WIDTH: f32 = 260.0;
 

@@ -106,18 +106,21 @@ pub fn help(ctx: &Context) -> bool {
         .show(ctx, |ui| {
             ui.set_width(room.x.min(2.0 * LIST_WIDTH));
             ui.set_max_height(room.y + theme::BUTTON_HEIGHT);
-            ScrollArea::vertical().max_height(room.y).show(ui, |ui| {
-                let keys = BINDINGS.map(|(_, _, name, effect)| (name, effect));
-                if room.x >= 2.0 * LIST_WIDTH {
-                    ui.columns_const(|[left, right]| {
-                        list(left, "Keys", &keys, 52.0);
-                        list(right, "Pointer", &GESTURES, 96.0);
-                    });
-                } else {
-                    list(ui, "Keys", &keys, 96.0);
-                    list(ui, "Pointer", &GESTURES, 96.0);
-                }
-            });
+            ScrollArea::vertical()
+                .auto_shrink([false, true])
+                .max_height(room.y)
+                .show(ui, |ui| {
+                    let keys = BINDINGS.map(|(_, _, name, effect)| (name, effect));
+                    if room.x >= 2.0 * LIST_WIDTH {
+                        ui.columns_const(|[left, right]| {
+                            list(left, "Keys", &keys, 52.0);
+                            list(right, "Pointer", &GESTURES, 96.0);
+                        });
+                    } else {
+                        list(ui, "Keys", &keys, 96.0);
+                        list(ui, "Pointer", &GESTURES, 96.0);
+                    }
+                });
             widgets::close_button(ui)
         });
     !(modal.inner || modal.should_close())

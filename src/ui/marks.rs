@@ -7,7 +7,7 @@ use egui::{Color32, Painter, Pos2, Stroke, Vec2};
 
 use super::Input;
 use super::stage::Mapping;
-use crate::session::Mark;
+use crate::session::{Mark, Selection};
 
 /// An arrow ends where its ball would be after this many ticks.
 pub const ARROW_TICKS: f32 = 12.0;
@@ -31,6 +31,13 @@ pub fn paint(painter: &Painter, mapping: Mapping, input: &Input) {
         true => Color32::from_gray(30),
         false => Color32::from_gray(240),
     };
+    if let Some(Selection { mark, .. }) = &input.status.selection {
+        // A band clears the crowd around a tiny ball, where a ring alone would be lost.
+        if mark.radius * mapping.scale() < 1.5 * RING_GAP {
+            ring(mark, RING_GAP - 2.0, Stroke::new(6.0, paper));
+        }
+        ring(mark, RING_GAP - 1.0, Stroke::new(2.0, ink));
+    }
     for mark in &input.status.arrows.marks {
         let vector = Vec2::from(mark.velocity) * ARROW_TICKS * mapping.scale();
         arrow(painter, centre(mark), vector, ink);
@@ -40,11 +47,6 @@ pub fn paint(painter: &Painter, mapping: Mapping, input: &Input) {
         ring(a, RING_GAP / 2.0, stroke);
         ring(b, RING_GAP / 2.0, stroke);
         painter.line_segment([centre(a), centre(b)], stroke);
-    }
-    if let Some(selection) = &input.status.selection {
-        // The band behind it keeps the ring in sight in a crowd.
-        ring(&selection.mark, RING_GAP - 2.0, Stroke::new(6.0, paper));
-        ring(&selection.mark, RING_GAP, Stroke::new(2.0, ink));
     }
 }
 
