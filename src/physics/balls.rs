@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use super::lanes::load;
+use super::lanes::LANES;
 use super::tasks::Divide;
 use crate::ball::Body;
 
@@ -181,14 +181,80 @@ impl<'a> Paths<'a> {
         }
     }
 
+    /// The same, with the lengths again plainly equal after a trip through memory.
     #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> Path<f32x8<S>> {
-        Path {
-            x: load(simd, self.x, start),
-            y: load(simd, self.y, start),
-            vx: load(simd, self.vx, start),
-            vy: load(simd, self.vy, start),
-            radius: load(simd, self.radius, start),
+    pub fn local(&self) -> Self {
+        Self::new(self.first, self.arrays())
+    }
+
+    #[inline(always)]
+    fn arrays(&self) -> [&'a [f32]; 5] {
+        [self.x, self.y, self.vx, self.vy, self.radius]
+    }
+
+    /// The paths from `start` on, with zeros past the end.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> Path<f32x16<S>> {
+        if start <= self.len() && self.len() - start >= LANES {
+            Path::load(simd, self.arrays(), start)
+        } else {
+            self.padded(start).into_lanes(simd)
+        }
+    }
+
+    #[cold]
+    fn padded(self, start: usize) -> Path<[f32; LANES]> {
+        let mut block = Path::ZEROS;
+        for (lane, index) in (start..self.len()).enumerate() {
+            block.set(lane, self.one(index));
+        }
+        block
+    }
+}
+
+impl Path<[f32; LANES]> {
+    pub const ZEROS: Self = Self {
+        x: [0.0; LANES],
+        y: [0.0; LANES],
+        vx: [0.0; LANES],
+        vy: [0.0; LANES],
+        radius: [0.0; LANES],
+    };
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, path: Path) {
+        (self.x[lane], self.y[lane]) = (path.x, path.y);
+        (self.vx[lane], self.vy[lane]) = (path.vx, path.vy);
+        self.radius[lane] = path.radius;
+    }
+
+    #[inline(always)]
+    pub fn into_lanes<S: Simd>(self, simd: S) -> Path<f32x16<S>> {
+        Path::load(simd, [&self.x, &self.y, &self.vx, &self.vy, &self.radius], 0)
+    }
+}
+
+impl<S: Simd> Path<f32x16<S>> {
+    #[inline(always)]
+    fn load(simd: S, [x, y, vx, vy, radius]: [&[f32]; 5], start: usize) -> Self {
+        Self {
+            x: f32x16::from_slice(simd, &x[start..][..LANES]),
+            y: f32x16::from_slice(simd, &y[start..][..LANES]),
+            vx: f32x16::from_slice(simd, &vx[start..][..LANES]),
+            vy: f32x16::from_slice(simd, &vy[start..][..LANES]),
+            radius: f32x16::from_slice(simd, &radius[start..][..LANES]),
+        }
+    }
+
+    /// One path in every lane.
+    #[inline(always)]
+    pub fn splat(simd: S, path: Path) -> Self {
+        Self {
+            x: f32x16::splat(simd, path.x),
+            y: f32x16::splat(simd, path.y),
+            vx: f32x16::splat(simd, path.vx),
+            vy: f32x16::splat(simd, path.vy),
+            radius: f32x16::splat(simd, path.radius),
         }
     }
 }

@@ -1,10 +1,9 @@
-//! Eight lanes at a time, on the best instructions that this processor has.
+//! Sixteen lanes at a time, on the best instructions that this processor has.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x8};
+use fearless_simd::Level;
 
 /// The same on every processor, so that results are too.
-pub const LANES: usize = 8;
+pub const LANES: usize = 16;
 
 /// Runs `$work`, and everything inlined into it, with the processor's vector instructions.
 macro_rules! vectorised {
@@ -43,20 +42,6 @@ pub fn simd_name() -> &'static str {
         Level::Neon(_) => "neon",
         _ => "scalar",
     }
-}
-
-/// The values from `start` on, with zeros past the end.
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
-    match values.get(start..start + LANES) {
-        Some(full) => f32x8::from_slice(simd, full),
-        None => f32x8::load_array(simd, padded(values, start)),
-    }
-}
-
-#[cold]
-fn padded(values: &[f32], start: usize) -> [f32; LANES] {
-    std::array::from_fn(|lane| values.get(start + lane).copied().unwrap_or(0.0))
 }
 
 /// A bit for each of the first `count` lanes.

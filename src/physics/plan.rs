@@ -1,6 +1,6 @@
 //! How a tick is divided, chosen from the scene's speed and load and never from wall time.
 
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::balls::{Balls, Path};
@@ -40,6 +40,8 @@ pub struct Step {
     pub substeps: u32,
     /// Whether this step is its tick's first.
     pub opens_tick: bool,
+    /// Whether the balls share one radius and one mass, which saves sorting and reading those.
+    pub all_alike: bool,
 }
 
 impl Step {
@@ -58,7 +60,7 @@ impl Step {
     }
 
     #[inline(always)]
-    pub fn reach_lanes<S: Simd>(&self, path: Path<f32x8<S>>) -> f32x8<S> {
+    pub fn reach_lanes<S: Simd>(&self, path: Path<f32x16<S>>) -> f32x16<S> {
         let speed = (path.vx * path.vx + path.vy * path.vy).sqrt();
         path.radius * self.growth() + speed * (0.5 * self.duration)
     }
@@ -116,6 +118,7 @@ impl Plan {
                 rest_speed: 2.0 * gravity.abs() * duration,
                 substeps: (for_load.clamp(4.0, affordable) * duration).ceil() as u32,
                 opens_tick: true,
+                all_alike: census.all_alike,
             },
             too_fast: for_speed > 4.0 * MOST_STEPS as f32,
             // Overlap goes as 1/substeps², so here it has doubled.

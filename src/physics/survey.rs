@@ -1,6 +1,6 @@
 //! Figures about the balls as a whole, from which steps and cells are chosen.
 
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
@@ -36,6 +36,7 @@ pub struct Census {
     pub total_mass: f32,
     /// The area of all the discs.
     pub area: f32,
+    pub all_alike: bool,
 }
 
 impl Census {
@@ -44,6 +45,9 @@ impl Census {
         let squares = balls.radius.iter().map(|&radius| f64::from(radius).powi(2));
         Self {
             count,
+            all_alike: [&balls.radius, &balls.mass]
+                .iter()
+                .all(|values| values.iter().all(|&value| value == values[0])),
             small_radius: quantile(count, 0.1, |index| balls.radius[index]),
             light_mass: quantile(count, 0.1, |index| balls.mass[index]),
             heaviest: balls.mass.iter().copied().fold(0.0, f32::max),
@@ -85,7 +89,7 @@ impl Survey {
         limit: f32,
     ) -> Self {
         let paths = balls.paths(range);
-        let zero = f32x8::splat(simd, 0.0);
+        let zero = f32x16::splat(simd, 0.0);
         let (mut top_square, mut bulk_reach) = (zero, zero);
         for start in (0..paths.len()).step_by(LANES) {
             let path = paths.lanes(simd, start);

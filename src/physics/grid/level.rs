@@ -3,13 +3,18 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
+use fearless_simd::{f32x16, i32x16};
 
 use crate::physics::balls::Path;
 use crate::physics::plan::Step;
 
-/// A bulk cell holds at most this ratio squared of the smallest balls that share it.
+/// The bulk's reaches differ by at most this, which limits how many balls a cell holds.
 const BULK_RATIO: f32 = 8.0;
+
+/// A cell's size in reaches. In tall, narrow cells most of a ball's neighbours are the next few in
+/// its own row, and the rest are one short run in another.
+const CELL_WIDTH: f32 = 0.67;
+const CELL_HEIGHT: f32 = 8.0;
 
 /// Keeps column numbers exact in an `f32`.
 const MOST_COLUMNS: f32 = (1 << 22) as f32;
@@ -52,13 +57,13 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn at_lanes<S: Simd>(&self, positions: f32x8<S>) -> i32x8<S> {
+    pub fn at_lanes<S: Simd>(&self, positions: f32x16<S>) -> i32x16<S> {
         let scaled = positions * self.per_pixel;
         scaled.max(0.0).min(self.last).to_int()
     }
 }
 
-/// Cells at least two reaches across, so that balls can meet only those in adjacent cells.
+/// Rows at least two reaches tall, so that balls can meet only those in adjacent rows.
 #[derive(Clone, Default)]
 pub struct Level {
     /// The reaches of the balls here are over `least_reach` and at most `reach`.
@@ -77,8 +82,8 @@ impl Level {
         Self {
             least_reach: reach / BULK_RATIO,
             reach,
-            columns: Axis::new(world[0], 2.0 * reach, MOST_COLUMNS),
-            rows: Axis::new(world[1], 2.0 * reach, most_rows),
+            columns: Axis::new(world[0], CELL_WIDTH * reach, MOST_COLUMNS),
+            rows: Axis::new(world[1], CELL_HEIGHT * reach, most_rows),
             first_row,
         }
     }
@@ -109,12 +114,12 @@ impl Level {
 
     /// For the bulk, whose first row is 0.
     #[inline(always)]
-    pub fn rows_of<S: Simd>(&self, path: Path<f32x8<S>>, step: &Step) -> i32x8<S> {
+    pub fn rows_of<S: Simd>(&self, path: Path<f32x16<S>>, step: &Step) -> i32x16<S> {
         self.rows.at_lanes(path.y + path.vy * (0.5 * step.duration))
     }
 
     #[inline(always)]
-    pub fn columns_of<S: Simd>(&self, path: Path<f32x8<S>>, step: &Step) -> i32x8<S> {
+    pub fn columns_of<S: Simd>(&self, path: Path<f32x16<S>>, step: &Step) -> i32x16<S> {
         self.columns
             .at_lanes(path.x + path.vx * (0.5 * step.duration))
     }

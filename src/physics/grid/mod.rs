@@ -10,13 +10,17 @@
 //! seams:       |  seam 1 | seam 2 |
 //! ```
 
+mod finds;
 mod level;
 mod search;
 mod sort;
 mod strips;
+mod sweep;
 mod table;
 
-pub use search::{Search, Sweep};
+pub use finds::Finds;
+pub use search::Search;
+pub use sweep::Sweep;
 pub use strips::{Region, Strip};
 pub use table::Cells;
 
@@ -50,6 +54,7 @@ impl Grid {
     /// To be called when the number of balls or the world changes.
     pub fn reset(&mut self) {
         self.layout.forget();
+        self.spare = Balls::default();
     }
 
     /// Sorts the balls, and calls `then` on each strip while it is still in cache. The last call
@@ -70,7 +75,10 @@ impl Grid {
         make_room(&mut self.cells, cells);
         self.rows.resize(rows, Row::default());
         self.cells.resize(cells, 0);
-        self.spare.resize(balls.len());
+        if self.spare.len() == 0 {
+            // The sort skips the arrays that are the same throughout.
+            self.spare = balls.clone();
+        }
         self.scratch.prepare(|scratch| scratch.make_room(largest));
 
         let tables = (Part::whole(&mut self.rows), Part::whole(&mut self.cells));
@@ -80,8 +88,8 @@ impl Grid {
             &|strip| (strip.balls.start, (strip.rows.start, strip.cells.start)),
             &|(mut run, (mut rows, mut cells)), strip| {
                 self.scratch.with(|scratch| {
-                    let order = scratch.order(balls, strip, levels, step, &mut rows, &mut cells);
-                    sort::gather(balls, order, &mut run, step);
+                    let places = scratch.places(balls, strip, levels, step, &mut rows, &mut cells);
+                    sort::scatter(balls, strip, places, &mut run, step);
                 });
                 let cells =
                     Cells::new(levels, (rows.first, rows.items), (cells.first, cells.items));

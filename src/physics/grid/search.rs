@@ -1,98 +1,19 @@
-//! Finding the pairs whose paths meet during a step, eight candidates at a time.
-//!
-//! Gravity accelerates all balls alike, so relative to each other they move in straight lines.
+//! Where in the grid to look for the pairs whose paths meet during a step.
 
 use std::ops::Range;
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
 
-use super::table::{Cells, RowCells};
+use super::finds::Finds;
+use super::sweep::Sweep;
+use super::level::Level;
+use super::table::Cells;
 use crate::physics::balls::{Path, Paths};
 use crate::physics::lanes::{LANES, first_lanes, set_lanes};
-use crate::physics::plan::Step;
 
-/// A ball's search of a run stops after this many partners of its own size that it deeply
-/// overlaps. Only a heap on one point has so many, and all its pairs would take quadratic time.
-const MOST_PARTNERS: u32 = 32;
-
-/// The stretch of time to search, relative to the moment that the positions are for.
-#[derive(Clone, Copy)]
-pub struct Sweep {
-    pub from: f32,
-    pub to: f32,
-    /// How long after the start of the step that moment is.
-    elapsed: f32,
-    gravity: f32,
-    /// The factor on radii.
-    growth: f32,
-    /// Pairs are passed over unless their relative speed squared is above this.
-    least_speed_squared: f32,
-}
-
-impl Sweep {
-    /// For positions at the start of the step: pairs that will come within the skin.
-    pub fn ahead(step: &Step) -> Self {
-        Self {
-            from: 0.0,
-            to: step.duration,
-            elapsed: 0.0,
-            gravity: step.gravity,
-            growth: step.growth(),
-            least_speed_squared: -1.0,
-        }
-    }
-
-    /// For positions at the end of the step: pairs that touched, unless they are resting.
-    pub fn behind(step: &Step) -> Self {
-        Self {
-            from: -step.duration,
-            to: 0.0,
-            elapsed: step.duration,
-            gravity: step.gravity,
-            growth: 1.0,
-            least_speed_squared: if step.may_rest {
-                step.rest_speed * step.rest_speed
-            } else {
-                -1.0
-            },
-        }
-    }
-
-    /// Left, top, right and bottom of all that a ball covers, as the grid sees it: without gravity.
-    #[inline(always)]
-    pub fn bounds(&self, path: Path) -> [f32; 4] {
-        let vy = path.vy - self.gravity * self.elapsed;
-        let y = path.y - 0.5 * self.gravity * self.elapsed * self.elapsed;
-        let middle = 0.5 * (self.from + self.to);
-        let half = 0.5 * (self.to - self.from);
-        let radius = path.radius * self.growth;
-        let (x, half_width) = (path.x + path.vx * middle, radius + path.vx.abs() * half);
-        let (y, half_height) = (y + vy * middle, radius + vy.abs() * half);
-        [
-            x - half_width,
-            y - half_height,
-            x + half_width,
-            y + half_height,
-        ]
-    }
-
-    /// A bit for each of `others` that `path` meets.
-    #[inline(always)]
-    fn meets<S: Simd>(&self, path: Path, others: Path<f32x8<S>>) -> u32 {
-        let (x, y) = (others.x - path.x, others.y - path.y);
-        let (vx, vy) = (others.vx - path.vx, others.vy - path.vy);
-        let speed_squared = vx * vx + vy * vy;
-        // How long ago the two were nearest. The tiny term keeps 0/0 out.
-        let ago = (x * vx + y * vy) / (speed_squared + 1e-30);
-        let ago = ago.max(-self.to).min(-self.from);
-        let (x, y) = (x - vx * ago, y - vy * ago);
-        let distance = (others.radius + path.radius) * self.growth;
-        let meets = (x * x + y * y).simd_le(distance * distance)
-            & speed_squared.simd_gt(self.least_speed_squared);
-        meets.to_bitmask() as u32
-    }
-}
+/// Past this many places along a row, the balls of a block go on one by one.
+const MOST_SHIFTS: usize = 32;
 
 /// Indices count from the first of `paths`, which must cover the rows of `cells`.
 #[derive(Clone, Copy)]
@@ -105,171 +26,190 @@ pub struct Search<'a, S> {
 
 impl<S: Simd> Search<'_, S> {
     /// Adds each pair of the bulk once.
-    #[inline(always)]
-    pub fn bulk_pairs(&self, pairs: &mut Vec<[u32; 2]>) {
+    pub fn bulk_pairs(&self, finds: &mut Finds) {
         let rows = self.cells.rows_on(&self.cells.levels[0]);
         for row in rows.clone() {
-            self.row_pairs(row, true, row + 1 < rows.end, pairs);
+            self.simd.vectorize(
+                #[inline(always)]
+                || self.along_row(row, finds),
+            );
+            if row + 1 < rows.end {
+                self.seam_pairs(row, finds);
+            }
         }
+        self.settle(finds);
     }
 
     /// Adds the pairs with one ball in `row` and the other in the next.
-    #[inline(always)]
-    pub fn seam_pairs(&self, row: usize, pairs: &mut Vec<[u32; 2]>) {
-        self.row_pairs(row, false, true, pairs);
+    pub fn seam_pairs(&self, row: usize, finds: &mut Finds) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.below_row(row, finds),
+        );
+        self.settle(finds);
     }
 
     /// Adds each pair with one of `outliers` in it once.
-    #[inline(always)]
-    pub fn outlier_pairs(&self, outliers: Range<usize>, pairs: &mut Vec<[u32; 2]>) {
-        for outlier in outliers.clone() {
-            let first = pairs.len();
-            self.partners([outlier], pairs);
-            let mut kept = first;
-            for place in first..pairs.len() {
-                pairs[kept] = pairs[place];
-                kept +=
-                    usize::from(!(outliers.start..outlier).contains(&(pairs[place][1] as usize)));
-            }
-            pairs.truncate(kept);
-        }
+    pub fn outlier_pairs(&self, outliers: Range<usize>, finds: &mut Finds) {
+        let first = finds.pairs.len();
+        self.partners(outliers.clone().map(|ball| [ball as u32; 2]), finds);
+        let found_twice = |&mut [ball, other]: &mut [u32; 2]| {
+            (outliers.start..ball as usize).contains(&(other as usize))
+        };
+        finds.pairs.extract_if(first.., found_twice).for_each(drop);
     }
 
-    #[inline(always)]
-    fn row_pairs(&self, row: usize, within: bool, below: bool, pairs: &mut Vec<[u32; 2]>) {
-        let own = self.cells.row(row, self.paths.first);
-        let next = self.cells.row(row + usize::from(below), self.paths.first);
-        let balls = own.balls();
-        for start in balls.clone().step_by(LANES) {
-            let [lefts, rights] = self.columns_near(start).map(|columns| columns.to_array());
-            for (lane, index) in (start..balls.end.min(start + LANES)).enumerate() {
-                let (left, right) = (lefts[lane] as usize, rights[lane] as usize);
-                if within {
-                    self.search_row([index], own, left, right, index + 1, pairs);
-                }
-                if below {
-                    self.search_row([index], next, left, right, 0, pairs);
-                }
-            }
-        }
-    }
-
-    /// The first and last columns of the bulk that hold what eight balls can meet.
-    #[inline(always)]
-    fn columns_near(&self, start: usize) -> [i32x8<S>; 2] {
-        let (sweep, bulk) = (&self.sweep, &self.cells.levels[0]);
-        let path = self.paths.lanes(self.simd, start);
-        let x = path.x + path.vx * (0.5 * (sweep.from + sweep.to));
-        let travel = path.vx.abs() * (0.5 * (sweep.to - sweep.from));
-        let half_width = path.radius * sweep.growth + travel + bulk.reach;
-        [
-            bulk.columns.at_lanes(x - half_width),
-            bulk.columns.at_lanes(x + half_width),
-        ]
-    }
-
-    /// Adds a pair, with that ball first, for all that each of `balls` meets on any level, other
-    /// than each other. Balls that are close share the work.
-    #[inline(always)]
-    pub fn partners<const N: usize>(&self, balls: [usize; N], pairs: &mut Vec<[u32; 2]>) {
-        let [mut left, mut top, mut right, mut bottom] =
-            self.sweep.bounds(self.paths.one(balls[0]));
-        for &ball in &balls[1..] {
-            let bounds = self.sweep.bounds(self.paths.one(ball));
-            (left, top) = (left.min(bounds[0]), top.min(bounds[1]));
-            (right, bottom) = (right.max(bounds[2]), bottom.max(bounds[3]));
-        }
-        for level in self.cells.levels {
-            let here = self.cells.rows_on(level);
-            let first = level.first_row + level.rows.at(top - level.reach);
-            let last = level.first_row + level.rows.at(bottom + level.reach);
-            let left = level.columns.at(left - level.reach);
-            let right = level.columns.at(right + level.reach);
-            for row in first.max(here.start)..(last + 1).min(here.end) {
-                let row = self.cells.row(row, self.paths.first);
-                self.search_row(balls, row, left, right, 0, pairs);
-            }
-        }
-    }
-
-    /// Searches columns `left..=right`, from index `least` on.
-    #[inline(always)]
-    fn search_row<const N: usize>(
-        &self,
-        balls: [usize; N],
-        row: RowCells,
-        left: usize,
-        right: usize,
-        least: usize,
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
-        let [run, wrapped] = row.runs(left, right);
-        let start = run.start.max(least);
-        // Nearly every run fits one vector. Testing even an empty one is cheaper than asking.
-        self.search_lanes(balls, start, run.end, pairs);
-        if start + LANES < run.end || !wrapped.is_empty() {
-            let rest = [
-                start + LANES..run.end,
-                wrapped.start.max(least)..wrapped.end,
-            ];
-            self.search_long_runs(balls, rest, pairs);
-        }
-    }
-
+    /// For each `[ball, except]`, adds a pair with `ball` first for all else that it meets on any
+    /// level.
     #[inline(never)]
-    fn search_long_runs<const N: usize>(
-        self,
-        balls: [usize; N],
-        runs: [Range<usize>; 2],
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
+    pub fn partners(&self, mut balls: impl ExactSizeIterator<Item = [u32; 2]>, finds: &mut Finds) {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for run in runs {
-                    let mut deep = 0;
-                    for start in run.clone().step_by(LANES) {
-                        let first = pairs.len();
-                        self.search_lanes(balls, start, run.end, pairs);
-                        deep += pairs[first..]
-                            .iter()
-                            .filter(|&&pair| self.is_deep(pair))
-                            .count() as u32;
-                        if deep >= MOST_PARTNERS {
-                            break;
-                        }
+                let paths = self.paths.local();
+                while balls.len() > 0 {
+                    let count = balls.len().min(LANES);
+                    let mut seekers = [[0; 2]; LANES];
+                    let mut block = Path::ZEROS;
+                    for (lane, seeker) in (0..count).zip(&mut balls) {
+                        seekers[lane] = seeker;
+                        block.set(lane, paths.one(seeker[0] as usize));
+                    }
+                    let bounds = self.sweep.bounds_lanes(block.into_lanes(self.simd));
+                    for level in self.cells.levels {
+                        self.probe_level(&seekers[..count], bounds, level, finds);
                     }
                 }
             },
         );
-    }
-
-    fn is_deep(&self, pair: [u32; 2]) -> bool {
-        let [a, b] = pair.map(|index| self.paths.one(index as usize));
-        let x = b.x - a.x + (b.vx - a.vx) * self.sweep.from;
-        let y = b.y - a.y + (b.vy - a.vy) * self.sweep.from;
-        let distance = 0.9 * (a.radius + b.radius);
-        2.0 * b.radius > a.radius && x * x + y * y < distance * distance
+        self.settle(finds);
     }
 
     #[inline(always)]
-    fn search_lanes<const N: usize>(
+    fn probe_level(
         &self,
-        balls: [usize; N],
-        start: usize,
-        end: usize,
-        pairs: &mut Vec<[u32; 2]>,
+        seekers: &[[u32; 2]],
+        [left, top, right, bottom]: [f32x16<S>; 4],
+        level: &Level,
+        finds: &mut Finds,
     ) {
-        let others = self.paths.lanes(self.simd, start);
-        let mut wanted = first_lanes(end.saturating_sub(start));
-        for ball in balls {
-            wanted &= !(1 << ball.wrapping_sub(start).min(LANES));
+        let here = self.cells.rows_on(level);
+        if here.is_empty() {
+            return;
         }
-        for ball in balls {
-            let met = self.sweep.meets(self.paths.one(ball), others) & wanted;
-            for lane in set_lanes(met) {
-                pairs.push([ball as u32, (start + lane) as u32]);
+        let lefts = level.columns.at_lanes(left - level.reach).to_array();
+        let rights = level.columns.at_lanes(right + level.reach).to_array();
+        let mut rows = level.rows.at_lanes(top - level.reach) + level.first_row as i32;
+        let last_rows = level.rows.at_lanes(bottom + level.reach) + level.first_row as i32;
+        rows = rows.max(here.start as i32);
+        let last_rows = last_rows.min(here.end as i32 - 1);
+        loop {
+            let lanes = rows.simd_le(last_rows).to_bitmask() as u32 & first_lanes(seekers.len());
+            if lanes == 0 {
+                break;
             }
+            let row = rows.to_array();
+            for lane in set_lanes(lanes) {
+                let columns = [lefts[lane] as u32, rights[lane] as u32];
+                self.probe(seekers[lane], row[lane] as usize, columns, 0, finds);
+            }
+            self.keep_up(finds);
+            rows += 1;
         }
+    }
+
+    /// Tests each block of a row against itself shifted by one ball, by two, and so on.
+    #[inline(always)]
+    fn along_row(&self, row: usize, finds: &mut Finds) {
+        let (paths, sweep, bulk) = (self.paths.local(), self.sweep, &self.cells.levels[0]);
+        let balls = self.balls(row);
+        // Balls are in order only as far as their cells, and those past the wall are in the last.
+        let cell_width = 1.0 / bulk.columns.per_pixel;
+        let wall = cell_width * bulk.columns.count() as f32;
+        let most_shifts = if self.cells.is_in_order(row) { MOST_SHIFTS } else { 0 };
+        for start in balls.clone().step_by(LANES) {
+            let own = paths.lanes(self.simd, start);
+            let bounds = sweep.bounds_lanes(own);
+            let limit = bounds[2] + (bulk.reach + cell_width);
+            let limit = (limit.simd_lt(wall)).select(limit, f32x16::splat(self.simd, f32::MAX));
+            let mut open = first_lanes(balls.end - start - 1);
+            let mut shift = 0;
+            while open != 0 && shift < most_shifts {
+                shift += 1;
+                let others = paths.lanes(self.simd, start + shift);
+                finds.mark_alongside(start, start + shift, sweep.meets(own, others) & open);
+                open &= sweep.middle_x(others).simd_le(limit).to_bitmask() as u32
+                    & first_lanes(balls.end - start - shift - 1);
+            }
+            if open != 0 {
+                self.probe_lanes(start, open, bounds, row, start + shift + 1, finds);
+            }
+            self.keep_up(finds);
+        }
+    }
+
+    /// Only the balls near the foot of a row can meet those in the next.
+    #[inline(always)]
+    fn below_row(&self, row: usize, finds: &mut Finds) {
+        let (paths, sweep, bulk) = (self.paths.local(), self.sweep, &self.cells.levels[0]);
+        let balls = self.balls(row);
+        for start in balls.clone().step_by(LANES) {
+            let bounds = sweep.bounds_lanes(paths.lanes(self.simd, start));
+            let reaches = bulk.rows.at_lanes(bounds[3] + bulk.reach).simd_gt(row as i32);
+            let lanes = reaches.to_bitmask() as u32 & first_lanes(balls.end - start);
+            self.probe_lanes(start, lanes, bounds, row + 1, start, finds);
+            self.keep_up(finds);
+        }
+    }
+
+    /// Each ball `start + lane` probes the bulk's `row` from index `least + lane` on.
+    #[inline(always)]
+    fn probe_lanes(
+        &self,
+        start: usize,
+        lanes: u32,
+        [left, _, right, _]: [f32x16<S>; 4],
+        row: usize,
+        least: usize,
+        finds: &mut Finds,
+    ) {
+        let bulk = &self.cells.levels[0];
+        let lefts = bulk.columns.at_lanes(left - bulk.reach).to_array();
+        let rights = bulk.columns.at_lanes(right + bulk.reach).to_array();
+        for lane in set_lanes(lanes) {
+            let columns = [lefts[lane] as u32, rights[lane] as u32];
+            let (ball, least) = ((start + lane) as u32, (least + lane) as u32);
+            self.probe([ball; 2], row, columns, least, finds);
+        }
+    }
+
+    #[inline(always)]
+    fn balls(&self, row: usize) -> Range<usize> {
+        let balls = self.cells.balls(row);
+        balls.start as usize - self.paths.first..balls.end as usize - self.paths.first
+    }
+
+    /// Probes a row's columns from index `least` on.
+    #[inline(always)]
+    fn probe(&self, seeker: [u32; 2], row: usize, columns: [u32; 2], least: u32, finds: &mut Finds) {
+        let first = self.paths.first as u32;
+        self.cells.runs(
+            row,
+            columns,
+            #[inline(always)]
+            |run| finds.probe(seeker, least.max(run.start - first)..run.end - first),
+        );
+    }
+
+    #[inline(always)]
+    fn keep_up(&self, finds: &mut Finds) {
+        if finds.has_backlog() {
+            self.settle(finds);
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&self, finds: &mut Finds) {
+        finds.settle(self.simd, &self.paths, &self.sweep);
     }
 }

@@ -19,7 +19,7 @@ use crate::physics::tasks::make_room;
 const STRIP_BALLS: Range<usize> = 2048..8192;
 
 /// Thinner strips would be mostly seam.
-const LEAST_ROWS: usize = 8;
+const LEAST_ROWS: usize = 4;
 
 /// Cells are laid out with this much to spare, and anew once they are too small or have twice
 /// this to spare.
@@ -210,7 +210,7 @@ impl Layout {
         for strip in &mut self.strips {
             let count = strip.size() - strip.leavers.len();
             strip.balls = first_ball..first_ball + count;
-            strip.cells = first_cell..first_cell + CELLS_A_BALL * count + strip.rows.len() + 2;
+            strip.cells = first_cell..first_cell + CELLS_A_BALL * count + strip.rows.len() + 1;
             (first_ball, first_cell) = (strip.balls.end, strip.cells.end);
         }
     }

@@ -20,16 +20,23 @@ pub struct Row {
 
 impl Row {
     pub fn new(first_cell: usize, balls: usize, columns: usize) -> Self {
-        let wrapped = balls.next_power_of_two();
-        let (cell_count, mask) = if columns <= CELLS_A_BALL * balls {
-            (columns, u32::MAX)
-        } else {
-            (wrapped, wrapped as u32 - 1)
-        };
+        let full = Self::full(first_cell, columns);
+        if columns <= CELLS_A_BALL * balls {
+            return full;
+        }
+        let cell_count = balls.next_power_of_two() as u32;
+        Self {
+            cell_count,
+            mask: cell_count - 1,
+            ..full
+        }
+    }
+
+    pub fn full(first_cell: usize, columns: usize) -> Self {
         Self {
             first_cell: first_cell as u32,
-            cell_count: cell_count as u32,
-            mask,
+            cell_count: columns as u32,
+            mask: u32::MAX,
         }
     }
 
@@ -86,50 +93,36 @@ impl<'a> Cells<'a> {
         all.start.max(self.first_row)..all.end.min(self.first_row + self.rows.len())
     }
 
-    /// Its balls are counted from index `first_ball`.
+    /// The balls in `row`.
     #[inline(always)]
-    pub(super) fn row(&self, row: usize, first_ball: usize) -> RowCells<'a> {
+    pub(super) fn balls(&self, row: usize) -> Range<u32> {
         let row = self.rows[row - self.first_row];
-        RowCells {
-            starts: &self.starts[row.first_cell() - self.first_cell..][..=row.cell_count as usize],
-            mask: row.mask as usize,
-            first_ball,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct RowCells<'a> {
-    starts: &'a [u32],
-    mask: usize,
-    first_ball: usize,
-}
-
-impl RowCells<'_> {
-    #[inline(always)]
-    fn start(&self, cell: usize) -> usize {
-        self.starts[cell] as usize - self.first_ball
+        self.start(row.first_cell)..self.start(row.first_cell + row.cell_count)
     }
 
+    /// Whether the balls in `row` are in order of column.
     #[inline(always)]
-    pub fn balls(&self) -> Range<usize> {
-        self.start(0)..self.start(self.starts.len() - 1)
+    pub(super) fn is_in_order(&self, row: usize) -> bool {
+        self.rows[row - self.first_row].mask == u32::MAX
     }
 
-    /// The balls in columns `left..=right`, with any that wrap onto the same cells. The second
-    /// run is empty unless the columns wrap.
+    /// Calls `visit` with the balls in columns `left..=right` of `row`, and any that wrap onto the
+    /// same cells. They are one run, or two if the columns wrap.
     #[inline(always)]
-    pub fn runs(&self, left: usize, right: usize) -> [Range<usize>; 2] {
-        let first = left & self.mask;
+    pub(super) fn runs(&self, row: usize, [left, right]: [u32; 2], mut visit: impl FnMut(Range<u32>)) {
+        let row = self.rows[row - self.first_row];
+        let (first, end_of_row) = (row.cell(left), row.first_cell + row.cell_count);
         let end = first + (right - left) + 1;
-        if end < self.starts.len() {
-            [self.start(first)..self.start(end), 0..0]
-        } else if right - left >= self.mask {
-            [self.balls(), 0..0]
-        } else {
-            let all = self.balls();
-            let wrapped_end = self.start((right & self.mask) + 1);
-            [self.start(first)..all.end, all.start..wrapped_end]
+        if end <= end_of_row {
+            return visit(self.start(first)..self.start(end));
         }
+        std::hint::cold_path();
+        visit(self.start(first)..self.start(end_of_row));
+        visit(self.start(row.first_cell)..self.start(first.min(end - row.cell_count)));
+    }
+
+    #[inline(always)]
+    fn start(&self, cell: u32) -> u32 {
+        self.starts[cell as usize - self.first_cell]
     }
 }

@@ -5,9 +5,9 @@
 //! too. The two balls then look for new partners along what remains of their paths. No position
 //! is corrected on the way, so energy and momentum are kept to rounding.
 //!
-//! Order is exact within one task. A large scene runs its strips, then its seams, then its
-//! outliers, and a later task takes a ball's latest path for the whole step. So the few collisions
-//! that involve two tasks may come slightly early or late.
+//! A small scene is one task, in exact order. A large scene runs its strips, then its seams, then
+//! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
+//! a ball's latest path for the whole step, so a few collisions come slightly early or late.
 
 mod pair;
 mod queue;
@@ -24,6 +24,7 @@ use super::plan::Step;
 use super::tasks::{PerThread, fan_out};
 use crate::model::Hit;
 pub use pair::{arbitrary_normal, shares};
+use queue::Order;
 use replay::{Replay, Scratch};
 
 /// Where a task looks for its first collisions. The rest follow from those.
@@ -37,6 +38,15 @@ pub enum Seeds {
     Outliers(Range<usize>),
     /// Among the bulk, around these balls, and at the walls.
     Everything(Range<usize>),
+}
+
+impl Seeds {
+    fn order(&self, step: &Step) -> Order {
+        match self {
+            Self::Strip | Self::Seam(_) => Order::Sliced(step.duration),
+            Self::Outliers(_) | Self::Everything(_) => Order::Exact,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -74,7 +84,7 @@ impl Impacts {
 
     pub fn prepare(&mut self, largest_strip: usize) {
         self.scratch
-            .prepare(|scratch| scratch.make_room(largest_strip));
+            .prepare(|scratch| scratch.make_room(largest_strip, Order::Sliced(1.0)));
     }
 
     /// Replays a strip of a large scene.
@@ -92,7 +102,7 @@ impl Impacts {
     pub fn finish(&mut self, balls: &mut Balls, grid: &Grid, step: &Step) {
         let count = balls.len();
         let seeds = if count < Self::ONE_TASK {
-            self.whole.make_room(count);
+            self.whole.make_room(count, Order::Exact);
             Seeds::Everything(grid.outliers())
         } else {
             self.in_regions(balls, grid, step, grid.seams());

@@ -5,6 +5,9 @@ use std::collections::BinaryHeap;
 use crate::model::Wall;
 use crate::physics::tasks::make_room;
 
+/// The bulk moves about 1% of a diameter in one of this many slices of a step.
+const SLICES: usize = 32;
+
 #[derive(Clone, Copy)]
 pub enum Obstacle {
     Ball(u32),
@@ -13,62 +16,81 @@ pub enum Obstacle {
 
 #[derive(Clone, Copy)]
 pub struct Event {
+    /// The time from the event to the end of the step.
+    pub left: f32,
     pub ball: u32,
     pub obstacle: Obstacle,
     /// The bounces that those involved had made when this was foreseen. One more makes it void.
     pub bounces: u32,
 }
 
-/// Most events are known at the start, and sorting those is cheaper than a heap.
-///
-/// A key is the bits of the time left, which order as the time does, and then the event's number
-/// inverted. The largest key is next.
+#[derive(Clone, Copy, Default)]
+pub enum Order {
+    /// One event at a time.
+    #[default]
+    Exact,
+    /// All the events in a slice of a step of this duration together. That needs no sort, and the
+    /// processor can overlap their work.
+    Sliced(f32),
+}
+
 #[derive(Default)]
 pub struct Queue {
+    order: Order,
     events: Vec<Event>,
-    first_keys: Vec<u64>,
-    later_keys: BinaryHeap<u64>,
-    started: bool,
+    /// The bits of the time left, which order as the time does, and then the event's number
+    /// inverted. The largest key is next.
+    keys: BinaryHeap<u64>,
+    /// By the time left.
+    slices: [Vec<Event>; SLICES],
+    /// The slices above this one are done.
+    slice: usize,
 }
 
 impl Queue {
-    pub fn make_room(&mut self, events: usize) {
-        make_room(&mut self.events, events);
-        make_room(&mut self.first_keys, events);
-        self.later_keys.reserve(events / 2);
-    }
-
-    /// For a queue that has run empty.
-    pub fn reset(&mut self) {
-        self.events.clear();
-        self.started = false;
-    }
-
-    /// `left` is the time from the event to the end of the step.
-    #[inline(always)]
-    pub fn push(&mut self, left: f32, event: Event) {
-        let key = u64::from(left.abs().to_bits()) << 32 | u64::from(!(self.events.len() as u32));
-        self.events.push(event);
-        if self.started {
-            self.later_keys.push(key);
+    pub fn make_room(&mut self, events: usize, order: Order) {
+        if let Order::Exact = order {
+            make_room(&mut self.events, events);
+            self.keys.reserve(events);
         } else {
-            self.first_keys.push(key);
+            for slice in &mut self.slices {
+                make_room(slice, 2 * events / SLICES + 64);
+            }
         }
     }
 
-    pub fn start(&mut self) {
-        self.first_keys.sort_unstable();
-        self.started = true;
+    /// For a queue that has run empty.
+    pub fn reset(&mut self, order: Order) {
+        self.order = order;
+        self.events.clear();
+        self.slice = SLICES - 1;
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(f32, Event)> {
-        let key = if self.first_keys.last() > self.later_keys.peek() {
-            self.first_keys.pop()
+    pub fn push(&mut self, event: Event) {
+        if let Order::Sliced(duration) = self.order {
+            let slice = (event.left * (SLICES as f32 / duration)) as u8;
+            self.slices[self.slice.min(slice.into())].push(event);
         } else {
-            self.later_keys.pop()
-        }?;
-        let left = f32::from_bits((key >> 32) as u32);
-        Some((left, self.events[!(key as u32) as usize]))
+            let number = self.events.len() as u32;
+            let time = event.left.abs().to_bits();
+            self.keys.push(u64::from(time) << 32 | u64::from(!number));
+            self.events.push(event);
+        }
+    }
+
+    /// Puts the earliest events in `due`, and returns whether there were any.
+    #[inline(always)]
+    pub fn take_due(&mut self, due: &mut Vec<Event>) -> bool {
+        due.clear();
+        if let Order::Sliced(_) = self.order {
+            while self.slice > 0 && self.slices[self.slice].is_empty() {
+                self.slice -= 1;
+            }
+            due.append(&mut self.slices[self.slice]);
+        } else if let Some(key) = self.keys.pop() {
+            due.push(self.events[!(key as u32) as usize]);
+        }
+        !due.is_empty()
     }
 }

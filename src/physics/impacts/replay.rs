@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::pair::{self, Pair};
-use super::queue::{Event, Obstacle, Queue};
+use super::queue::{Event, Obstacle, Order, Queue};
 use super::{Seeds, wall};
 use crate::model::{Hit, Wall};
 use crate::physics::balls::Run;
-use crate::physics::grid::{Cells, Search, Sweep};
+use crate::physics::grid::{Cells, Finds, Search, Sweep};
 use crate::physics::lanes::{LANES, first_lanes, set_lanes};
 use crate::physics::plan::Step;
 use crate::physics::tasks::make_room;
@@ -22,13 +22,26 @@ const WALL_ALLOWANCE: u16 = 64;
 /// How many of the latest strays each search also tests.
 const STRAYS: usize = 32;
 
+/// A ball that has changed course, and has yet to look ahead.
+#[derive(Clone, Copy)]
+struct Turn {
+    ball: u32,
+    /// What it bounced off, or itself for a wall.
+    partner: u32,
+    strayed: bool,
+}
+
 #[derive(Default)]
 pub struct Scratch {
     queue: Queue,
-    pairs: Vec<[u32; 2]>,
+    due: Vec<Event>,
+    turned: Vec<Turn>,
+    finds: Finds,
     overlapped: Vec<[u32; 2]>,
     /// For each ball of the run. All zero between tasks.
     bounces: Vec<u16>,
+    /// The time left at the latest bounce of each ball that has made one.
+    last_bounce: Vec<f32>,
     bounced: Vec<u32>,
     /// Balls knocked so far off course that the grid no longer finds them, with their new bounds.
     strays: Vec<(u32, [f32; 4])>,
@@ -36,13 +49,16 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn make_room(&mut self, balls: usize) {
+    pub fn make_room(&mut self, balls: usize, order: Order) {
         let events = balls / 2 + 64;
-        self.queue.make_room(events);
-        make_room(&mut self.pairs, events);
+        self.queue.make_room(events, order);
+        make_room(&mut self.due, events / 4);
+        make_room(&mut self.turned, events / 2);
+        self.finds.make_room(events);
         make_room(&mut self.overlapped, events / 4);
         // The first and last seams take in half a strip more.
         make_room(&mut self.bounces, 2 * balls);
+        make_room(&mut self.last_bounce, 2 * balls);
         make_room(&mut self.bounced, 2 * events);
         make_room(&mut self.strays, events / 4);
     }
@@ -64,18 +80,28 @@ impl<S: Simd> Replay<'_, '_, S> {
     pub fn run(mut self, seeds: Seeds) {
         if self.scratch.bounces.len() < self.run.len() {
             self.scratch.bounces.resize(self.run.len(), 0);
+            self.scratch.last_bounce.resize(self.run.len(), 0.0);
         }
+        self.scratch.queue.reset(seeds.order(self.step));
         self.seed(seeds);
-        self.scratch.queue.start();
-        while let Some((left, event)) = self.scratch.queue.pop() {
-            let ball = event.ball as usize;
-            if event.bounces == self.bounces(ball, event.obstacle) {
-                match event.obstacle {
-                    Obstacle::Ball(other) => self.collide([ball, other as usize], left),
-                    Obstacle::Wall(wall) => self.strike(ball, wall, left),
+        let mut due = std::mem::take(&mut self.scratch.due);
+        while self.scratch.queue.take_due(&mut due) {
+            let mut earliest = 0.0;
+            for event in &due {
+                let (ball, left) = (event.ball as usize, event.left);
+                if event.bounces == self.bounces(ball, event.obstacle) {
+                    earliest = left.max(earliest);
+                    match event.obstacle {
+                        Obstacle::Ball(other) => self.collide([ball, other as usize], left),
+                        Obstacle::Wall(wall) => self.strike(ball, wall, left),
+                    }
                 }
             }
+            if !self.scratch.turned.is_empty() {
+                self.follow(earliest);
+            }
         }
+        self.scratch.due = due;
         let scratch = self.scratch;
         for pair in scratch.overlapped.drain(..) {
             pair::part(self.run, pair.map(|index| index as usize), self.step);
@@ -84,7 +110,6 @@ impl<S: Simd> Replay<'_, '_, S> {
             scratch.bounces[ball as usize] = 0;
         }
         scratch.strays.clear();
-        scratch.queue.reset();
     }
 
     #[inline(always)]
@@ -95,12 +120,12 @@ impl<S: Simd> Replay<'_, '_, S> {
             paths: self.run.paths(),
             sweep: Sweep::behind(self.step),
         };
-        let pairs = &mut self.scratch.pairs;
+        let finds = &mut self.scratch.finds;
         if let Seeds::Seam(row) = seeds {
-            search.seam_pairs(row, pairs);
+            search.seam_pairs(row, finds);
         }
         if let Seeds::Outliers(outliers) | Seeds::Everything(outliers) = &seeds {
-            search.outlier_pairs(outliers.clone(), pairs);
+            search.outlier_pairs(outliers.clone(), finds);
         }
         match seeds {
             Seeds::Seam(_) => {}
@@ -108,11 +133,11 @@ impl<S: Simd> Replay<'_, '_, S> {
             // The outliers' own strip waits for the task that sees everything.
             Seeds::Strip if !self.cells.is_bulk() => {}
             Seeds::Strip | Seeds::Everything(_) => {
-                search.bulk_pairs(pairs);
+                search.bulk_pairs(finds);
                 self.foresee_all_walls(0..self.run.len());
             }
         }
-        self.foresee_pairs(self.step.duration, !self.step.may_rest);
+        self.foresee_pairs(!self.step.may_rest);
     }
 
     #[inline(always)]
@@ -124,24 +149,34 @@ impl<S: Simd> Replay<'_, '_, S> {
         }
     }
 
+    /// The time left when the ball took its present path.
+    #[inline(always)]
+    fn flying_since(&self, ball: usize) -> f32 {
+        let has_bounced = self.scratch.bounces[ball] > 0;
+        let left = self.scratch.last_bounce[ball];
+        std::hint::select_unpredictable(has_bounced, left, self.step.duration)
+    }
+
     #[inline(always)]
     fn foresee(&mut self, left: f32, ball: usize, obstacle: Obstacle) {
         let event = Event {
+            left,
             ball: ball as u32,
             obstacle,
             bounces: self.bounces(ball, obstacle),
         };
-        self.scratch.queue.push(left, event);
+        self.scratch.queue.push(event);
     }
 
-    /// Queues the impacts among the pairs found, from the moment with `left` to go.
+    /// Queues the impacts among the pairs found, from the later of each pair's last bounces.
     #[inline(always)]
-    fn foresee_pairs(&mut self, left: f32, part_overlapped: bool) {
-        for place in 0..self.scratch.pairs.len() {
-            let indices = self.scratch.pairs[place];
+    fn foresee_pairs(&mut self, part_overlapped: bool) {
+        for place in 0..self.scratch.finds.pairs.len() {
+            let indices = self.scratch.finds.pairs[place];
             let [a, b] = indices.map(|index| index as usize);
             let paths = self.run.paths();
             let pair = Pair::new(paths.one(a), paths.one(b));
+            let left = self.flying_since(a).min(self.flying_since(b));
             let mut ration = self.ration;
             if pair.overlaps(left) {
                 ration = OVERLAPPED_RATION;
@@ -155,7 +190,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 self.foresee(left, a, Obstacle::Ball(indices[1]));
             }
         }
-        self.scratch.pairs.clear();
+        self.scratch.finds.pairs.clear();
     }
 
     #[inline(always)]
@@ -193,7 +228,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         let run = &mut *self.run;
         let pair = Pair::new(run.paths().one(a), run.paths().one(b));
         let (change_x, change_y) = pair.rebound(left, self.step.restitution);
-        let [share_a, share_b] = pair::shares(run.mass[a], run.mass[b]);
+        let [share_a, share_b] = if self.step.all_alike { [0.5; 2] } else { pair::shares(run.mass[a], run.mass[b]) };
         let mut strayed = [false; 2];
         for (place, (ball, share)) in [(a, -share_a), (b, share_b)].into_iter().enumerate() {
             let (change_x, change_y) = (change_x * share, change_y * share);
@@ -210,7 +245,8 @@ impl<S: Simd> Replay<'_, '_, S> {
                 }
             }
         }
-        self.follow([a, b], strayed, left);
+        self.scratch.turn([a, b], strayed[0], left);
+        self.scratch.turn([b, a], strayed[1], left);
     }
 
     #[inline(always)]
@@ -224,13 +260,13 @@ impl<S: Simd> Replay<'_, '_, S> {
         let after = self.run.paths().one(ball);
         if bounced || may_bounce && (after.vx, after.vy) != (before.vx, before.vy) {
             let moved = (after.x - before.x).abs().max((after.y - before.y).abs());
-            self.follow([ball], [moved > after.radius], left);
+            self.scratch.turn([ball; 2], moved > after.radius, left);
         }
     }
 
-    /// Voids what was foreseen for balls that have bounced, and foresees anew.
+    /// Foresees anew for the balls that have turned, the first of them with `left` to go.
     #[inline(always)]
-    fn follow<const N: usize>(&mut self, balls: [usize; N], strayed: [bool; N], left: f32) {
+    fn follow(&mut self, left: f32) {
         let mut sweep = Sweep::behind(self.step);
         sweep.from = -left;
         let search = Search {
@@ -240,39 +276,50 @@ impl<S: Simd> Replay<'_, '_, S> {
             sweep,
         };
         let scratch = &mut *self.scratch;
-        search.partners(balls, &mut scratch.pairs);
-        if !scratch.strays.is_empty() || strayed.contains(&true) {
-            let bounds = balls.map(|ball| sweep.bounds(search.paths.one(ball)));
-            scratch.meet_strays(&balls, &bounds, &strayed);
+        let seekers = scratch.turned.iter();
+        let seekers = seekers.map(|turn| [turn.ball, turn.partner]);
+        search.partners(seekers, &mut scratch.finds);
+        for place in 0..self.scratch.turned.len() {
+            let turn = self.scratch.turned[place];
+            let ball = turn.ball as usize;
+            if turn.strayed || !self.scratch.strays.is_empty() {
+                let bounds = sweep.bounds(self.run.paths().one(ball));
+                self.scratch.meet_strays(turn, bounds);
+            }
+            self.foresee_walls(ball, self.scratch.last_bounce[ball]);
         }
-        for ball in balls {
-            self.scratch.bounces[ball] = self.scratch.bounces[ball].wrapping_add(1);
-            self.scratch.bounced.push(ball as u32);
-            self.foresee_walls(ball, left);
-        }
-        self.foresee_pairs(left, false);
+        self.scratch.turned.clear();
+        self.foresee_pairs(false);
     }
 }
 
 impl Scratch {
-    /// Pairs `balls` with the strays that come near them, and notes those that are now strays.
-    fn meet_strays(&mut self, balls: &[usize], bounds: &[[f32; 4]], strayed: &[bool]) {
-        let recent = &self.strays[self.strays.len().saturating_sub(STRAYS)..];
-        for (&ball, own) in balls.iter().zip(bounds) {
-            for &(stray, other) in recent {
-                let near = (own[0] <= other[2])
-                    & (own[1] <= other[3])
-                    & (other[0] <= own[2])
-                    & (other[1] <= own[3]);
-                if near && !balls.contains(&(stray as usize)) {
-                    self.pairs.push([ball as u32, stray]);
-                }
+    /// Voids what was foreseen for a ball that has bounced.
+    #[inline(always)]
+    fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
+        self.bounces[ball] = self.bounces[ball].wrapping_add(1);
+        self.last_bounce[ball] = left;
+        self.bounced.push(ball as u32);
+        self.turned.push(Turn {
+            ball: ball as u32,
+            partner: partner as u32,
+            strayed,
+        });
+    }
+
+    /// Pairs a ball with the strays that come near it, and notes it if it is now a stray.
+    fn meet_strays(&mut self, turn: Turn, own: [f32; 4]) {
+        for &(stray, other) in &self.strays[self.strays.len().saturating_sub(STRAYS)..] {
+            let near = (own[0] <= other[2])
+                & (own[1] <= other[3])
+                & (other[0] <= own[2])
+                & (other[1] <= own[3]);
+            if near && stray != turn.ball && stray != turn.partner {
+                self.finds.pairs.push([turn.ball, stray]);
             }
         }
-        for ((&ball, &bounds), &strayed) in balls.iter().zip(bounds).zip(strayed) {
-            if strayed {
-                self.strays.push((ball as u32, bounds));
-            }
+        if turn.strayed {
+            self.strays.push((turn.ball, own));
         }
     }
 }

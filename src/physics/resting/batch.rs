@@ -11,8 +11,9 @@ use fearless_simd::{f32x4, f32x8};
 use super::Added;
 use crate::physics::balls::Balls;
 use crate::physics::impacts::{arbitrary_normal, shares};
-use crate::physics::lanes::LANES;
 use crate::physics::plan::Step;
+
+const LANES: usize = 8;
 
 /// ω·h: a substep is a quarter of the springs' period, about the stiffest that one pass can follow.
 const PHASE: f32 = FRAC_PI_2;

@@ -6,7 +6,7 @@ use super::memory::Memory;
 use super::wall::WallContact;
 use crate::model::Wall;
 use crate::physics::balls::{Balls, Path, Paths, Run};
-use crate::physics::grid::{Grid, Region, Search, Sweep};
+use crate::physics::grid::{Finds, Grid, Region, Search, Sweep};
 use crate::physics::lanes::vectorised;
 use crate::physics::plan::{SKIN, Step};
 use crate::physics::walls;
@@ -108,7 +108,7 @@ impl Group {
 
 #[derive(Default)]
 pub struct Scratch {
-    pairs: Vec<[u32; 2]>,
+    finds: Finds,
     /// A bit for each colour that a ball's contacts have. A batch takes one colour only.
     colors: Vec<u32>,
 }
@@ -129,8 +129,8 @@ impl Lister<'_> {
         vectorised!(simd => {
             let search = self.search(simd, &group.region);
             match group.region.seam_row {
-                Some(row) => search.seam_pairs(row, &mut scratch.pairs),
-                None => search.bulk_pairs(&mut scratch.pairs),
+                Some(row) => search.seam_pairs(row, &mut scratch.finds),
+                None => search.bulk_pairs(&mut scratch.finds),
             }
         });
         self.fill_batches(group, paths, scratch);
@@ -142,7 +142,7 @@ impl Lister<'_> {
     pub fn list_outliers(&self, group: &mut Group, scratch: &mut Scratch) {
         vectorised!(simd => {
             let search = self.search(simd, &group.region);
-            search.outlier_pairs(self.grid.outliers(), &mut scratch.pairs);
+            search.outlier_pairs(self.grid.outliers(), &mut scratch.finds);
         });
         self.fill_batches(group, self.balls.paths(0..self.balls.len()), scratch);
     }
@@ -158,14 +158,14 @@ impl Lister<'_> {
     }
 
     fn fill_batches(&self, group: &mut Group, paths: Paths, scratch: &mut Scratch) {
-        if scratch.pairs.is_empty() {
+        if scratch.finds.pairs.is_empty() {
             return;
         }
         scratch.colors.clear();
         scratch.colors.resize(paths.len(), 0);
         // The batch that each colour is filling. A ball with every colour gets a batch a contact.
         let mut open = [None; u32::BITS as usize + 1];
-        for pair in scratch.pairs.drain(..) {
+        for pair in scratch.finds.pairs.drain(..) {
             let [a, b] = pair.map(|index| index as usize);
             let partner = Partner::Ball(paths.first + b);
             let impulse = self.memory.impulse(self.balls, paths.first + a, partner);
