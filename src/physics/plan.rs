@@ -45,6 +45,10 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn substep(&self) -> f32 {
+        self.duration / self.substeps as f32
+    }
+
     /// The factor on radii when looking for neighbours.
     #[inline(always)]
     pub fn growth(&self) -> f32 {
@@ -121,8 +125,8 @@ impl Plan {
                 all_alike: census.all_alike,
             },
             too_fast: for_speed > 4.0 * MOST_STEPS as f32,
-            // Overlap goes as 1/substeps², so here it has doubled.
-            too_heavy: for_load > 1.4 * affordable.max(steps as f32),
+            // Overlap goes as 1/substeps², so here it is four times what is aimed for.
+            too_heavy: for_load > 2.0 * affordable.max(steps as f32),
         }
     }
 }
@@ -138,15 +142,16 @@ fn steps_for_speed(balls: &Balls) -> f32 {
     quantile(balls.len(), 0.9, radii_a_tick) / TRAVEL
 }
 
-/// Substeps a tick that keep the overlap at the foot of the settled pile under 2% of a diameter.
+/// Substeps a tick that keep the overlap at the foot of the settled pile under 1% of a diameter.
 ///
 /// A contact is a spring of stiffness m·ω²/2 that bears about 0.6 of the weight above it, so under
-/// `depth` balls it gives by 1.2·depth·g/ω². That is 1.7% of a diameter at ω² = 35·depth·g/r, and
-/// a substep is a quarter of a period, so there are ω/(π/2) of them.
+/// `depth` balls it gives by 1.2·depth·g/ω². That is 0.75% of a diameter at ω² = 80·depth·g/r, and
+/// a substep is a quarter of a period, so there are ω/(π/2) of them. A wedged ball bears up to five
+/// times as much.
 fn substeps_for_load(census: &Census, gravity: f32, width: f32) -> f32 {
     let column = census.total_mass * (2.0 * census.small_radius / width).min(1.0);
     // Heaps and stacks stand taller than the level pile.
     let heap = census.count.min(32) as f32;
     let depth = ((column + census.heaviest) / census.light_mass).max(heap);
-    3.8 * (depth * gravity.abs() / census.small_radius).sqrt()
+    5.7 * (depth * gravity.abs() / census.small_radius).sqrt()
 }

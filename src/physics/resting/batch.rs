@@ -10,17 +10,18 @@ use fearless_simd::{f32x4, f32x8};
 
 use super::Added;
 use crate::physics::balls::Balls;
-use crate::physics::impacts::{arbitrary_normal, shares};
+use crate::physics::impacts::arbitrary_normal;
 use crate::physics::plan::Step;
 
-const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// ω·h: a substep is a quarter of the springs' period, about the stiffest that one pass can follow.
 const PHASE: f32 = FRAC_PI_2;
 
 const DAMPING_RATIO: f32 = 10.0;
 
-/// The springs treat any deeper overlap as this fraction of the distance, so it parts gently.
+/// A spring feels at most this fraction of the distance beyond the overlap that its load explains,
+/// so balls that start inside each other part gently.
 const DEEPEST: f32 = 0.1;
 
 /// The constants of one pass over the contacts.
@@ -81,18 +82,16 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Returns whether the batch is now full.
     #[inline(always)]
-    pub fn push(&mut self, pair: [u32; 2], masses: [f32; 2], impulse: f32) -> bool {
+    pub fn push(&mut self, pair: [u32; 2], shares: [f32; 2], impulse: f32) {
         let lane = self.used as usize;
         if lane == 0 {
             self.balls = pair.map(|ball| [ball; LANES]);
         }
         [self.balls[0][lane], self.balls[1][lane]] = pair;
-        [self.shares[0][lane], self.shares[1][lane]] = shares(masses[0], masses[1]);
+        [self.shares[0][lane], self.shares[1][lane]] = shares;
         self.impulse[lane] = impulse;
         self.used += 1;
-        self.used as usize == LANES
     }
 
     /// Measures the contacts at the start of a step, and applies their stored impulses.
@@ -131,8 +130,6 @@ impl Batch {
                 (self.normal[0][lane], self.normal[1][lane]) = arbitrary_normal(ids);
             }
         }
-        let distance = f32x8::load_array(simd, distance);
-        self.gap = (apart - distance).max(distance * -DEEPEST).to_array();
         let parting = f32x8::load_array(simd, vx) * f32x8::load_array(simd, self.normal[0])
             + f32x8::load_array(simd, vy) * f32x8::load_array(simd, self.normal[1]);
         self.parting = (parting * step.damping).to_array();
@@ -143,6 +140,9 @@ impl Batch {
             .simd_gt(1e-15)
             .select(impulse, f32x8::splat(simd, 0.0));
         self.impulse = impulse.to_array();
+        let distance = f32x8::load_array(simd, distance);
+        let explained = impulse * (step.substep() / (PHASE * PHASE));
+        self.gap = (apart - distance).max(distance * -DEEPEST - explained).to_array();
         let sides = [
             gather(simd, added, &self.balls[0]),
             gather(simd, added, &self.balls[1]),

@@ -1,15 +1,19 @@
 //! The contacts that one task solves, and how they are listed.
 
 use super::Added;
-use super::batch::{Batch, Pass};
+use super::batch::{self, Batch, Pass};
 use super::memory::Memory;
 use super::wall::WallContact;
 use crate::model::Wall;
 use crate::physics::balls::{Balls, Path, Paths, Run};
 use crate::physics::grid::{Finds, Grid, Region, Search, Sweep};
+use crate::physics::impacts::shares;
 use crate::physics::lanes::vectorised;
 use crate::physics::plan::{SKIN, Step};
+use crate::physics::tasks::make_room;
 use crate::physics::walls;
+
+const COLORS: usize = u32::BITS as usize;
 
 #[derive(Clone, Copy)]
 pub enum Partner {
@@ -111,6 +115,8 @@ pub struct Scratch {
     finds: Finds,
     /// A bit for each colour that a ball's contacts have. A batch takes one colour only.
     colors: Vec<u32>,
+    /// Each with its impulse and its colour.
+    contacts: Vec<([u32; 2], f32, u32)>,
 }
 
 pub struct Lister<'a> {
@@ -163,26 +169,42 @@ impl Lister<'_> {
         }
         scratch.colors.clear();
         scratch.colors.resize(paths.len(), 0);
-        // The batch that each colour is filling. A ball with every colour gets a batch a contact.
-        let mut open = [None; u32::BITS as usize + 1];
+        scratch.contacts.clear();
+        let mut counts = [0; COLORS + 1];
         for pair in scratch.finds.pairs.drain(..) {
             let [a, b] = pair.map(|index| index as usize);
             let partner = Partner::Ball(paths.first + b);
             let impulse = self.memory.impulse(self.balls, paths.first + a, partner);
-            if !(self.all || impulse > 0.0 || self.may_last(paths.one(a), paths.one(b))) {
-                continue;
+            if self.all || impulse > 0.0 || self.may_last(paths.one(a), paths.one(b)) {
+                let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
+                scratch.colors[a] |= 1u32.unbounded_shl(color);
+                scratch.colors[b] |= 1u32.unbounded_shl(color);
+                counts[color as usize] += 1;
+                scratch.contacts.push((pair, impulse, color));
             }
-            let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
-            scratch.colors[a] |= 1u32.unbounded_shl(color);
-            scratch.colors[b] |= 1u32.unbounded_shl(color);
-            let batch = *open[color as usize].get_or_insert_with(|| {
-                group.batches.push(Batch::default());
-                group.batches.len() - 1
-            });
-            let masses = [a, b].map(|index| self.balls.mass[paths.first + index]);
-            if group.batches[batch].push(pair, masses, impulse) || color == u32::BITS {
-                open[color as usize] = None;
-            }
+        }
+
+        // Batches go colour by colour, so that one need not wait for the last one's results.
+        // A ball with every colour gets a batch for each further contact.
+        let lanes_each = |color: usize| if color == COLORS { batch::LANES } else { 1 };
+        let mut end = 0;
+        let mut next_lane: [usize; COLORS + 1] = std::array::from_fn(|color| {
+            let lanes = (counts[color] * lanes_each(color)).next_multiple_of(batch::LANES);
+            end += lanes;
+            end - lanes
+        });
+        make_room(&mut group.batches, end / batch::LANES);
+        group.batches.resize(end / batch::LANES, Batch::default());
+        for &(pair, impulse, color) in &scratch.contacts {
+            let lane = &mut next_lane[color as usize];
+            let shares = if self.step.all_alike {
+                [0.5; 2]
+            } else {
+                let [a, b] = pair.map(|index| self.balls.mass[paths.first + index as usize]);
+                shares(a, b)
+            };
+            group.batches[*lane / batch::LANES].push(pair, shares, impulse);
+            *lane += lanes_each(color as usize);
         }
     }
 

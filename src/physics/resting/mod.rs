@@ -112,7 +112,7 @@ impl Resting {
 
     /// Moves the balls through the step. Unless `impacts_follow`, it also keeps them all inside.
     pub fn advance(&mut self, balls: &mut Balls, step: &Step, impacts_follow: bool) {
-        let substep = step.duration / step.substeps as f32;
+        let substep = step.substep();
         let scale = self.rescale(substep, step.gravity);
         let begin = |group: &mut Group, added: &mut [Added]| group.begin(balls, step, scale, added);
         self.in_strips(|group, added, earlier| {
