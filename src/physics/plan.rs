@@ -23,6 +23,12 @@ const TRAVEL: f32 = 0.8;
 /// Gravity × step² is at most this many radii.
 const FALL: f32 = 0.05;
 
+/// The overlap that `substeps_for_load` aims for, as a fraction of the distance.
+const FOOT_OVERLAP: f32 = 0.0075;
+
+/// Above this cover the walls may squeeze every ball, and no spring hardens.
+const JAMMING_COVER: f32 = 0.8;
+
 /// What one step needs to know. Times are in ticks.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -38,6 +44,8 @@ pub struct Step {
     pub rest_speed: f32,
     /// How many passes the lasting contacts get in this step.
     pub substeps: u32,
+    /// The overlap, as a fraction of the distance, past which springs harden.
+    pub knee: f32,
     /// Whether this step is its tick's first.
     pub opens_tick: bool,
     /// Whether the balls share one radius and one mass, which saves sorting and reading those.
@@ -110,6 +118,12 @@ impl Plan {
         let duration = 1.0 / steps as f32;
         let for_load = substeps_for_load(census, gravity, world[0]);
         let affordable = ((1 << 20) / census.count.max(1)).clamp(16, 256) as f32;
+        let overload = (for_load / affordable.max(steps as f32)).max(1.0);
+        let knee = if census.area > JAMMING_COVER * world[0] * world[1] {
+            1.0
+        } else {
+            2.0 * FOOT_OVERLAP * overload * overload
+        };
         Self {
             steps,
             step: Step {
@@ -121,12 +135,13 @@ impl Plan {
                 may_rest: gravity != 0.0 || laws.restitution < 1.0,
                 rest_speed: 2.0 * gravity.abs() * duration,
                 substeps: (for_load.clamp(4.0, affordable) * duration).ceil() as u32,
+                knee,
                 opens_tick: true,
                 all_alike: census.all_alike,
             },
             too_fast: for_speed > 4.0 * MOST_STEPS as f32,
             // Overlap goes as 1/substeps², so here it is four times what is aimed for.
-            too_heavy: for_load > 2.0 * affordable.max(steps as f32),
+            too_heavy: overload > 2.0,
         }
     }
 }

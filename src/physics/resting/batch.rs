@@ -20,9 +20,13 @@ const PHASE: f32 = FRAC_PI_2;
 
 const DAMPING_RATIO: f32 = 10.0;
 
+/// How much stiffer a spring is past its knee. That squeezes out the few balls that a falling pile
+/// wedges into a row. If all springs were this stiff, the pile would boil.
+const HARDENING: f32 = 4.0;
+
 /// A spring feels at most this fraction of the distance beyond the overlap that its load explains,
 /// so balls that start inside each other part gently.
-const DEEPEST: f32 = 0.1;
+const DEEPEST: f32 = 0.05;
 
 /// The constants of one pass over the contacts.
 pub struct Pass {
@@ -76,6 +80,8 @@ pub struct Batch {
     shares: [[f32; LANES]; 2],
     normal: [[f32; LANES]; 2],
     gap: [f32; LANES],
+    /// The gap below which the spring hardens.
+    knee: [f32; LANES],
     /// The speed at which free flight widens the gap.
     parting: [f32; LANES],
     pub used: u8,
@@ -141,6 +147,7 @@ impl Batch {
             .select(impulse, f32x8::splat(simd, 0.0));
         self.impulse = impulse.to_array();
         let distance = f32x8::load_array(simd, distance);
+        self.knee = (distance * -step.knee).to_array();
         let explained = impulse * (step.substep() / (PHASE * PHASE));
         self.gap = (apart - distance).max(distance * -DEEPEST - explained).to_array();
         let sides = [
@@ -172,6 +179,8 @@ impl Batch {
             f32x8::splat(simd, 1.0),
             f32x8::splat(simd, 1.0 - pass.softness),
         );
+        let knee = f32x8::load_array(simd, self.knee);
+        let gap = gap.min(knee + (gap - knee) * HARDENING);
         let old = f32x8::load_array(simd, self.impulse);
         let new = ((old - gap * rate - parting) * kept).max(0.0);
         self.impulse = new.to_array();
