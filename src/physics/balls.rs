@@ -230,7 +230,11 @@ impl Path<[f32; LANES]> {
 
     #[inline(always)]
     pub fn into_lanes<S: Simd>(self, simd: S) -> Path<f32x16<S>> {
-        Path::load(simd, [&self.x, &self.y, &self.vx, &self.vy, &self.radius], 0)
+        Path::load(
+            simd,
+            [&self.x, &self.y, &self.vx, &self.vy, &self.radius],
+            0,
+        )
     }
 }
 

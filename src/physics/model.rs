@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use super::balls::Balls;
 use super::publish::publish;
+use super::resting::Resting;
 use super::solver::Solver;
 use super::survey::Census;
 use super::walls::confine;
@@ -102,6 +103,10 @@ impl Model for Solver {
     }
 
     fn resize(&mut self, world: [f64; 2]) -> Result<()> {
+        if self.census.may_jam(self.world) {
+            // Impulses that pushed against the old walls would throw the balls at the new.
+            self.resting = Resting::default();
+        }
         self.world = world.map(|length| length as f32);
         (0..self.count()).for_each(|index| self.bring_inside(index));
         self.resting.disturb();

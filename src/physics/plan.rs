@@ -26,9 +26,6 @@ const FALL: f32 = 0.05;
 /// The overlap that `substeps_for_load` aims for, as a fraction of the distance.
 const FOOT_OVERLAP: f32 = 0.0075;
 
-/// Above this cover the walls may squeeze every ball, and no spring hardens.
-const JAMMING_COVER: f32 = 0.8;
-
 /// What one step needs to know. Times are in ticks.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -46,6 +43,8 @@ pub struct Step {
     pub substeps: u32,
     /// The overlap, as a fraction of the distance, past which springs harden.
     pub knee: f32,
+    /// Likewise, past which they push no harder.
+    pub deepest: f32,
     /// Whether this step is its tick's first.
     pub opens_tick: bool,
     /// Whether the balls share one radius and one mass, which saves sorting and reading those.
@@ -119,11 +118,9 @@ impl Plan {
         let for_load = substeps_for_load(census, gravity, world[0]);
         let affordable = ((1 << 20) / census.count.max(1)).clamp(16, 256) as f32;
         let overload = (for_load / affordable.max(steps as f32)).max(1.0);
-        let knee = if census.area > JAMMING_COVER * world[0] * world[1] {
-            1.0
-        } else {
-            2.0 * FOOT_OVERLAP * overload * overload
-        };
+        let foot = FOOT_OVERLAP * overload * overload;
+        // In a jam every spring would harden, and store enough to throw the balls about.
+        let may_jam = census.may_jam(world);
         Self {
             steps,
             step: Step {
@@ -135,7 +132,8 @@ impl Plan {
                 may_rest: gravity != 0.0 || laws.restitution < 1.0,
                 rest_speed: 2.0 * gravity.abs() * duration,
                 substeps: (for_load.clamp(4.0, affordable) * duration).ceil() as u32,
-                knee,
+                knee: if may_jam { 1.0 } else { 2.0 * foot },
+                deepest: if may_jam { 6.0 * foot } else { 25.0 * foot },
                 opens_tick: true,
                 all_alike: census.all_alike,
             },

@@ -1,19 +1,41 @@
 //! Writing a frame's motions in id order.
+//!
+//! Each task takes a run of balls, whose ids are scattered. No two share an id, so relaxed atomic
+//! stores, which are ordinary stores, let all of them write to the one array.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rayon::prelude::*;
+use zerocopy::FromBytes;
 
 use super::balls::Balls;
+use super::tasks::chunks;
 use crate::frame::{HostMotions, Motion};
 
 pub fn publish(balls: &Balls, host: &mut HostMotions, with_speeds: bool) {
-    host.motions.resize(balls.len(), Motion::default());
-    host.speeds
-        .resize(if with_speeds { balls.len() } else { 0 }, 0.0);
-    for (index, &id) in balls.id.iter().enumerate() {
-        host.motions[id as usize] = Motion {
-            previous: [balls.previous_x[index], balls.previous_y[index]],
-            current: [balls.x[index], balls.y[index]],
-        };
-        if let Some(speed) = host.speeds.get_mut(id as usize) {
-            *speed = (balls.vx[index].powi(2) + balls.vy[index].powi(2)).sqrt();
+    let count = balls.len();
+    host.motions.resize(count, Motion::default());
+    host.speeds.resize(if with_speeds { count } else { 0 }, 0.0);
+    let motions = shared(&mut host.motions).as_chunks::<4>().0;
+    let speeds = shared(&mut host.speeds);
+    chunks(count).for_each(|range| {
+        let ids = &balls.id[range.clone()];
+        let fields = [&balls.previous_x, &balls.previous_y, &balls.x, &balls.y]
+            .map(|field| &field[range.start..][..ids.len()]);
+        for (index, &id) in ids.iter().enumerate() {
+            for (word, field) in motions[id as usize].iter().zip(fields) {
+                word.store(field[index].to_bits(), Ordering::Relaxed);
+            }
         }
-    }
+        if with_speeds {
+            for (index, &id) in range.zip(ids) {
+                let speed = (balls.vx[index].powi(2) + balls.vy[index].powi(2)).sqrt();
+                speeds[id as usize].store(speed.to_bits(), Ordering::Relaxed);
+            }
+        }
+    });
+}
+
+fn shared<T: bytemuck::Pod>(items: &mut [T]) -> &[AtomicU32] {
+    <[AtomicU32]>::mut_from_bytes(bytemuck::cast_slice_mut(items)).expect("made of f32s")
 }

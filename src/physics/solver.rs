@@ -102,6 +102,7 @@ impl Solver {
             }
             self.impacts.finish(&mut self.balls, &self.grid, step);
         }
+        self.resting.part_sunken(&mut self.balls, step);
     }
 
     fn collect_hits(&mut self) {
@@ -118,8 +119,7 @@ impl Solver {
     }
 
     fn warning_for(&self, plan: &Plan) -> Option<&'static str> {
-        if self.census.count > 1 && self.census.area > DENSEST_COVER * self.world[0] * self.world[1]
-        {
+        if self.census.count > 1 && self.census.cover(self.world) > DENSEST_COVER {
             Some("The world is too small for these balls, so they may overlap.")
         } else if plan.too_heavy {
             Some("The load is more than the solver holds, so balls may sink into each other.")

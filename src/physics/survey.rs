@@ -7,9 +7,7 @@ use rayon::prelude::*;
 use super::balls::Balls;
 use super::lanes::{LANES, vectorised};
 use super::plan::Step;
-
-/// Fewer balls than this are not worth a task of their own.
-const BALLS_A_TASK: usize = 32_768;
+use super::tasks::chunks;
 
 /// The value that `fraction` of the balls are below, estimated from evenly spaced ones.
 pub fn quantile(count: usize, fraction: f32, value_of: impl Fn(usize) -> f32) -> f32 {
@@ -35,11 +33,22 @@ pub struct Census {
     pub heaviest: f32,
     pub total_mass: f32,
     /// The area of all the discs.
-    pub area: f32,
+    area: f32,
     pub all_alike: bool,
 }
 
+/// Above this cover the walls may squeeze every ball.
+const JAMMING_COVER: f32 = 0.8;
+
 impl Census {
+    pub fn cover(&self, world: [f32; 2]) -> f32 {
+        self.area / (world[0] * world[1])
+    }
+
+    pub fn may_jam(&self, world: [f32; 2]) -> bool {
+        self.cover(world) > JAMMING_COVER
+    }
+
     pub fn of(balls: &Balls) -> Self {
         let count = balls.len();
         let squares = balls.radius.iter().map(|&radius| f64::from(radius).powi(2));
@@ -70,9 +79,7 @@ impl Survey {
         let count = balls.len();
         let all = balls.paths(0..count);
         let limit = 2.0 * quantile(count, 0.5, |index| step.reach(all.one(index)));
-        (0..count.div_ceil(BALLS_A_TASK))
-            .into_par_iter()
-            .map(|task| task * BALLS_A_TASK..count.min((task + 1) * BALLS_A_TASK))
+        chunks(count)
             .map(|range| vectorised!(simd => Self::of_range(simd, balls, range, step, limit)))
             .reduce(Self::default, |a, b| Self {
                 top_speed: a.top_speed.max(b.top_speed),

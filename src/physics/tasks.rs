@@ -1,6 +1,19 @@
 //! Handing disjoint parts of the arrays to rayon, without allocating.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+/// Fewer balls than this are not worth a task of their own, for a pass that does little to each.
+const BALLS_A_CHUNK: usize = 32_768;
+
+/// The indices below `count`, in runs that are worth a task.
+pub fn chunks(count: usize) -> impl ParallelIterator<Item = Range<usize>> {
+    (0..count.div_ceil(BALLS_A_CHUNK))
+        .into_par_iter()
+        .map(move |chunk| chunk * BALLS_A_CHUNK..count.min((chunk + 1) * BALLS_A_CHUNK))
+}
 
 /// Mutable data that can be cut in two.
 pub trait Divide: Sized + Send {

@@ -151,7 +151,13 @@ impl Probe {
     }
 
     #[inline(never)]
-    fn test_the_rest<S: Simd>(self, simd: S, paths: Paths, sweep: Sweep, pairs: &mut Vec<[u32; 2]>) {
+    fn test_the_rest<S: Simd>(
+        self,
+        simd: S,
+        paths: Paths,
+        sweep: Sweep,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
         let own = paths.one(self.ball as usize);
         simd.vectorize(
             #[inline(always)]

@@ -20,8 +20,8 @@ mod table;
 
 pub use finds::Finds;
 pub use search::Search;
-pub use sweep::Sweep;
 pub use strips::{Region, Strip};
+pub use sweep::Sweep;
 pub use table::Cells;
 
 use super::balls::{Balls, Run};

@@ -6,8 +6,8 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::finds::Finds;
-use super::sweep::Sweep;
 use super::level::Level;
+use super::sweep::Sweep;
 use super::table::Cells;
 use crate::physics::balls::{Path, Paths};
 use crate::physics::lanes::{LANES, first_lanes, set_lanes};
@@ -126,7 +126,11 @@ impl<S: Simd> Search<'_, S> {
         // Balls are in order only as far as their cells, and those past the wall are in the last.
         let cell_width = 1.0 / bulk.columns.per_pixel;
         let wall = cell_width * bulk.columns.count() as f32;
-        let most_shifts = if self.cells.is_in_order(row) { MOST_SHIFTS } else { 0 };
+        let most_shifts = if self.cells.is_in_order(row) {
+            MOST_SHIFTS
+        } else {
+            0
+        };
         for start in balls.clone().step_by(LANES) {
             let own = paths.lanes(self.simd, start);
             let bounds = sweep.bounds_lanes(own);
@@ -155,7 +159,10 @@ impl<S: Simd> Search<'_, S> {
         let balls = self.balls(row);
         for start in balls.clone().step_by(LANES) {
             let bounds = sweep.bounds_lanes(paths.lanes(self.simd, start));
-            let reaches = bulk.rows.at_lanes(bounds[3] + bulk.reach).simd_gt(row as i32);
+            let reaches = bulk
+                .rows
+                .at_lanes(bounds[3] + bulk.reach)
+                .simd_gt(row as i32);
             let lanes = reaches.to_bitmask() as u32 & first_lanes(balls.end - start);
             self.probe_lanes(start, lanes, bounds, row + 1, start, finds);
             self.keep_up(finds);
@@ -191,7 +198,14 @@ impl<S: Simd> Search<'_, S> {
 
     /// Probes a row's columns from index `least` on.
     #[inline(always)]
-    fn probe(&self, seeker: [u32; 2], row: usize, columns: [u32; 2], least: u32, finds: &mut Finds) {
+    fn probe(
+        &self,
+        seeker: [u32; 2],
+        row: usize,
+        columns: [u32; 2],
+        least: u32,
+        finds: &mut Finds,
+    ) {
         let first = self.paths.first as u32;
         self.cells.runs(
             row,

@@ -47,11 +47,12 @@ impl Scratch {
         self.locate_migrants(balls, strip, levels, step);
         let columns = levels[0].columns.count();
         let is_bulk = strip.rows.start < levels[0].rows.count();
-        let cell_count = if is_bulk && strip.rows.len() * columns <= CELLS_A_BALL * strip.balls.len() {
-            vectorised!(_ => self.find_cells_in_full_rows(columns, rows.items, cells.first))
-        } else {
-            self.find_cells(levels, rows, cells.first)
-        };
+        let cell_count =
+            if is_bulk && strip.rows.len() * columns <= CELLS_A_BALL * strip.balls.len() {
+                vectorised!(_ => self.find_cells_in_full_rows(columns, rows.items, cells.first))
+            } else {
+                self.find_cells(levels, rows, cells.first)
+            };
         let starts = &mut cells.items[..=cell_count];
         self.count_cells(starts);
         let first = strip.balls.start as u32;
@@ -123,7 +124,12 @@ impl Scratch {
 
     /// The same for a strip with balls enough to give every row a cell for every column.
     #[inline(always)]
-    fn find_cells_in_full_rows(&mut self, columns: usize, rows: &mut [Row], first_cell: usize) -> usize {
+    fn find_cells_in_full_rows(
+        &mut self,
+        columns: usize,
+        rows: &mut [Row],
+        first_cell: usize,
+    ) -> usize {
         for (number, row) in rows.iter_mut().enumerate() {
             *row = Row::full(first_cell + number * columns, columns);
         }
@@ -170,7 +176,12 @@ pub fn scatter(balls: &Balls, strip: &Strip, places: &[u32], run: &mut Run, step
     scatter_arrays(strip, places, motion, [run.x, run.y, run.vx, run.vy]);
     scatter_arrays(strip, places, [&balls.id], [run.id]);
     if !step.all_alike {
-        scatter_arrays(strip, places, [&balls.radius, &balls.mass], [run.radius, run.mass]);
+        scatter_arrays(
+            strip,
+            places,
+            [&balls.radius, &balls.mass],
+            [run.radius, run.mass],
+        );
     }
     if !step.opens_tick {
         let previous = [&balls.previous_x, &balls.previous_y];

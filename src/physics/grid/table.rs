@@ -109,7 +109,12 @@ impl<'a> Cells<'a> {
     /// Calls `visit` with the balls in columns `left..=right` of `row`, and any that wrap onto the
     /// same cells. They are one run, or two if the columns wrap.
     #[inline(always)]
-    pub(super) fn runs(&self, row: usize, [left, right]: [u32; 2], mut visit: impl FnMut(Range<u32>)) {
+    pub(super) fn runs(
+        &self,
+        row: usize,
+        [left, right]: [u32; 2],
+        mut visit: impl FnMut(Range<u32>),
+    ) {
         let row = self.rows[row - self.first_row];
         let (first, end_of_row) = (row.cell(left), row.first_cell + row.cell_count);
         let end = first + (right - left) + 1;

@@ -23,7 +23,7 @@ use super::lanes::vectorised;
 use super::plan::Step;
 use super::tasks::{PerThread, fan_out};
 use crate::model::Hit;
-pub use pair::{arbitrary_normal, shares};
+pub use pair::{arbitrary_normal, part, shares};
 use queue::Order;
 use replay::{Replay, Scratch};
 

@@ -13,6 +13,9 @@ const SLOP: f32 = 0.002;
 /// Overlapped balls part by at most this fraction of the smaller radius a tick.
 const PARTING_RATE: f32 = 0.1;
 
+/// How far aside an overlapped ball is taken to be, as a fraction of the overlap.
+const SKEW: f32 = 0.25;
+
 /// The second ball as the first sees it, at the end of the step.
 pub struct Pair {
     x: f32,
@@ -105,11 +108,12 @@ pub fn part(run: &mut Run, [a, b]: [usize; 2], step: &Step) {
         return;
     }
     let apart = (pair.x * pair.x + pair.y * pair.y).sqrt();
-    let (normal_x, normal_y) = if apart > 0.0 {
-        (pair.x / apart, pair.y / apart)
-    } else {
-        arbitrary_normal([run.id[a], run.id[b]])
-    };
+    // A line of balls squeezed along a wall would never buckle, so deep overlaps part askew.
+    let skew = SKEW * (pair.distance - apart);
+    let (skew_x, skew_y) = arbitrary_normal([run.id[a], run.id[b]]);
+    let (x, y) = (pair.x + skew_x * skew, pair.y + skew_y * skew);
+    let length = (x * x + y * y).sqrt().max(f32::MIN_POSITIVE);
+    let (normal_x, normal_y) = (x / length, y / length);
     let push = (pair.distance - apart).min(PARTING_RATE * pair.smaller_radius * step.duration);
     let [share_a, share_b] = shares(run.mass[a], run.mass[b]);
     for (ball, push) in [(a, -push * share_a), (b, push * share_b)] {

@@ -228,7 +228,11 @@ impl<S: Simd> Replay<'_, '_, S> {
         let run = &mut *self.run;
         let pair = Pair::new(run.paths().one(a), run.paths().one(b));
         let (change_x, change_y) = pair.rebound(left, self.step.restitution);
-        let [share_a, share_b] = if self.step.all_alike { [0.5; 2] } else { pair::shares(run.mass[a], run.mass[b]) };
+        let [share_a, share_b] = if self.step.all_alike {
+            [0.5; 2]
+        } else {
+            pair::shares(run.mass[a], run.mass[b])
+        };
         let mut strayed = [false; 2];
         for (place, (ball, share)) in [(a, -share_a), (b, share_b)].into_iter().enumerate() {
             let (change_x, change_y) = (change_x * share, change_y * share);

@@ -11,6 +11,7 @@ use fearless_simd::{f32x4, f32x8};
 use super::Added;
 use crate::physics::balls::Balls;
 use crate::physics::impacts::arbitrary_normal;
+use crate::physics::lanes::first_lanes;
 use crate::physics::plan::Step;
 
 pub const LANES: usize = 8;
@@ -24,9 +25,16 @@ const DAMPING_RATIO: f32 = 10.0;
 /// wedges into a row. If all springs were this stiff, the pile would boil.
 const HARDENING: f32 = 4.0;
 
-/// A spring feels at most this fraction of the distance beyond the overlap that its load explains,
-/// so balls that start inside each other part gently.
-const DEEPEST: f32 = 0.05;
+/// A spring feels at most this many times the overlap that its load explains, and this fraction of
+/// the distance more. So it pushes only as hard as it must, and balls that start inside each other
+/// gain little speed.
+const FELT_FACTOR: f32 = 1.5;
+const FELT_MARGIN: f32 = 0.004;
+
+/// A pair is sunken if it overlaps by this fraction of the distance more than its spring feels,
+/// or by more knees than any load gives: then it is locked in a straight line that should buckle.
+const SUNKEN: f32 = 0.03;
+const SUNKEN_KNEES: f32 = 3.0;
 
 /// The constants of one pass over the contacts.
 pub struct Pass {
@@ -100,7 +108,8 @@ impl Batch {
         self.used += 1;
     }
 
-    /// Measures the contacts at the start of a step, and applies their stored impulses.
+    /// Measures the contacts at the start of a step, and applies their stored impulses. Returns a
+    /// bit for each that is sunken.
     #[inline(always)]
     pub fn begin<S: Simd>(
         &mut self,
@@ -109,7 +118,7 @@ impl Batch {
         step: &Step,
         scale: f32,
         added: &mut [Added],
-    ) {
+    ) -> u32 {
         let paths = balls.paths(first..balls.len());
         let mut fields = [[0.0; LANES]; 5];
         for lane in 0..LANES {
@@ -142,19 +151,24 @@ impl Batch {
 
         let impulse = f32x8::load_array(simd, self.impulse) * scale;
         // An impulse that fades away must not linger as a slow subnormal number.
-        let impulse = impulse
-            .simd_gt(1e-15)
-            .select(impulse, f32x8::splat(simd, 0.0));
+        let impulse = (impulse.simd_gt(1e-15)).select(impulse, f32x8::splat(simd, 0.0));
         self.impulse = impulse.to_array();
+
         let distance = f32x8::load_array(simd, distance);
-        self.knee = (distance * -step.knee).to_array();
+        let knee = distance * step.knee;
         let explained = impulse * (step.substep() / (PHASE * PHASE));
-        self.gap = (apart - distance).max(distance * -DEEPEST - explained).to_array();
+        let felt = explained * FELT_FACTOR + distance * FELT_MARGIN;
+        let felt = felt.min(knee + (felt - knee) * (1.0 / HARDENING));
+        let felt = felt.min(distance * step.deepest);
+        self.knee = (-knee).to_array();
+        self.gap = (apart - distance).max(-felt).to_array();
+        let sunken = (felt + distance * SUNKEN).min(knee * SUNKEN_KNEES);
         let sides = [
             gather(simd, added, &self.balls[0]),
             gather(simd, added, &self.balls[1]),
         ];
         self.apply(simd, impulse, sides, added);
+        (distance - apart).simd_gt(sunken).to_bitmask() as u32 & first_lanes(self.used.into())
     }
 
     #[inline(always)]

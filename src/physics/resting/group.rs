@@ -8,7 +8,7 @@ use crate::model::Wall;
 use crate::physics::balls::{Balls, Path, Paths, Run};
 use crate::physics::grid::{Finds, Grid, Region, Search, Sweep};
 use crate::physics::impacts::shares;
-use crate::physics::lanes::vectorised;
+use crate::physics::lanes::{set_lanes, vectorised};
 use crate::physics::plan::{SKIN, Step};
 use crate::physics::tasks::make_room;
 use crate::physics::walls;
@@ -26,6 +26,8 @@ pub struct Group {
     pub region: Region,
     batches: Vec<Batch>,
     walls: Vec<WallContact>,
+    /// Pairs too deep for their springs, with indices into all the balls.
+    pub sunken: Vec<[usize; 2]>,
     /// How far its balls are from where they were listed, in radii.
     pub drift: f32,
 }
@@ -72,7 +74,9 @@ impl Group {
     pub fn begin(&mut self, balls: &Balls, step: &Step, scale: f32, added: &mut [Added]) {
         let first = self.first_ball();
         vectorised!(simd => for batch in &mut self.batches {
-            batch.begin(simd, (balls, first), step, scale, added);
+            for lane in set_lanes(batch.begin(simd, (balls, first), step, scale, added)) {
+                self.sunken.push(batch.balls.map(|side| first + side[lane] as usize));
+            }
         });
         let paths = balls.paths(self.region.balls.clone());
         for contact in &mut self.walls {
@@ -175,7 +179,7 @@ impl Lister<'_> {
             let [a, b] = pair.map(|index| index as usize);
             let partner = Partner::Ball(paths.first + b);
             let impulse = self.memory.impulse(self.balls, paths.first + a, partner);
-            if self.all || impulse > 0.0 || self.may_last(paths.one(a), paths.one(b)) {
+            if self.all || self.may_last(paths.one(a), paths.one(b), impulse) {
                 let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
                 scratch.colors[a] |= 1u32.unbounded_shl(color);
                 scratch.colors[b] |= 1u32.unbounded_shl(color);
@@ -208,16 +212,20 @@ impl Lister<'_> {
         }
     }
 
-    /// Whether a near pair is overlapped, or else slow enough that no impact is due.
-    fn may_last(&self, a: Path, b: Path) -> bool {
+    /// Whether a near pair is overlapped, or bears an `impulse` and still touches, or else is slow
+    /// enough that no impact is due.
+    fn may_last(&self, a: Path, b: Path, impulse: f32) -> bool {
         let (x, y, vx, vy) = (b.x - a.x, b.y - a.y, b.vx - a.vx, b.vy - a.vy);
         let distance = a.radius + b.radius;
-        let overlapped = x * x + y * y < 0.998 * distance * distance;
+        let touching = if impulse > 0.0 { 1.0 } else { 0.998 };
+        let overlapped = x * x + y * y < touching * distance * distance;
         let bearable = self.step.bearable_speed(a.radius.min(b.radius));
         let is_slow = -(x * vx + y * vy) <= bearable * distance;
         // A contact keeps its direction through the step, so the two must not slide far.
         let slide = (vx * vx + vy * vy) * self.step.duration * self.step.duration;
-        overlapped || is_slow && slide < 0.1 * distance * distance
+        // A contact would take an elastic pair's whole approach.
+        let may_yield = is_slow || self.step.restitution < 1.0;
+        overlapped && may_yield || is_slow && slide < 0.1 * distance * distance
     }
 
     fn list_walls(&self, group: &mut Group, paths: Paths) {

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use super::balls::{Balls, Run};
 use super::flight::fly;
 use super::grid::Grid;
+use super::impacts::part;
 use super::plan::{SKIN, Step};
 use super::tasks::{Part, PerThread, fan_out};
 use super::walls::confine;
@@ -153,6 +154,18 @@ impl Resting {
             }
         };
         fan_out(balls.all(), &mut self.strips, &Group::first_ball, &finish);
+    }
+
+    /// Moves apart the pairs that are too deep for their springs. That keeps them inside the walls,
+    /// so it must wait until impacts have seen who crossed one.
+    pub fn part_sunken(&mut self, balls: &mut Balls, step: &Step) {
+        let groups = self.strips.iter_mut().chain(&mut self.seams);
+        let groups = groups.chain([&mut self.outliers]);
+        let mut run = balls.all();
+        for pair in groups.flat_map(|group| group.sunken.drain(..)) {
+            part(&mut run, pair, step);
+            self.is_complete = false;
+        }
     }
 
     /// Adds what the ball with this index leans on.
