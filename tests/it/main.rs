@@ -11,6 +11,7 @@ mod display;
 mod faults;
 mod gpu_physics;
 mod input;
+mod physics;
 mod program;
 mod render;
 mod stress;
