@@ -84,7 +84,7 @@ impl Outcome {
     pub fn rows(&self) -> impl Iterator<Item = [String; 7]> {
         let cost = |ms: Option<f64>| ms.map_or("-".to_owned(), |ms| format!("{ms:.2}"));
         self.steps.iter().map(move |step| {
-            let on_target = step.fps.min(step.ticks_per_s) >= self.target_fps;
+            let on_target = step.rate() >= self.target_fps;
             let held = match (step.held, on_target) {
                 (true, _) => "yes",
                 (false, true) => "too close",

@@ -45,23 +45,29 @@ impl Report {
 
     fn plot(&self) -> Plot<'_> {
         type Cost = fn(&Step) -> Option<f64>;
-        let costs: [(&str, Cost); 4] = [
-            ("tick", |step| Some(step.tick_ms)),
-            ("draw", |step| step.draw_ms),
-            ("publish", |step| step.publish_ms),
-            ("whole frame", |step| step.draw_ms.map(|_| 1e3 / step.fps)),
+        let costs: [(&str, Trace, Cost); 4] = [
+            ("tick", Trace::LineWithDots, |step| Some(step.tick_ms)),
+            ("draw", Trace::LineWithDots, |step| step.draw_ms),
+            ("publish", Trace::LineWithDots, |step| step.publish_ms),
+            // Without dots, so that a cost which is nearly all of it still shows.
+            ("whole frame", Trace::Line, |step| {
+                step.draw_ms.map(|_| 1e3 / step.fps)
+            }),
         ];
         let mut steps = self.outcome.steps.clone();
         steps.sort_by_key(|step| step.balls);
-        let series = costs.into_iter().enumerate().map(|(color, (name, cost))| {
-            let point = |step: &Step| Some([step.balls as f64, cost(step)?]);
-            Series {
-                name,
-                color,
-                trace: Trace::LineWithDots,
-                points: steps.iter().filter_map(point).collect(),
-            }
-        });
+        let series = costs
+            .into_iter()
+            .enumerate()
+            .map(|(color, (name, trace, cost))| {
+                let point = |step: &Step| Some([step.balls as f64, cost(step)?]);
+                Series {
+                    name,
+                    color,
+                    trace,
+                    points: steps.iter().filter_map(point).collect(),
+                }
+            });
         Plot {
             title: "Cost against count",
             x: Axis::log("balls"),

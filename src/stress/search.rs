@@ -1,8 +1,8 @@
 //! Choosing the counts to try.
 //!
 //! The count doubles until one fails, and then the gap is halved until it is within 5%. The answer
-//! must then hold a second time, and half as many again must have failed. Either check can reopen
-//! the search, so one lucky or unlucky second does not decide it.
+//! must then hold a second time, and half as many again must miss the target. Either check can
+//! reopen the search, so one lucky or unlucky second does not decide it.
 
 use super::outcome::{Limit, Outcome, grouped};
 use super::trial::{Goal, Observation, Step, Trial};
@@ -86,7 +86,23 @@ impl Search {
             .filter(|trial| trial.balls == frame.balls);
         if let Some(step) = trial.and_then(|trial| trial.observe(frame, self.goal)) {
             self.steps.push(step);
+            self.narrow_the_margin();
             self.advance();
+        }
+    }
+
+    /// Where the cost hardly depends on the count, the time to spare can be worth half as many
+    /// balls again. It then shrinks until that count holds.
+    fn narrow_the_margin(&mut self) {
+        let best = self.best();
+        let is_found = (self.first_failure()).is_some_and(|step| is_close(best, step.balls));
+        let rates = self.steps_at(half_more(best)).map(Step::rate);
+        let rate = rates.fold(f64::INFINITY, f64::min);
+        if is_found && (self.goal.target_fps..self.goal.pass_rate).contains(&rate) {
+            self.goal.pass_rate = rate;
+            for step in &mut self.steps {
+                step.held = step.rate() >= rate;
+            }
         }
     }
 
@@ -173,10 +189,13 @@ impl Search {
         if self.steps_at(best).count() == 1 {
             return Some(best);
         }
-        let half_more = best + best / 2;
-        let near_it = |step: &Step| (best + best / 3..=half_more).contains(&step.balls);
-        let untried = half_more > best && !self.steps.iter().any(near_it);
-        (untried && half_more <= self.most).then_some(half_more)
+        let more = half_more(best);
+        let settles_it = |step: &Step| {
+            let is_near = (best + best / 3..=more).contains(&step.balls);
+            step.balls == more || (is_near && step.rate() < self.goal.target_fps)
+        };
+        let untried = more > best && !self.steps.iter().any(settles_it);
+        (untried && more <= self.most).then_some(more)
     }
 
     /// The largest count that held every time that it was tried.
@@ -200,6 +219,10 @@ impl Search {
     fn steps_at(&self, balls: usize) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(move |step| step.balls == balls)
     }
+}
+
+fn half_more(balls: usize) -> usize {
+    balls + balls / 2
 }
 
 fn is_close(low: usize, high: usize) -> bool {

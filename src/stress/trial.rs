@@ -1,4 +1,7 @@
 //! Measuring one count: a warm-up, then the rates and the mean costs.
+//!
+//! A pile costs little as it falls and five times as much once it has landed. So a count that keeps
+//! up is measured again for as long as its ticks keep getting dearer.
 
 use std::time::Duration;
 
@@ -8,6 +11,11 @@ const WARM_UP_SECONDS: f64 = 0.5;
 const MEASURED_SECONDS: f64 = 1.0;
 /// However slow they are, a warm-up and a measurement each take this many frames.
 const FEWEST_FRAMES: u32 = 3;
+/// A tick that costs this many times what it did in the round before is getting dearer.
+const RISE: f64 = 1.15;
+/// A tick that takes less of a frame than this is too cheap for a rise to matter.
+const NOTABLE_SHARE: f64 = 0.1;
+const MOST_ROUNDS: u32 = 6;
 
 /// One frame, as the search is told of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +43,13 @@ pub struct Step {
     pub held: bool,
 }
 
+impl Step {
+    /// The lower of its two rates.
+    pub fn rate(&self) -> f64 {
+        self.fps.min(self.ticks_per_s)
+    }
+}
+
 /// What a count must do to hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -46,8 +61,11 @@ pub struct Goal {
 
 pub struct Trial {
     pub balls: usize,
-    warm: bool,
-    /// The frame after which the warm-up or the measurement began.
+    /// 0 is the warm-up.
+    round: u32,
+    /// The mean of the round before.
+    earlier_tick_ms: f64,
+    /// The frame after which the round began.
     start: Option<Observation>,
     frames: u32,
     cost_sums: [f64; 3],
@@ -57,7 +75,8 @@ impl Trial {
     pub fn new(balls: usize) -> Self {
         Self {
             balls,
-            warm: false,
+            round: 0,
+            earlier_tick_ms: 0.0,
             start: None,
             frames: 0,
             cost_sums: [0.0; 3],
@@ -68,7 +87,7 @@ impl Trial {
     pub fn observe(&mut self, frame: Observation, goal: Goal) -> Option<Step> {
         // A reset of the scene in the middle starts the trial again.
         let Some(start) = self.start.filter(|start| start.ticks <= frame.ticks) else {
-            self.begin(frame, false);
+            self.begin(frame, 0, 0.0);
             return None;
         };
         self.frames += 1;
@@ -79,23 +98,28 @@ impl Trial {
         let ticks = (frame.ticks - start.ticks) as f64;
         // Fast counts need not take the full time: enough frames and ticks tell as much.
         let done = f64::from(self.frames).min(ticks) / goal.target_fps;
-        let over = match self.warm {
-            false => seconds.max(done) >= WARM_UP_SECONDS,
-            true => seconds.max(done / 2.0) >= MEASURED_SECONDS,
+        let over = match self.round {
+            0 => seconds.max(done) >= WARM_UP_SECONDS,
+            _ => seconds.max(done / 2.0) >= MEASURED_SECONDS,
         };
         if !over || self.frames < FEWEST_FRAMES || seconds == 0.0 {
             return None;
         }
-        if !self.warm {
-            self.begin(frame, true);
+        let step = self.step(seconds, ticks, goal);
+        let notable_ms = NOTABLE_SHARE * 1e3 / goal.target_fps;
+        let is_rising = step.tick_ms > notable_ms.max(self.earlier_tick_ms * RISE);
+        let keeps_up = step.held || step.rate() >= goal.target_fps;
+        if self.round == 0 || (keeps_up && is_rising && self.round < MOST_ROUNDS) {
+            self.begin(frame, self.round + 1, step.tick_ms);
             return None;
         }
-        Some(self.step(seconds, ticks, goal))
+        Some(step)
     }
 
-    fn begin(&mut self, frame: Observation, warm: bool) {
+    fn begin(&mut self, frame: Observation, round: u32, earlier_tick_ms: f64) {
         *self = Self {
-            warm,
+            round,
+            earlier_tick_ms,
             start: Some(frame),
             ..Self::new(self.balls)
         };

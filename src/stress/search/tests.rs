@@ -96,6 +96,28 @@ fn a_machine_that_slows_down_gets_its_later_capacity() {
 }
 
 #[test]
+fn where_the_cost_is_nearly_flat_half_as_many_again_still_misses_the_target() {
+    // 90% of a frame is spent whatever the count, so 8% to spare would leave 26,000 balls.
+    let cost = |balls| 0.9 * BUDGET_MS + 0.1 * linear(balls, 100_000);
+    let (outcome, seconds) = run(unlimited(), |balls, _| Some([0.0, cost(balls)]));
+    assert!((66_667..=100_000).contains(&outcome.max_balls), "{outcome}");
+    assert!(seconds < 60.0);
+}
+
+#[test]
+fn a_scene_that_gets_dearer_is_judged_once_it_has() {
+    let (mut count, mut tick) = (0, 0.0);
+    let (outcome, seconds) = run(unlimited(), |balls, _| {
+        tick = if count == balls { tick + 1.0 } else { 0.0 };
+        count = balls;
+        let landed = f64::min(tick / 240.0, 1.0);
+        Some([(0.2 + 0.8 * landed) * linear(balls, 50_000), 0.0])
+    });
+    assert_found(&outcome, 50_000);
+    assert!(seconds < 60.0);
+}
+
+#[test]
 fn it_stops_at_the_most_balls_allowed() {
     let search = Search::flat_out(60.0, 5_500, false);
     let (outcome, _) = run(search, |_, _| Some([1.0, 0.0]));
