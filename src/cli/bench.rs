@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::machine::{MEASURED_SIZE, Machine, print_json, tick_bar};
+use super::machine::{MEASURED_SIZE, Machine, print_json, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::gpu::Gpu;
 use crate::pacing::{Sample, Spread};
@@ -105,8 +105,12 @@ fn measure(args: &Args) -> Result<Figures> {
 fn time_frames(mut workload: Workload, count: u64) -> Result<Vec<Costs>> {
     // The first frame also sizes buffers and compiles shaders, which no later one does.
     workload.run_frame()?;
-    let frames = tick_bar(count)?.wrap_iter(0..count);
-    frames.map(|_| workload.run_frame()).collect()
+    let (bar, mut costs) = (tick_bar(count)?, Vec::new());
+    for _ in bar.wrap_iter(0..count) {
+        costs.push(workload.run_frame()?);
+        warn(&mut workload.simulation, &bar);
+    }
+    Ok(costs)
 }
 
 impl fmt::Display for Figures {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::options::AdapterOption;
 use crate::gpu::Gpu;
 use crate::render::{Draw, Offscreen};
-use crate::simulation::{Backend, Physics};
+use crate::simulation::{Backend, Physics, Simulation};
 
 /// What `bench` and `stress` draw unless told otherwise.
 pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
@@ -51,6 +51,13 @@ impl Machine {
 /// Writes a line to stderr, whose being closed is no reason to stop.
 pub fn tell(line: impl std::fmt::Display) {
     writeln!(io::stderr(), "{line}").ok();
+}
+
+/// Shows each of the solver's warnings once, above the bar.
+pub fn warn(simulation: &mut Simulation, bar: &ProgressBar) {
+    if let Some(warning) = simulation.new_warning() {
+        bar.suspend(|| tell(format_args!("warning: {warning}")));
+    }
 }
 
 /// A bar on stderr, if that is a terminal. It leaves nothing behind.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use super::machine::{Machine, tell, tick_bar};
+use super::machine::{Machine, tell, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::frame::Frame;
 use crate::record::{Format, Moment, Timeline, record};
@@ -70,27 +70,24 @@ pub fn run(args: Args) -> Result<()> {
         // Stopping by an error removes the unfinished file.
         ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
         let go_on = || !INTERRUPTED.load(Ordering::Relaxed);
-        record(
-            (&args.out, format),
-            size,
-            timeline,
-            |Moment { tick, fraction }| {
-                while simulation.tick() < tick && go_on() {
-                    simulation.step()?;
-                    bar.inc(1);
-                }
-                ensure!(go_on(), "interrupted");
-                simulation.publish(&mut frame)?;
-                screen.draw(
-                    &frame,
-                    &Shot {
-                        fraction,
-                        ..Shot::default()
-                    },
-                )?;
-                screen.picture()
-            },
-        )
+        let draw = |Moment { tick, fraction }| {
+            while simulation.tick() < tick && go_on() {
+                simulation.step()?;
+                warn(&mut simulation, &bar);
+                bar.inc(1);
+            }
+            ensure!(go_on(), "interrupted");
+            simulation.finish()?;
+            warn(&mut simulation, &bar);
+            simulation.publish(&mut frame)?;
+            let shot = Shot {
+                fraction,
+                ..Shot::default()
+            };
+            screen.draw(&frame, &shot)?;
+            screen.picture()
+        };
+        record((&args.out, format), size, timeline, draw)
     })?;
     tell(format_args!("Wrote {out} ({}x{}).", size[0], size[1]));
     Ok(())

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use indicatif::HumanCount;
 
 use super::machine::{MEASURED_SIZE, Machine, print_json, tell};
 use super::options;
@@ -99,10 +100,15 @@ fn run_headless(args: &Args, setup: &Setup, size: Option<[u32; 2]>) -> Result<Ou
         backend: &machine.backend,
         gpu: machine.gpu.as_ref(),
         screen: machine.screen.as_mut(),
+        warning: None,
     };
     let mut show = progress();
-    headless.run(&mut search, |search| {
+    headless.run(&mut search, move |search| {
         show(search.fraction(), search.progress());
     })?;
+    if let Some((balls, warning)) = headless.warning {
+        let balls = HumanCount(balls as u64);
+        tell(format_args!("warning: at {balls} balls: {warning}"));
+    }
     Ok(search.outcome(machine.gpu.as_ref().map(Gpu::name)))
 }

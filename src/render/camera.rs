@@ -75,11 +75,6 @@ impl Camera {
         self.zoom <= 1.0
     }
 
-    /// Magnification, relative to the fitted view.
-    pub fn zoom(&self) -> f64 {
-        self.zoom
-    }
-
     /// Drags the world by `delta` screen units.
     pub fn pan(&mut self, view: &View, delta: [f64; 2]) {
         let middle = view.to_world([0, 1].map(|axis| view.viewport[axis] / 2.0 - delta[axis]));

@@ -15,6 +15,8 @@ pub struct Headless<'a> {
     pub backend: &'a Backend,
     pub gpu: Option<&'a Gpu>,
     pub screen: Option<&'a mut Offscreen>,
+    /// The smallest count at which the solver had a warning, and the warning.
+    pub warning: Option<(usize, &'static str)>,
 }
 
 impl Headless<'_> {
@@ -55,6 +57,12 @@ impl Headless<'_> {
                 draw_ms: costs.draw_ms,
             });
         }
+        let warning = workload
+            .simulation
+            .model()
+            .warning()
+            .map(|text| (balls, text));
+        self.warning = self.warning.into_iter().chain(warning).min();
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::program::{ballpit, output, refusal};
+use crate::program::{SceneFile, ballpit, output, refusal};
 
 fn figures(options: &str) -> Value {
     let words: Vec<_> = "bench --json"
@@ -75,6 +75,25 @@ fn the_table_has_a_row_for_each_cost_that_was_measured() {
     };
     assert_eq!(rows("--size=64x48"), [true; 3]);
     assert_eq!(rows("--no-draw"), [true, false, false]);
+}
+
+#[test]
+fn physics_on_the_gpu_names_its_adapter_even_without_drawing() {
+    let figures = figures("gas --balls 500 --ticks 2 --physics gpu --no-draw");
+    assert_eq!(figures["physics"], "gpu");
+    assert!(figures["adapter"].is_string() && figures["draw_ms"].is_null());
+}
+
+#[test]
+fn bench_and_render_pass_on_the_solvers_warning_once() {
+    let balls = "[[ball]]\nposition = [15, 15]\n".repeat(3);
+    let scene = SceneFile::new(format!("world = [31, 31]\n{balls}"));
+    let out = format!("--out={}.png", scene.path());
+    for [command, option] in [["bench", "--no-draw"], ["render", &out]] {
+        let run = ballpit(&[command, scene.path(), "--ticks", "5", option]).unwrap();
+        let stderr = String::from_utf8(run.stderr).unwrap();
+        assert_eq!(stderr.matches("warning: ").count(), 1, "{stderr}");
+    }
 }
 
 #[test]

@@ -74,6 +74,12 @@ fn a_picture_shows_the_balls_where_the_trace_has_them() {
 }
 
 #[test]
+fn a_ball_on_the_gpu_is_drawn_where_it_has_flown() {
+    let picture = picture(glide().path(), "--ticks 30 --physics gpu");
+    assert_at(find(&picture, RED), [80.0, 30.0], 0.3);
+}
+
+#[test]
 fn a_picture_has_the_size_of_the_world_or_fits_it_into_the_one_given() {
     let scene = glide();
     let natural = picture(scene.path(), "");
