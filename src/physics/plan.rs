@@ -20,6 +20,12 @@ const MOST_STEPS: u32 = 64;
 /// keeps the cells small.
 const TRAVEL: f32 = 0.8;
 
+/// Where even the most steps leave them more than this, a tick covers less time instead.
+const MOST_TRAVEL: f32 = 3.2;
+
+/// This many balls can afford any speed.
+const UNHURRIED_BALLS: usize = 256;
+
 /// Gravity × step² is at most this many radii.
 const FALL: f32 = 0.05;
 
@@ -114,7 +120,15 @@ impl Plan {
         } else {
             (wanted.ceil() as u32).next_power_of_two()
         };
-        let duration = 1.0 / steps as f32;
+        // Longer paths would each cross so many others that the time goes as the count squared.
+        let haste = for_speed * TRAVEL / (MOST_TRAVEL * steps as f32);
+        let too_fast = haste > 1.0 && census.count > UNHURRIED_BALLS;
+        let duration = 1.0
+            / if too_fast {
+                haste * steps as f32
+            } else {
+                steps as f32
+            };
         let for_load = substeps_for_load(census, gravity, world[0]);
         let affordable = ((1 << 20) / census.count.max(1)).clamp(16, 256) as f32;
         let overload = (for_load / affordable.max(steps as f32)).max(1.0);
@@ -137,7 +151,7 @@ impl Plan {
                 opens_tick: true,
                 all_alike: census.all_alike,
             },
-            too_fast: for_speed > 4.0 * MOST_STEPS as f32,
+            too_fast,
             // Overlap goes as 1/substeps², so here it is four times what is aimed for.
             too_heavy: overload > 2.0,
         }

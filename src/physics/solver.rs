@@ -124,7 +124,7 @@ impl Solver {
         } else if plan.too_heavy {
             Some("The load is more than the solver holds, so balls may sink into each other.")
         } else if plan.too_fast {
-            Some("Most balls are too fast for the solver, so some collisions may be missed.")
+            Some("Most balls are too fast for the solver, so it runs them in slow motion.")
         } else {
             None
         }

@@ -50,7 +50,9 @@ fn gas_keeps_its_energy_and_its_balls_apart() {
 fn gas_collides_as_often_as_hard_discs_do() {
     let rows = trace("gas", "--ticks 100 --balls 6000");
     let ticks = ticks(&rows);
-    let pairs = ticks[50..].windows(2).flat_map(|two| two[0].iter().zip(two[1]));
+    let pairs = ticks[50..]
+        .windows(2)
+        .flat_map(|two| two[0].iter().zip(two[1]));
     // A wall leaves one component as it was.
     let untouched = mean(pairs.map(|(a, b)| f64::from(a.vx == b.vx || a.vy == b.vy)));
     let theory = 4.0 * 1.063 * (mean_square_speed(ticks[0]) / 2.0 / PI).sqrt() / 2.0;
@@ -94,9 +96,26 @@ fn the_two_gases_of_mixing_spread_into_each_other() {
 
 #[test]
 fn every_physical_scene_has_one_trace_on_any_number_of_threads() {
-    for scene in ["demo", "gas", "pile", "cradle", "billiards", "brownian", "mixing"] {
+    for scene in [
+        "demo",
+        "gas",
+        "pile",
+        "cradle",
+        "billiards",
+        "brownian",
+        "mixing",
+    ] {
         let on = |threads| {
-            output(&["trace", scene, "--ticks", "150", "--every", "150", "--threads", threads])
+            output(&[
+                "trace",
+                scene,
+                "--ticks",
+                "150",
+                "--every",
+                "150",
+                "--threads",
+                threads,
+            ])
         };
         let expected = on("1");
         assert!(on("2") == expected && on("5") == expected, "{scene}");

@@ -149,7 +149,7 @@ impl Impacts {
     ) {
         // A jammed or collapsing cluster collides without end, so each ball has a ration. Small
         // scenes can afford long chains, such as a light ball between a heavy one and a wall.
-        let ration = (32_768 / count.max(1)).max(16) as u16;
+        let ration = (32_768.0 * step.duration / count as f32).max(16.0) as u16;
         vectorised!(simd => {
             Replay { simd, run, cells, step, ration, watched: self.watched, scratch }.run(seeds)
         });

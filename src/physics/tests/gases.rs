@@ -136,3 +136,13 @@ fn a_huge_ball_or_a_fast_one_meets_every_ball_in_its_way() {
         }
     }
 }
+
+#[test]
+fn a_gas_too_fast_to_follow_is_slowed_down_and_says_so() {
+    let setup = Setup::gas(30, 0.3, 10_000.0);
+    let mut solver = setup.start(ELASTIC);
+    let after = solver.after(2);
+    assert!(solver.warning().unwrap().contains("slow motion"));
+    assert_near(temperature(&after), temperature(&setup.bodies), 1e-4);
+    assert_inside(&after, setup.world);
+}
