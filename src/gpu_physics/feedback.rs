@@ -18,6 +18,8 @@ use crate::model::{Hit, Wall};
 const LAG: usize = 5;
 /// A warning shows for this many ticks after its cause.
 const WARNING_TICKS: u32 = 60;
+/// A blow squashes a pile for a moment. Only an overlap that lasts this many ticks is a load.
+const SQUASHED_TICKS: u32 = 30;
 const WARNINGS: [(u32, &str); 3] = [
     (
         CROWDED,
@@ -48,6 +50,8 @@ struct Known {
     paces: VecDeque<Pace>,
     /// The ticks left for each of `WARNINGS`.
     warnings: [u32; 3],
+    /// How many ticks in a row have ended `SQUASHED`.
+    squashed: u32,
     hits: Vec<Hit>,
     /// The speed of the last ball that was thrown, and the ticks until a tally has seen it.
     thrown: (f32, usize),
@@ -167,6 +171,13 @@ impl Known {
             impacts: 2.0 * tally.impacts as f32 / count as f32,
             busy_rounds: tally.busy_rounds.div_ceil(steps),
         });
+        self.squashed = match tally.trouble & SQUASHED {
+            0 => 0,
+            _ => SQUASHED_TICKS.min(self.squashed + 1),
+        };
+        if self.squashed < SQUASHED_TICKS {
+            tally.trouble &= !SQUASHED;
+        }
         for (ticks, (bit, _)) in self.warnings.iter_mut().zip(WARNINGS) {
             *ticks = match tally.trouble & bit {
                 0 => ticks.saturating_sub(1),

@@ -17,7 +17,7 @@ use crate::gpu::{Gpu, Ticket, TooLarge};
 const SUBMISSIONS_IN_FLIGHT: usize = 16;
 /// Threads dispatched in a piece: some tens of milliseconds on a small GPU, and in software.
 const HARDWARE_PIECE: u64 = 1 << 26;
-const SOFTWARE_PIECE: u64 = 1 << 19;
+const SOFTWARE_PIECE: u64 = 1 << 17;
 const USAGE: Usage = Usage::STORAGE.union(Usage::COPY_SRC).union(Usage::COPY_DST);
 
 pub type Name = &'static str;

@@ -65,7 +65,7 @@ impl Setup {
             }
             (Rules::Classic, Backend::Gpu(_)) => Err(InputError::new(
                 "classic rules take the pairs one after another in double precision, so they run \
-                 only on the CPU",
+                 only on the CPU. Use CPU physics",
             ))?,
             (Rules::Physical, Backend::Cpu) => {
                 let bodies = bodies.map(|body| inside(body, world));

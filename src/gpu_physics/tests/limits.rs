@@ -103,8 +103,10 @@ fn an_overflow_is_reported_and_loses_no_ball() {
 #[test]
 fn a_crushing_load_is_reported() {
     let mut balls = [190.0, 170.0].map(|y| ball([10.0, y], [0.0; 2], 10.0));
-    balls[1].mass = 1e12;
-    let mut solver = solver(&balls, [20.0, 200.0], laws(1.0, 0.0));
-    assert_inside(&after(&mut solver, 10), [20.0, 200.0]);
-    assert!(solver.warning().is_some());
+    balls[1].mass = 1e6 * balls[0].mass;
+    let mut solver = solver(&balls, [20.0, 200.0], laws(0.02, 0.0));
+    let bodies = after(&mut solver, 70);
+    assert_inside(&bodies, [20.0, 200.0]);
+    assert!(worst_overlap(&bodies) > 0.1);
+    assert!(solver.warning().is_some_and(|text| text.contains("load")));
 }
