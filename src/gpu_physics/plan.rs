@@ -155,7 +155,8 @@ impl Setting {
         let for_fastest = if all.count > FEW {
             pace.top_speed / (MAX_CELLS_CROSSED * CELL_RADII * all.smallest)
         } else {
-            0.0
+            // Each wall takes a round, and a step has some dozens.
+            pace.top_speed / (8.0 * self.world[0].min(self.world[1]))
         };
         let wanted = [for_bulk, for_impacts, for_fastest, steps_to_rest(pull, all)];
         wanted.into_iter().fold(1.0, f32::max).ceil().min(MAX_STEPS)
