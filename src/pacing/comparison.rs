@@ -134,7 +134,7 @@ impl Comparison {
                 format!("{:.1}", it.low_1pct_fps),
                 format!("{:.2}", it.interval_ms.sd),
                 format!("{:.2}", it.animation_error_ms.rms),
-                format!("{:+.2}", it.speed_error_pct),
+                format!("{:+.2}", it.speed_error_pct).replace("-0.00", "+0.00"),
                 known(it.repeated_per_s),
                 known(it.skipped_per_s),
                 known(it.cpu_pct),

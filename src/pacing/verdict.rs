@@ -98,7 +98,10 @@ fn describe(it: &Figures) -> String {
             clauses.push("shows one new frame at every refresh".into());
         }
     }
-    format!("{} {}.", it.pacing, clauses.join(" and "))
+    match &clauses[..] {
+        [first, second, third] => format!("{} {first}, {second} and {third}.", it.pacing),
+        _ => format!("{} {}.", it.pacing, clauses.join(" and ")),
+    }
 }
 
 #[cfg(test)]

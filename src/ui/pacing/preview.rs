@@ -68,10 +68,10 @@ impl Preview {
                 }
             });
             let key = [
-                (theme::MUTED, "where it should be"),
-                (theme::ACCENT, "shown at a refresh"),
+                (theme::MUTED, "true place"),
+                (theme::ACCENT, "as shown"),
                 (theme::WARN, "repeated"),
-                (theme::BAD, "after a skipped frame"),
+                (theme::BAD, "after a skip"),
             ];
             widgets::legend(ui, &key);
             show_settings(ui, &mut settings.model);
