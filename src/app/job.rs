@@ -12,6 +12,7 @@ use crate::pacing::clock::millis;
 use crate::pacing::{Comparing, Comparison, FrameRecord, Mode, Plan, Trial};
 use crate::session::{Command, SPEEDS};
 use crate::sim::Sim;
+use crate::simulation::Physics;
 use crate::stress::{Observation, Outcome, Search, affordable_balls};
 use crate::ui::Stress;
 
@@ -129,6 +130,15 @@ impl Job {
 }
 
 impl Hunt {
+    fn outcome(&self, adapter: &str, sim: &Sim) -> Outcome {
+        let mut outcome = self.search.outcome(Some(adapter.into()));
+        if sim.snapshot().status.physics == Physics::Gpu {
+            outcome.reason += ". In a window, ticks and frames wait for each other on the GPU, so \
+                               either may get the blame; --headless times them apart";
+        }
+        outcome
+    }
+
     fn frame(&mut self, drawn: &Drawn, controls: &mut Controls) {
         let (snapshot, report) = (controls.sim.snapshot(), &controls.pacer.report);
         let status = &snapshot.status;
@@ -279,7 +289,7 @@ impl Jobs {
                     .map_or(Comparing::Idle, Comparing::Done);
             }
             Some(Job::Stress(hunt)) => {
-                self.outcome = is_done.then(|| hunt.search.outcome(Some(adapter.clone())));
+                self.outcome = is_done.then(|| hunt.outcome(adapter, controls.sim));
                 self.stress = self
                     .outcome
                     .as_ref()

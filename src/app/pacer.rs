@@ -144,7 +144,6 @@ impl<'a> Pacer<'a> {
         self.last_drawn = timing.began;
         self.report.tick_length = snapshot.tick_length;
         if !snapshot.status.running {
-            self.interrupt();
             return Ok(None);
         }
         self.schedule.drew(timing.asked, self.interval(snapshot));

@@ -152,6 +152,10 @@ impl<'a> Running<'a> {
         self.sim.update();
         self.relay.pump();
         let snapshot = self.sim.snapshot();
+        // This may be the last picture for a long while, and must not show the old rates.
+        if !snapshot.status.running {
+            self.pacer.interrupt();
+        }
         let began = clock::now();
         let blend = snapshot.stamp.blend(began);
         clock::spin_until(began + self.pacer.take_work(snapshot));

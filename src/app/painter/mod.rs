@@ -93,6 +93,7 @@ impl Painter {
             portion: subject.portion,
         };
         let mut encoder = self.gpu.encoder("window");
+        let was_splatted = self.world.splatted();
         let drawn = self
             .world
             .draw(&mut encoder, &target, &subject.snapshot.frame, &shot);
@@ -109,7 +110,11 @@ impl Painter {
         Ok(Painted {
             platform: egui.platform_output,
             actions: output.actions,
-            repaint_delay: egui.viewport_output[&ViewportId::ROOT].repaint_delay,
+            // The interface has just named the method of the picture before.
+            repaint_delay: match self.world.splatted() == was_splatted {
+                true => egui.viewport_output[&ViewportId::ROOT].repaint_delay,
+                false => Duration::ZERO,
+            },
             error: drawn.err(),
         })
     }
