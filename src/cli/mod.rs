@@ -69,8 +69,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let arguments = order::command_first(std::env::args_os().collect(), Cli::command());
-    match dispatch(Cli::parse_from(arguments)) {
+    match dispatch() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -81,7 +80,9 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(cli: Cli) -> Result<()> {
+fn dispatch() -> Result<()> {
+    let arguments = order::command_first(std::env::args_os().collect(), Cli::command())?;
+    let cli = Cli::parse_from(arguments);
     match cli.command {
         None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),

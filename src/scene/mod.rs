@@ -28,7 +28,7 @@ use std::time::Duration;
 pub use built_in::{BuiltIn, built_ins};
 pub use crowd::{Crowd, Layout};
 pub use effects::{ColorCycle, Text};
-pub use error::InputError;
+pub use error::{InputError, suggestion};
 pub use load::Overrides;
 
 use crate::ball::{Ball, Color};
