@@ -29,7 +29,8 @@ fn vertex(
     @location(4) speed: f32,
 ) -> Quad {
     var ball = place(motion, radius, color, shape);
-    if params.speed_scale > 0.0 {
+    // On a condition of uniforms alone, lavapipe recompiles the shader for every draw, and leaks it.
+    if params.speed_scale * ball.radius > 0.0 {
         ball.color = speed_color(speed);
     }
     if ball.radius < OUTLINED_RADIUS {

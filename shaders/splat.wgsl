@@ -37,7 +37,8 @@ fn splat(@builtin(global_invocation_id) invocation: vec3u) {
     if ball.radius >= params.splat_radius {
         return;
     }
-    if params.speed_scale > 0.0 {
+    // The radius is there for the same reason as in quads.wgsl.
+    if params.speed_scale * ball.radius > 0.0 {
         ball.color = speed_color(speeds[id]);
     }
 
