@@ -3,8 +3,6 @@
 //! This crate is an application. Its only public item is [`run`]; the command line, the scene
 //! format and the output formats are its interface. `docs/architecture.md` maps the modules.
 
-#![allow(dead_code)]
-
 mod app;
 mod ball;
 mod classic;
