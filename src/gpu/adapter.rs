@@ -14,6 +14,8 @@ pub struct UnknownAdapter {
 pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
     let descriptor = wgpu::InstanceDescriptor {
         display,
+        // There are no indirect calls, and wgpu's check of them fails to open OpenGL 3.3.
+        flags: wgpu::InstanceFlags::default() - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
     wgpu::Instance::new(descriptor.with_env())

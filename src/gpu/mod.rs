@@ -6,6 +6,7 @@
 //! submission on its own thread (see `relay`).
 
 mod adapter;
+mod caps;
 mod fault;
 mod relay;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result};
 
 pub use adapter::{UnknownAdapter, instance};
+pub use caps::Caps;
 pub use fault::{Fault, TooLarge};
 pub use relay::{Relay, Ticket};
 #[cfg(test)]
@@ -38,28 +40,6 @@ pub struct Gpu {
     faults: Arc<fault::Log>,
     submissions: Arc<relay::Submissions>,
     made_once: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Caps {
-    /// Compute shaders, and storage buffers for them and for fragment shaders.
-    pub compute: bool,
-    pub timestamps: bool,
-    /// The CPU stands in for a GPU, so its timings say nothing about one.
-    pub software: bool,
-}
-
-impl Caps {
-    fn of(adapter: &wgpu::Adapter) -> Self {
-        use wgpu::DownlevelFlags as Flags;
-        let flags = adapter.get_downlevel_capabilities().flags;
-        Self {
-            compute: flags.contains(Flags::COMPUTE_SHADERS | Flags::FRAGMENT_STORAGE)
-                && adapter.limits().max_storage_buffers_per_shader_stage >= 4,
-            timestamps: adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY),
-            software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-        }
-    }
 }
 
 impl Gpu {
@@ -86,8 +66,8 @@ impl Gpu {
             format!("cannot open {name}; update its driver, or choose another with --adapter")
         })?;
         Ok(Self {
-            caps: Caps::of(&adapter),
             faults: fault::Log::watch(&device),
+            caps: Caps::of(&adapter, &device),
             submissions: Arc::default(),
             made_once: Arc::default(),
             instance,

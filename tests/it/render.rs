@@ -138,6 +138,21 @@ fn opengl_gives_the_same_picture() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn opengl_that_claims_compute_and_cannot_compile_it_draws_quads() {
+    // What NVIDIA's driver offers, played by Mesa.
+    let version_3_3 = [
+        ("WGPU_BACKEND", "gl"),
+        ("MESA_GL_VERSION_OVERRIDE", "3.3"),
+        ("MESA_GLSL_VERSION_OVERRIDE", "330"),
+    ];
+    let quads = picture("gas", "--size 200x200 --draw quads");
+    let old = picture_with("gas", "--size 200x200", &version_3_3);
+    let differences = quads.iter().zip(old.iter()).map(|(a, b)| a.abs_diff(*b));
+    assert!(differences.max().unwrap() <= 3);
+}
+
 /// The frames of a recording as ffmpeg decodes them, and its length in seconds.
 fn play(path: &Path, [width, height]: [u32; 2]) -> (Vec<RgbImage>, f64) {
     let run = |program: &str, before: &str, after: &str| {
