@@ -83,7 +83,14 @@ impl Feedback {
             if self.known.paces.is_empty() {
                 self.receive(gpu)?;
             }
-            self.known.pace = self.known.paces.pop_front().unwrap_or_default();
+            let seen = self.known.paces.pop_front().unwrap_or_default();
+            // Rounds are given up one a tick. A crowd starts with its balls apart, so its first
+            // ticks need fewer than those that they steer.
+            let kept_rounds = self.known.pace.busy_rounds.saturating_sub(1);
+            self.known.pace = Pace {
+                busy_rounds: seen.busy_rounds.max(kept_rounds),
+                ..seen
+            };
         }
         let (speed, ticks) = self.known.thrown;
         self.known.thrown = if ticks > 1 {

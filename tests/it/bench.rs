@@ -78,6 +78,15 @@ fn the_table_has_a_row_for_each_cost_that_was_measured() {
 }
 
 #[test]
+fn a_large_gas_on_the_gpu_has_rounds_enough_from_its_quiet_start() {
+    let line = "bench gas --balls 1000000 --ticks 12 --physics gpu --no-draw";
+    let mut command = ballpit(&line.split(' ').collect::<Vec<_>>());
+    let run = command.assert().success();
+    let said = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(!said.contains("warning"), "{said}");
+}
+
+#[test]
 fn physics_on_the_gpu_names_its_adapter_even_without_drawing() {
     let figures = figures("gas --balls 500 --ticks 2 --physics gpu --no-draw");
     assert_eq!(figures["physics"], "gpu");
