@@ -101,8 +101,8 @@ pub fn arbitrary_normal(ids: [u32; 2]) -> (f32, f32) {
     ((1.0 - slope * slope) * scale, 2.0 * slope * scale)
 }
 
-/// Moves an overlapped pair a little apart, and leaves its velocities alone.
-pub fn part(run: &mut Run, [a, b]: [usize; 2], step: &Step) {
+/// Moves an overlapped pair apart by at most `share` of the overlap, and leaves its velocities alone.
+pub fn part(run: &mut Run, [a, b]: [usize; 2], share: f32, step: &Step) {
     let pair = Pair::new(run.paths().one(a), run.paths().one(b));
     if !pair.overlaps(0.0) {
         return;
@@ -114,7 +114,8 @@ pub fn part(run: &mut Run, [a, b]: [usize; 2], step: &Step) {
     let (x, y) = (pair.x + skew_x * skew, pair.y + skew_y * skew);
     let length = (x * x + y * y).sqrt().max(f32::MIN_POSITIVE);
     let (normal_x, normal_y) = (x / length, y / length);
-    let push = (pair.distance - apart).min(PARTING_RATE * pair.smaller_radius * step.duration);
+    let push =
+        (share * (pair.distance - apart)).min(PARTING_RATE * pair.smaller_radius * step.duration);
     let [share_a, share_b] = shares(run.mass[a], run.mass[b]);
     for (ball, push) in [(a, -push * share_a), (b, push * share_b)] {
         let radius = run.radius[ball];

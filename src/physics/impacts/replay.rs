@@ -104,7 +104,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         self.scratch.due = due;
         let scratch = self.scratch;
         for pair in scratch.overlapped.drain(..) {
-            pair::part(self.run, pair.map(|index| index as usize), self.step);
+            pair::part(self.run, pair.map(|index| index as usize), 1.0, self.step);
         }
         for ball in scratch.bounced.drain(..) {
             scratch.bounces[ball as usize] = 0;

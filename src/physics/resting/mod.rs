@@ -10,6 +10,7 @@
 mod batch;
 mod group;
 mod memory;
+mod sunken;
 mod wall;
 
 use rayon::prelude::*;
@@ -17,7 +18,6 @@ use rayon::prelude::*;
 use super::balls::{Balls, Run};
 use super::flight::fly;
 use super::grid::Grid;
-use super::impacts::part;
 use super::plan::{SKIN, Step};
 use super::tasks::{Part, PerThread, fan_out};
 use super::walls::confine;
@@ -163,7 +163,7 @@ impl Resting {
         let groups = groups.chain([&mut self.outliers]);
         let mut run = balls.all();
         for pair in groups.flat_map(|group| group.sunken.drain(..)) {
-            part(&mut run, pair, step);
+            sunken::ease(&mut run, pair, step);
             self.is_complete = false;
         }
     }

@@ -84,6 +84,19 @@ fn balls_squeezed_by_the_walls_come_apart_calmly() {
 }
 
 #[test]
+fn a_row_squeezed_on_the_ground_buckles() {
+    for (seed, gravity) in (200..208).zip([WEIGHT, -WEIGHT].into_iter().cycle()) {
+        let setup = Setup::seeded_gas(seed, 16, 0.4, 0.1);
+        let mut solver = setup.start(laws(gravity, 0.0));
+        solver
+            .resize(setup.world.map(|length| 0.72 * length))
+            .unwrap();
+        let worst = worst_overlap(&solver.after(900));
+        assert!(worst < 0.05, "seed {seed}: {worst}");
+    }
+}
+
+#[test]
 fn removing_balls_keeps_the_first_ids() {
     let (mut solver, _) = settled_pile();
     let before = solver.after(0);

@@ -54,7 +54,11 @@ impl Setup {
 
     /// `across`² balls of radius 1 on a shaken square lattice, with Gaussian velocities.
     fn gas(across: usize, cover: f64, rms_speed: f64) -> Self {
-        let mut random = Pcg64::seed_from_u64(1);
+        Self::seeded_gas(1, across, cover, rms_speed)
+    }
+
+    fn seeded_gas(seed: u64, across: usize, cover: f64, rms_speed: f64) -> Self {
+        let mut random = Pcg64::seed_from_u64(seed);
         let pitch = (PI / cover).sqrt();
         let play = pitch / 2.0 - 1.0;
         let bodies = (0..across * across).map(|id| {
