@@ -5,22 +5,17 @@
 
 mod app;
 mod ball;
-mod classic;
 mod cli;
+mod device;
+mod error;
 mod frame;
-mod gpu;
-mod gpu_physics;
-mod model;
+mod output;
 mod pacing;
-mod physics;
-mod record;
 mod render;
-mod report;
-mod save;
 mod scene;
 mod session;
-mod sim;
 mod simulation;
+mod solver;
 mod stress;
 mod ui;
 

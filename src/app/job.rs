@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use super::pacer::Pacer;
 use super::view::View;
+use crate::app::sim_thread::Sim;
 use crate::pacing::clock::millis;
 use crate::pacing::{Comparing, Comparison, FrameRecord, Mode, Plan, Trial};
 use crate::session::{Command, SPEEDS};
-use crate::sim::Sim;
 use crate::simulation::Physics;
 use crate::stress::{Observation, Outcome, Search, affordable_balls};
 use crate::ui::Stress;

@@ -9,6 +9,7 @@ mod pacer;
 mod painter;
 mod running;
 mod shell;
+mod sim_thread;
 mod surface;
 mod view;
 
@@ -18,9 +19,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
+use crate::error::InputError;
 use crate::pacing::{Comparison, FrameLog, Mode, Plan};
 use crate::render::Draw;
-use crate::scene::{InputError, Overrides, Scene};
+use crate::scene::{Overrides, Scene};
 use crate::session::SPEEDS;
 use crate::simulation::Physics;
 use crate::stress::Outcome;

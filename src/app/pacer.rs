@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::surface::Offer;
+use crate::app::sim_thread::{Sim, Snapshot};
 use crate::pacing::{
     Activity, FrameLog, FrameRecord, FrameSchedule, LoopReport, Meter, Mode, NextFrame, Spans,
 };
-use crate::sim::{Sim, Snapshot};
 
 /// While ticks pace the frames, the interface gets one of its own only after this long, so that it
 /// stays alive under slow ticks and adds nothing to fast ones.

@@ -13,10 +13,10 @@ use super::pacer::{Pacer, Timing};
 use super::painter::Subject;
 use super::view::View;
 use super::{Visit, shell};
-use crate::gpu::Relay;
+use crate::app::sim_thread::Sim;
+use crate::device::Relay;
 use crate::pacing::{Mode, clock};
 use crate::session::Command;
-use crate::sim::Sim;
 use crate::simulation::Physics;
 use crate::ui::Action;
 

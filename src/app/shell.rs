@@ -13,8 +13,8 @@ use super::job::Jobs;
 use super::running::Running;
 use super::view::View;
 use super::{Setup, Visit};
+use crate::app::sim_thread::Sim;
 use crate::session::Session;
-use crate::sim::Sim;
 use crate::simulation::{Backend, Physics};
 
 /// Set by Ctrl-C, or by a request to terminate.

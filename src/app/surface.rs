@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::window::Window;
 
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 use crate::pacing::{Mode, PresentMode};
 
 /// A surface that is lost this many times in a row is not coming back.
@@ -219,7 +219,7 @@ mod tests {
         fn configure(&mut self, size: [u32; 2], _: PresentMode) -> Result<()> {
             if self.refusals > 0 {
                 self.refusals -= 1;
-                return Err(crate::gpu::Fault::OutOfMemory.into());
+                return Err(crate::device::Fault::OutOfMemory.into());
             }
             self.configured.push(size);
             Ok(())

@@ -12,7 +12,7 @@ use winit::window::{Fullscreen, Window};
 use super::Setup;
 use super::painter::{Painted, Painter, Subject};
 use super::surface::{Offer, Surface, WindowSwapchain};
-use crate::gpu::{self, Gpu};
+use crate::device::{self, Gpu};
 use crate::pacing::{PresentMode, clock};
 use crate::simulation::{Backend, Physics};
 
@@ -49,7 +49,7 @@ impl View {
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.context("cannot open a window")?);
 
-        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let instance = device::instance(Some(Box::new(event_loop.owned_display_handle())));
         // With no driver there is no surface either, and the missing adapter is the better message.
         let surface = instance.create_surface(Arc::clone(&window));
         let gpu = Gpu::new(instance, surface.as_ref().ok(), setup.adapter.as_deref())?;

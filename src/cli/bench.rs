@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::machine::{MEASURED_SIZE, Machine, print_json, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
-use crate::gpu::Gpu;
+use crate::device::Gpu;
+use crate::error::InputError;
 use crate::pacing::{Sample, Spread};
-use crate::scene::InputError;
 use crate::simulation::{Physics, Simulation};
 use crate::stress::{Costs, Workload};
 
@@ -92,7 +92,7 @@ fn measure(args: &Args) -> Result<Figures> {
         ticks: args.ticks,
         threads: rayon::current_num_threads(),
         physics: args.solver.physics,
-        simd: crate::physics::simd_name(),
+        simd: crate::solver::cpu::simd_name(),
         adapter: machine.gpu.as_ref().map(Gpu::name),
         size,
         drawn_as: splatted.map(|splatted| if splatted { "splats" } else { "quads" }),

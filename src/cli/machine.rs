@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::options::AdapterOption;
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 use crate::render::{Draw, Offscreen};
 use crate::simulation::{Backend, Physics, Simulation};
 

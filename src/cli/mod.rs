@@ -21,8 +21,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::gpu::UnknownAdapter;
-use crate::scene::InputError;
+use crate::device::UnknownAdapter;
+use crate::error::InputError;
 
 const EXAMPLES: &str = "\
 Examples:

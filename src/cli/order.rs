@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::scene::{InputError, built_ins, suggestion};
+use crate::error::InputError;
+use crate::scene::{built_ins, suggestion};
 
 /// Moves the first word that names a command, and is no option's value, to the front.
 pub fn command_first(

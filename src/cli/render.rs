@@ -7,10 +7,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::machine::{Machine, tell, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
+use crate::error::InputError;
 use crate::frame::Frame;
-use crate::record::{Format, Moment, Timeline, record};
+use crate::output::record::{Format, Moment, Timeline, record};
 use crate::render::Shot;
-use crate::scene::{InputError, Scene};
+use crate::scene::Scene;
 use crate::simulation::Simulation;
 
 /// Without `--size`, a picture is no larger than this.

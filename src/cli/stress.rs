@@ -10,9 +10,9 @@ use super::machine::{MEASURED_SIZE, Machine, print_json, tell};
 use super::options;
 use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
-use crate::gpu::Gpu;
-use crate::report;
-use crate::scene::InputError;
+use crate::device::Gpu;
+use crate::error::InputError;
+use crate::output::report;
 use crate::stress::{Headless, Outcome, Report, Search, affordable_balls};
 
 /// Below this a step takes too long, and above it timers are too coarse.
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
         scene: setup.scene.name.clone(),
         physics: setup.physics,
         threads: setup.pool.current_num_threads(),
-        simd: crate::physics::simd_name(),
+        simd: crate::solver::cpu::simd_name(),
         headless,
         size,
         outcome: match headless {

@@ -9,8 +9,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::options::{AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::app::{self, Setup, Visit};
+use crate::output::save::save;
 use crate::pacing::{FrameLog, MAX_WORK_MS, Mode};
-use crate::save::save;
 
 /// Over a year.
 const MAX_SECONDS: f64 = 1e8;

@@ -11,8 +11,8 @@ use super::instances::{Instances, PLACEMENT, Placement};
 use super::layout::Layout;
 use super::pipeline::{self, Factory, Recipe, instances};
 use crate::ball::Color;
+use crate::device::Gpu;
 use crate::frame::{Grid, Stroke, Style};
-use crate::gpu::Gpu;
 
 /// A grid fades out between these pitches (logical pixels), before it turns into a grey wash.
 const GRID_FADE: [f64; 2] = [3.0, 8.0];

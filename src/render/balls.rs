@@ -11,8 +11,8 @@ use wgpu::BufferUsages as Usage;
 
 use super::pipeline::{self, Factory, Recipe, instances};
 use super::radii::Radii;
+use crate::device::Gpu;
 use crate::frame::{Frame, Look, Motion, Motions};
-use crate::gpu::Gpu;
 
 /// Balls in a chunk: 32 MiB of motions, where the smallest binding limit is 128 MiB.
 pub const CHUNK: usize = 1 << 21;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use wgpu::TextureFormat as Format;
 
 use super::pipeline::{self, Factory, Recipe};
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 
 /// The format in which to draw for a target of `format`.
 pub fn working_format(format: Format) -> Format {

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages as Usage;
 
 use crate::ball::Color;
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 
 pub const PLACEMENT: [wgpu::VertexAttribute; 2] =
     wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4];

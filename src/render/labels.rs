@@ -10,8 +10,8 @@ use image::GrayImage;
 use super::instances::{PLACEMENT, Placement};
 use super::params::Params;
 use super::pipeline::{self, Factory, Recipe, instances};
+use crate::device::Gpu;
 use crate::frame::Label;
-use crate::gpu::Gpu;
 
 /// Larger text is made at this size in pixels and stretched, which bounds the work at any zoom.
 const LARGEST_EM: f32 = 512.0;

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::instances::Instances;
 use super::pipeline::{self, Factory, Recipe, instances};
+use crate::device::Gpu;
 use crate::frame::Line;
-use crate::gpu::Gpu;
 
 pub const LINE: [wgpu::VertexAttribute; 3] =
     wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32, 2 => Unorm8x4];

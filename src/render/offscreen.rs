@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 
 use super::{Draw, Renderer, Shot, Target, Viewport};
+use crate::device::Gpu;
 use crate::frame::Frame;
-use crate::gpu::Gpu;
 
 pub struct Offscreen {
     gpu: Gpu,

@@ -2,7 +2,7 @@
 
 use wgpu::{BlendComponent, BlendFactor as Factor, BlendState};
 
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 
 #[derive(Clone, Copy)]
 pub struct Shader {

@@ -14,8 +14,8 @@ use super::pipeline::{self, Factory};
 use super::splat::Splats;
 use super::{Draw, MARGIN, Shot, Target};
 use crate::ball::Color;
+use crate::device::{Gpu, Timer};
 use crate::frame::Frame;
-use crate::gpu::{Gpu, Timer};
 
 /// Balls of a smaller radius in pixels may be splatted. At this size, 6 × 6 pixels at most, a
 /// splat costs a software adapter about what a quad does.

@@ -10,7 +10,7 @@ use wgpu::BufferUsages as Usage;
 use super::balls::Balls;
 use super::params::Params;
 use super::pipeline::{self, Factory, Recipe};
-use crate::gpu::Gpu;
+use crate::device::Gpu;
 
 pub const WORKGROUP_SIZE: usize = 128;
 const BYTES_PER_PIXEL: u64 = 8;

@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use image::RgbaImage;
 
 use super::*;
+use crate::device::{self, Gpu};
 use crate::frame::{Frame, HostMotions, Look, Motion, Motions, Style};
-use crate::gpu::{self, Gpu};
 
 const BLACK: Color = Color::rgb(0, 0, 0);
 const WHITE: Color = Color::rgb(255, 255, 255);
@@ -57,7 +57,7 @@ fn frame(world: [f32; 2], discs: impl IntoIterator<Item = Disc>) -> Frame {
 }
 
 fn offscreen(size: [u32; 2], draw: Draw) -> Offscreen {
-    Offscreen::new(&gpu::for_tests(), size, draw).unwrap()
+    Offscreen::new(&device::for_tests(), size, draw).unwrap()
 }
 
 fn shoot(offscreen: &mut Offscreen, frame: &Frame, shot: Shot) -> RgbaImage {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Crowd, Growth, InputError, Scene, limits};
+use super::{Crowd, Growth, Scene, limits};
+use crate::error::InputError;
 
 impl Scene {
     /// Scales the crowds in proportion, or adds one if there is none, until the scene has `count`

@@ -6,9 +6,9 @@ use std::ops::{Range, RangeInclusive};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::InputError;
-use super::error::{excerpt, hint, suggestion};
+use super::hints::{excerpt, hint, suggestion};
 use crate::ball::Color;
+use crate::error::InputError;
 
 pub type Result<T> = std::result::Result<T, InputError>;
 pub type Keys = &'static [&'static str];

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::error::suggestion;
-use super::{BuiltIn, InputError, Scene, Text, built_ins, limits, read};
+use super::hints::suggestion;
+use super::{BuiltIn, Scene, Text, built_ins, limits, read};
+use crate::error::InputError;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Overrides {

@@ -8,8 +8,8 @@ mod built_in;
 mod count;
 mod crowd;
 mod effects;
-mod error;
 mod fields;
+mod hints;
 pub mod limits;
 mod load;
 mod place;
@@ -28,13 +28,14 @@ use std::time::Duration;
 pub use built_in::{BuiltIn, built_ins};
 pub use crowd::{Crowd, Layout};
 pub use effects::{ColorCycle, Text};
-pub use error::{InputError, suggestion};
+pub use hints::suggestion;
 pub use load::Overrides;
 
 use crate::ball::{Ball, Color};
+use crate::error::InputError;
 use crate::frame::Style;
-use crate::model::Laws;
 use crate::pacing::Mode;
+use crate::solver::Laws;
 
 /// For balls whose file names no colour. Each reads on both dark and white backgrounds.
 pub const PALETTE: [Color; 6] = [

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Grid, Stroke, Style};
-use crate::model::Laws;
 use crate::pacing::Mode;
+use crate::solver::Laws;
 
 #[rustfmt::skip]
 pub const SCENE_KEYS: Keys = &[

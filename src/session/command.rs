@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::model::Laws;
 use crate::scene::Rules;
 use crate::simulation::Backend;
+use crate::solver::Laws;
 
 /// Positions, distances and velocities are in world pixels and ticks.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use crate::model::Model;
+use crate::solver::Model;
 
 pub const BINS: usize = 24;
 /// The histogram ends at this many times the rms speed. A gas has one ball in 8,000 beyond it.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::measure::Measurements;
 use crate::ball::Body;
 use crate::frame::Motion;
-use crate::model::{Hit, Laws};
 use crate::scene::Rules;
 use crate::simulation::Physics;
+use crate::solver::{Hit, Laws};
 
 #[derive(Clone, Debug, Default)]
 pub struct Status {

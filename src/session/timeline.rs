@@ -11,9 +11,9 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use super::status::TickStory;
-use crate::model::Laws;
 use crate::scene::Rules;
 use crate::simulation::Simulation;
+use crate::solver::Laws;
 
 /// The most that snapshots take together.
 pub const REWIND_BUDGET_BYTES: usize = 256 << 20;

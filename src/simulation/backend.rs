@@ -7,10 +7,11 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::ball::Body;
-use crate::classic::Classic;
-use crate::gpu::Gpu;
-use crate::model::{Laws, Model};
-use crate::scene::{ClassicRules, InputError, Rules};
+use crate::device::Gpu;
+use crate::error::InputError;
+use crate::scene::{ClassicRules, Rules};
+use crate::solver::classic::Classic;
+use crate::solver::{Laws, Model};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,11 +70,11 @@ impl Setup {
             ))?,
             (Rules::Physical, Backend::Cpu) => {
                 let bodies = bodies.map(|body| inside(body, world));
-                Box::new(crate::physics::Solver::new(bodies, world, laws))
+                Box::new(crate::solver::cpu::Solver::new(bodies, world, laws))
             }
             (Rules::Physical, Backend::Gpu(gpu)) => {
                 let bodies = bodies.map(|body| inside(body, world));
-                Box::new(crate::gpu_physics::Solver::new(gpu, bodies, world, laws)?)
+                Box::new(crate::solver::gpu::Solver::new(gpu, bodies, world, laws)?)
             }
         })
     }

@@ -22,8 +22,8 @@ pub use self::backend::{Backend, Physics, available_memory};
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};
-use crate::model::{Laws, Model};
 use crate::scene::{Listed, Rules, Scene};
+use crate::solver::{Laws, Model};
 
 /// The length of the trails that [`Simulation::set_trails`] adds.
 const TRAIL_TICKS: usize = 90;

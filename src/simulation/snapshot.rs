@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Simulation;
 use crate::ball::{Ball, Body, Shape};
-use crate::save::save;
+use crate::output::save::save;
 use crate::scene::{Listed, Scene, limits};
 
 /// No `[[ball]]` table is shorter.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::ball::Color;
 use crate::frame::{Line, Look};
-use crate::model::Model;
+use crate::solver::Model;
 
 #[derive(Clone, Default)]
 pub struct Trails(Vec<Trail>);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Observation, Search, Workload};
-use crate::gpu::{Fault, Gpu};
+use crate::device::{Fault, Gpu};
 use crate::render::Offscreen;
 use crate::scene::Scene;
 use crate::simulation::{Backend, Simulation};

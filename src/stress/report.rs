@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::{Outcome, Step};
-use crate::report::{self, Axis, Plot, Series, Trace};
+use crate::output::report::{self, Axis, Plot, Series, Trace};
 use crate::simulation::Physics;
 
 /// An outcome, and the conditions under which it was measured.

@@ -1,4 +1,4 @@
-//! `--physics gpu` through the commands. Its physics is tested in `src/gpu_physics`.
+//! `--physics gpu` through the commands. Its physics is tested in `src/solver/gpu`.
 
 use serde_json::Value;
 use tempfile::TempDir;

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::{ClippedPrimitive, PlatformOutput, RawInput, Rect, TexturesDelta, ViewportId};
 
-use crate::gpu::Gpu;
+use crate::app::sim_thread::Snapshot;
+use crate::device::Gpu;
 use crate::pacing::{LoopReport, clock};
 use crate::render::{Draw, Renderer, Shot, Target, Viewport};
-use crate::sim::Snapshot;
 use crate::ui::{self, Action, Graphics, Stress, Ui};
 
 pub struct Painter {

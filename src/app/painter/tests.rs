@@ -1,7 +1,7 @@
 use wgpu::{TextureFormat, TextureUsages as Usage};
 
 use super::*;
-use crate::gpu::{Fault, testing};
+use crate::device::{Fault, testing};
 use crate::session::testing::Driver;
 
 const SIZE: [u32; 2] = [800, 600];

@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::window::{WindowOptions, milliseconds, progress, seconds};
+use crate::app;
+use crate::output::report;
 use crate::pacing::{Comparison, DisplayModel, Mode, Plan, Row, Source};
-use crate::{app, report};
 
 const MAX_SECONDS: f64 = 3600.0;
 const MEASURED_LENGTH: Duration = Duration::from_secs(4);

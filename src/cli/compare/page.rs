@@ -3,8 +3,8 @@
 use anyhow::Result;
 use maud::{Markup, html};
 
+use crate::output::report::{self, Axis, Plot, Series, Trace};
 use crate::pacing::{Comparison, Figures, Run, Sample, Source};
-use crate::report::{self, Axis, Plot, Series, Trace};
 
 /// The position error is that of a ball this fast, in pixels a second.
 const BALL_SPEED: f64 = 240.0;

@@ -118,7 +118,7 @@ fn a_half_drawn_frame_has_only_the_first_balls() {
 
 /// Moves a frame's motions and speeds into buffers, as the GPU solver would leave them.
 fn move_to_device(frame: &mut Frame) {
-    let gpu = gpu::for_tests();
+    let gpu = device::for_tests();
     let mut encoder = gpu.encoder("test");
     let mut upload = |bytes: &[u8]| {
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;

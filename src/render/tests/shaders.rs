@@ -6,8 +6,8 @@ use super::super::instances::{PLACEMENT, Placement};
 use super::super::params::Params;
 use super::super::pipeline::*;
 use super::super::{balls, lines, splat};
+use crate::device::testing::{layout, validate};
 use crate::frame::{Line, Look};
-use crate::gpu::testing::{layout, validate};
 
 /// The size of a struct and the offsets of some of its fields, as `layout` gives them.
 macro_rules! rust_layout {

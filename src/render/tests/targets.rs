@@ -47,7 +47,7 @@ fn sampler() -> Frame {
 }
 
 fn draw_into(format: Format, viewport: Viewport, scale_factor: f32, frame: &Frame) -> RgbaImage {
-    let gpu = gpu::for_tests();
+    let gpu = device::for_tests();
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let view = &gpu.texture("test", SIZE, format, usage).unwrap();
     let target = Target {
@@ -90,7 +90,7 @@ fn opengl_draws_what_the_default_adapter_does() {
         .expect("this test needs OpenGL; on Debian, install libegl1 and libgl1-mesa-dri");
     let frame = sampler();
     for draw in [Draw::Quads, Draw::Auto] {
-        let [expected, found] = [&gpu::for_tests(), &gl].map(|gpu| {
+        let [expected, found] = [&device::for_tests(), &gl].map(|gpu| {
             shoot(
                 &mut Offscreen::new(gpu, SIZE, draw).unwrap(),
                 &frame,
@@ -103,7 +103,7 @@ fn opengl_draws_what_the_default_adapter_does() {
 
 #[test]
 fn without_compute_it_stays_with_quads_and_says_so() {
-    let mut gpu = gpu::for_tests();
+    let mut gpu = device::for_tests();
     gpu.caps.compute = false;
     let frame = crowd(50, |_| WHITE);
     let mut offscreen = Offscreen::new(&gpu, [50, 50], Draw::Auto).unwrap();
@@ -162,7 +162,7 @@ fn a_viewport_that_is_empty_or_outside_the_target_shows_only_margin() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let gpu = gpu::testing::private();
+    let gpu = device::testing::private();
     let mut offscreen = Offscreen::new(&gpu, SIZE, Draw::Auto).unwrap();
     offscreen.draw(&sampler(), &Shot::default()).unwrap();
     gpu.device.destroy();
@@ -180,13 +180,13 @@ fn the_device_times_a_picture() {
     // Reading the picture is another round trip, by which time the timestamps are back.
     shoot(&mut offscreen, &sampler(), Shot::default());
     let timed = offscreen.renderer.gpu_ms().is_some_and(|ms| ms > 0.0);
-    assert_eq!(timed, gpu::for_tests().caps.timestamps);
+    assert_eq!(timed, device::for_tests().caps.timestamps);
 }
 
 #[test]
 fn a_steady_frame_allocates_no_more_for_a_larger_crowd() {
     // wgpu allocates as it records, so the renderer's own share shows only as growth.
-    let gpu = gpu::testing::private();
+    let gpu = device::testing::private();
     let bytes = [30, 300].map(|side| {
         let mut frame = crowd(side, |_| RED);
         let mut offscreen = Offscreen::new(&gpu, [64, 64], Draw::Auto).unwrap();

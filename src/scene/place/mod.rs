@@ -22,8 +22,9 @@ use rand_pcg::Pcg64Mcg;
 
 use self::layouts::{Area, Jammed, Patience};
 use self::room::{Disc, Room};
-use super::{Crowd, InputError, Layout, Scene, disc_area, limits};
+use super::{Crowd, Layout, Scene, disc_area, limits};
 use crate::ball::{Ball, Body, Shape};
+use crate::error::InputError;
 
 /// Of a honeycomb, π/√12. No crowd is placed more densely.
 const DENSEST_COVER: f64 = 0.9069;

@@ -3,8 +3,9 @@ use std::f64::consts::PI;
 use proptest::prelude::*;
 
 use crate::ball::{Ball, Body};
+use crate::error::InputError;
+use crate::scene::Scene;
 use crate::scene::testing::{built_in, cases};
-use crate::scene::{InputError, Scene};
 
 fn bodies(scene: &Scene) -> Result<Vec<Body>, InputError> {
     Ok(scene.populate()?.map(|ball| ball.body).collect())

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{Hit, Wall};
+use crate::solver::{Hit, Wall};
 
 fn measuring() -> Command {
     Command::Show(Overlays {

@@ -6,7 +6,7 @@ mod rewind;
 
 use super::testing::Driver;
 use super::*;
-use crate::model::Laws;
+use crate::solver::Laws;
 
 fn click(at: [f64; 2]) -> [Command; 2] {
     [

@@ -1,6 +1,6 @@
 use super::*;
 use crate::ball::Body;
-use crate::gpu::testing;
+use crate::device::testing;
 use crate::scene::Rules;
 use crate::simulation::Physics;
 

@@ -3,8 +3,8 @@
 use egui::{Button, Ui};
 
 use crate::ball::Body;
-use crate::model::{Hit, Wall};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
+use crate::solver::{Hit, Wall};
 use crate::ui::marks::ARROW_TICKS;
 use crate::ui::{Action, Input, theme, widgets};
 

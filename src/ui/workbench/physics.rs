@@ -2,9 +2,9 @@
 
 use egui::{Button, Slider, Ui};
 
-use crate::model::Laws;
 use crate::scene::{Rules, limits};
 use crate::session::{Command, SPEEDS, Status};
+use crate::solver::Laws;
 use crate::ui::{Action, widgets};
 
 #[derive(Default)]

@@ -1,0 +1,5 @@
+//! The files that Ballpit writes: recordings and reports, each saved whole or not at all.
+
+pub mod record;
+pub mod report;
+pub mod save;

@@ -1,0 +1,74 @@
+//! Saving what the renderer draws: one tick as a PNG, or a run as a GIF or an MP4.
+
+mod gif;
+mod mp4;
+mod palette;
+mod timeline;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use image::buffer::ConvertBuffer;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{RgbImage, RgbaImage};
+
+pub use timeline::{Moment, Timeline};
+
+use crate::output::save::{save, save_via_path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Png,
+    Gif,
+    Mp4,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            "mp4" => Some(Self::Mp4),
+            _ => None,
+        }
+    }
+
+    /// The most frames a second that players show faithfully.
+    pub fn most_fps(self) -> f64 {
+        match self {
+            // Browsers slow a frame of less than 20 ms down to 100 ms.
+            Self::Gif => 50.0,
+            Self::Png | Self::Mp4 => 240.0,
+        }
+    }
+}
+
+/// Asks `draw` for each picture that the file needs, in order of time. The file is opened first,
+/// so that a bad path costs no time, and takes its name last.
+pub fn record(
+    (path, format): (&Path, Format),
+    size: [u32; 2],
+    timeline: Timeline,
+    mut draw: impl FnMut(Moment) -> Result<RgbaImage>,
+) -> Result<()> {
+    ensure!(
+        !path.is_dir(),
+        "cannot write {}: it is a directory",
+        path.display()
+    );
+    let fps = timeline.fps;
+    match format {
+        Format::Png => save(path, |file| {
+            let picture: RgbImage = draw(timeline.end())?.convert();
+            let encoder =
+                PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
+            Ok(picture.write_with_encoder(encoder)?)
+        }),
+        Format::Gif => save(path, |file| {
+            gif::write(file, size, fps, timeline.moments().map(draw))
+        }),
+        Format::Mp4 => save_via_path(path, |file| {
+            mp4::write(file, size, fps, timeline.moments().map(draw))
+        }),
+    }
+}

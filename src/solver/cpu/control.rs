@@ -1,0 +1,137 @@
+//! The solver as a [`Model`]: reading it, and changing it between ticks.
+
+use anyhow::{Context, Result};
+
+use super::balls::Balls;
+use super::publish::publish;
+use super::resting::Resting;
+use super::solver::Solver;
+use super::survey::Census;
+use crate::ball::Body;
+use crate::frame::Motions;
+use crate::solver::boundary::confine;
+use crate::solver::{Hit, Laws, Model};
+
+impl Solver {
+    fn index_of(&self, id: usize) -> Result<usize> {
+        let index = self.balls.index_of(id);
+        index.with_context(|| format!("there is no ball {id}"))
+    }
+
+    fn change_count(&mut self, change: impl FnOnce(&mut Balls)) {
+        self.resting.remember(&self.balls);
+        change(&mut self.balls);
+        self.census = Census::of(&self.balls);
+        self.grid.reset();
+    }
+
+    fn bring_inside(&mut self, index: usize) {
+        let balls = &mut self.balls;
+        let radius = balls.radius[index];
+        for x in [&mut balls.x[index], &mut balls.previous_x[index]] {
+            *x = confine(*x, radius, self.world[0]);
+        }
+        for y in [&mut balls.y[index], &mut balls.previous_y[index]] {
+            *y = confine(*y, radius, self.world[1]);
+        }
+    }
+}
+
+impl Model for Solver {
+    fn count(&self) -> usize {
+        self.balls.len()
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.tick();
+        Ok(())
+    }
+
+    fn visit(&mut self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
+        for (index, &id) in self.balls.id.iter().enumerate() {
+            visitor(id as usize, self.balls.body(index));
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, id: usize) -> Result<Body> {
+        Ok(self.balls.body(self.index_of(id)?))
+    }
+
+    fn publish(&mut self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
+        publish(&self.balls, motions.host_mut(), with_speeds);
+        Ok(())
+    }
+
+    fn add(&mut self, bodies: &[Body]) -> Result<()> {
+        let first = self.count();
+        self.change_count(|balls| balls.extend(bodies.iter().copied()));
+        (first..self.count()).for_each(|index| self.bring_inside(index));
+        Ok(())
+    }
+
+    fn truncate(&mut self, count: usize) -> Result<()> {
+        self.change_count(|balls| balls.keep_ids_below(count));
+        Ok(())
+    }
+
+    fn set_motion(&mut self, id: usize, position: [f64; 2], velocity: [f64; 2]) -> Result<()> {
+        let index = self.index_of(id)?;
+        self.balls.place(index, position, velocity);
+        self.bring_inside(index);
+        self.resting.disturb();
+        Ok(())
+    }
+
+    fn stir(&mut self, centre: [f64; 2], reach: f64, velocity: [f64; 2]) -> Result<()> {
+        let balls = &mut self.balls;
+        for index in 0..balls.len() {
+            let x = f64::from(balls.x[index]) - centre[0];
+            let y = f64::from(balls.y[index]) - centre[1];
+            if x * x + y * y <= reach * reach {
+                [balls.vx[index], balls.vy[index]] = velocity.map(|value| value as f32);
+            }
+        }
+        self.resting.disturb();
+        Ok(())
+    }
+
+    fn set_laws(&mut self, laws: Laws) -> Result<()> {
+        self.laws = laws;
+        self.resting.disturb();
+        Ok(())
+    }
+
+    fn resize(&mut self, world: [f64; 2]) -> Result<()> {
+        if self.census.may_jam(self.world) {
+            // Impulses that pushed against the old walls would throw the balls at the new.
+            self.resting = Resting::default();
+        }
+        self.world = world.map(|length| length as f32);
+        (0..self.count()).for_each(|index| self.bring_inside(index));
+        self.resting.disturb();
+        self.grid.reset();
+        Ok(())
+    }
+
+    fn fork(&mut self) -> Result<Box<dyn Model>> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn fork_bytes(&self) -> usize {
+        size_of::<Self>() + self.count() * Balls::BYTES_EACH + self.resting.bytes()
+    }
+
+    fn watch(&mut self, id: Option<usize>) {
+        self.watched = id;
+        self.impacts.watch(id.map(|id| id as u32));
+    }
+
+    fn hits(&self) -> Option<&[Hit]> {
+        Some(&self.hits)
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        self.warning
+    }
+}

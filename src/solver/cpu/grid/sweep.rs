@@ -1,0 +1,110 @@
+//! Whether two paths meet during a stretch of time.
+//!
+//! Gravity accelerates all balls alike, so relative to each other they move in straight lines.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
+use crate::solver::cpu::balls::Path;
+use crate::solver::cpu::plan::Step;
+
+/// The stretch of time to search, relative to the moment that the positions are for.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    pub from: f32,
+    pub to: f32,
+    /// How long after the start of the step that moment is.
+    elapsed: f32,
+    gravity: f32,
+    /// The factor on radii.
+    growth: f32,
+    /// Pairs are passed over unless their relative speed squared is above this.
+    least_speed_squared: f32,
+}
+
+impl Sweep {
+    /// For positions at the start of the step: pairs that will come within the skin.
+    pub fn ahead(step: &Step) -> Self {
+        Self {
+            from: 0.0,
+            to: step.duration,
+            elapsed: 0.0,
+            gravity: step.gravity,
+            growth: step.growth(),
+            least_speed_squared: -1.0,
+        }
+    }
+
+    /// For positions at the end of the step: pairs that touched, unless they are resting.
+    pub fn behind(step: &Step) -> Self {
+        Self {
+            from: -step.duration,
+            to: 0.0,
+            elapsed: step.duration,
+            gravity: step.gravity,
+            growth: 1.0,
+            least_speed_squared: if step.may_rest {
+                step.rest_speed * step.rest_speed
+            } else {
+                -1.0
+            },
+        }
+    }
+
+    /// Left, top, right and bottom of all that a ball covers, as the grid sees it: without gravity.
+    #[inline(always)]
+    pub fn bounds(&self, path: Path) -> [f32; 4] {
+        let vy = path.vy - self.gravity * self.elapsed;
+        let y = path.y - 0.5 * self.gravity * self.elapsed * self.elapsed;
+        let middle = 0.5 * (self.from + self.to);
+        let half = 0.5 * (self.to - self.from);
+        let radius = path.radius * self.growth;
+        let (x, half_width) = (path.x + path.vx * middle, radius + path.vx.abs() * half);
+        let (y, half_height) = (y + vy * middle, radius + vy.abs() * half);
+        [
+            x - half_width,
+            y - half_height,
+            x + half_width,
+            y + half_height,
+        ]
+    }
+
+    #[inline(always)]
+    pub fn bounds_lanes<S: Simd>(&self, path: Path<f32x16<S>>) -> [f32x16<S>; 4] {
+        let vy = path.vy - self.gravity * self.elapsed;
+        let y = path.y - 0.5 * self.gravity * self.elapsed * self.elapsed;
+        let middle = 0.5 * (self.from + self.to);
+        let half = 0.5 * (self.to - self.from);
+        let radius = path.radius * self.growth;
+        let (x, half_width) = (self.middle_x(path), radius + path.vx.abs() * half);
+        let (y, half_height) = (y + vy * middle, radius + vy.abs() * half);
+        [
+            x - half_width,
+            y - half_height,
+            x + half_width,
+            y + half_height,
+        ]
+    }
+
+    #[inline(always)]
+    pub fn middle_x<S: Simd>(&self, path: Path<f32x16<S>>) -> f32x16<S> {
+        path.x + path.vx * (0.5 * (self.from + self.to))
+    }
+
+    /// A bit for each lane in which the two paths meet, and for a few that narrowly miss.
+    #[inline(always)]
+    pub fn meets<S: Simd>(&self, path: Path<f32x16<S>>, others: Path<f32x16<S>>) -> u32 {
+        let (x, y) = (others.x - path.x, others.y - path.y);
+        let (vx, vy) = (others.vx - path.vx, others.vy - path.vy);
+        let middle = 0.5 * (self.from + self.to);
+        let (x, y) = (x + vx * middle, y + vy * middle);
+        // From the middle, |p + v·t|² is at least p² − 2|p·v|·|t|.
+        let nearest = x * x + y * y - (x * vx + y * vy).abs() * (self.to - self.from);
+        let distance = (others.radius + path.radius) * self.growth;
+        let mut meets = nearest.simd_le(distance * distance);
+        if self.least_speed_squared >= 0.0 {
+            meets &= (vx * vx + vy * vy).simd_gt(self.least_speed_squared);
+        }
+        meets.to_bitmask() as u32
+    }
+}

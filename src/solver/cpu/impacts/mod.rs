@@ -1,0 +1,161 @@
+//! The impact law: collisions replayed at their moments of contact, in order of time.
+//!
+//! The balls are already where free flight would end the step. A collision `left` ticks before
+//! the end changes a velocity by Δv and so the end position by Δv·left, which holds on a parabola
+//! too. The two balls then look for new partners along what remains of their paths. No position
+//! is corrected on the way, so energy and momentum are kept to rounding.
+//!
+//! A small scene is one task, in exact order. A large scene runs its strips, then its seams, then
+//! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
+//! a ball's latest path for the whole step, so a few collisions come slightly early or late.
+
+mod pair;
+mod queue;
+mod replay;
+mod wall;
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use super::balls::{Balls, Run};
+use super::grid::{Cells, Grid, Region};
+use super::lanes::vectorised;
+use super::plan::Step;
+use super::tasks::{PerThread, fan_out};
+use crate::solver::Hit;
+pub use pair::{arbitrary_normal, part, shares};
+use queue::Order;
+use replay::{Replay, Scratch};
+
+/// Where a task looks for its first collisions. The rest follow from those.
+#[derive(Clone)]
+pub enum Seeds {
+    /// Among the bulk, and at the walls.
+    Strip,
+    /// Between this row and the next.
+    Seam(usize),
+    /// Around these balls.
+    Outliers(Range<usize>),
+    /// Among the bulk, around these balls, and at the walls.
+    Everything(Range<usize>),
+}
+
+impl Seeds {
+    fn order(&self, step: &Step) -> Order {
+        match self {
+            Self::Strip | Self::Seam(_) => Order::Sliced(step.duration),
+            Self::Outliers(_) | Self::Everything(_) => Order::Exact,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Impacts {
+    scratch: PerThread<Scratch>,
+    /// For tasks that see all the balls, so that only one scratch grows that large.
+    whole: Scratch,
+    regions: Vec<Region>,
+    watched: Option<u32>,
+    hits: Mutex<Vec<Hit>>,
+}
+
+/// Nothing here but the watched ball affects later steps.
+impl Clone for Impacts {
+    fn clone(&self) -> Self {
+        Self {
+            watched: self.watched,
+            ..Self::default()
+        }
+    }
+}
+
+impl Impacts {
+    /// A scene this small is one task, so the order of all its collisions is exact.
+    pub const ONE_TASK: usize = 4096;
+
+    pub fn watch(&mut self, id: Option<u32>) {
+        self.watched = id;
+    }
+
+    /// What the watched ball has hit since this was last emptied.
+    pub fn hits(&mut self) -> &mut Vec<Hit> {
+        self.hits.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn prepare(&mut self, largest_strip: usize) {
+        self.scratch
+            .prepare(|scratch| scratch.make_room(largest_strip, Order::Sliced(1.0)));
+    }
+
+    /// Replays a strip of a large scene.
+    pub fn in_strip(&self, run: &mut Run, cells: Cells, step: &Step, count: usize) {
+        self.scratch
+            .with(|scratch| self.replay(run, cells, step, count, Seeds::Strip, scratch));
+    }
+
+    /// Replays every strip of a large scene.
+    pub fn in_strips(&mut self, balls: &mut Balls, grid: &Grid, step: &Step) {
+        self.in_regions(balls, grid, step, grid.strips());
+    }
+
+    /// Replays what the strips of a large scene have left, or all of a small one.
+    pub fn finish(&mut self, balls: &mut Balls, grid: &Grid, step: &Step) {
+        let count = balls.len();
+        let seeds = if count < Self::ONE_TASK {
+            self.whole.make_room(count, Order::Exact);
+            Seeds::Everything(grid.outliers())
+        } else {
+            self.in_regions(balls, grid, step, grid.seams());
+            if grid.outliers().is_empty() {
+                return;
+            }
+            Seeds::Outliers(grid.outliers())
+        };
+        let mut scratch = std::mem::take(&mut self.whole);
+        let cells = grid.cells(&grid.everything());
+        self.replay(&mut balls.all(), cells, step, count, seeds, &mut scratch);
+        self.whole = scratch;
+    }
+
+    fn in_regions(
+        &mut self,
+        balls: &mut Balls,
+        grid: &Grid,
+        step: &Step,
+        regions: impl Iterator<Item = Region>,
+    ) {
+        let count = balls.len();
+        let mut tasks = std::mem::take(&mut self.regions);
+        tasks.clear();
+        tasks.extend(regions);
+        let work = |mut run: Run, region: &mut Region| {
+            let seeds = region.seam_row.map_or(Seeds::Strip, Seeds::Seam);
+            let cells = grid.cells(region);
+            self.scratch
+                .with(|scratch| self.replay(&mut run, cells, step, count, seeds, scratch));
+        };
+        fan_out(balls.all(), &mut tasks, &|region| region.balls.start, &work);
+        self.regions = tasks;
+    }
+
+    fn replay(
+        &self,
+        run: &mut Run,
+        cells: Cells,
+        step: &Step,
+        count: usize,
+        seeds: Seeds,
+        scratch: &mut Scratch,
+    ) {
+        // A jammed or collapsing cluster collides without end, so each ball has a ration. Small
+        // scenes can afford long chains, such as a light ball between a heavy one and a wall.
+        let ration = (32_768.0 * step.duration / count as f32).max(16.0) as u16;
+        vectorised!(simd => {
+            Replay { simd, run, cells, step, ration, watched: self.watched, scratch }.run(seeds)
+        });
+        if !scratch.hits.is_empty() {
+            let mut hits = self.hits.lock().unwrap_or_else(PoisonError::into_inner);
+            hits.append(&mut scratch.hits);
+        }
+    }
+}

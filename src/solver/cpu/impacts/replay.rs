@@ -1,0 +1,329 @@
+//! One task's collisions, from the first foreseen to the last that follows from them.
+
+use fearless_simd::prelude::*;
+
+use super::pair::{self, Pair};
+use super::queue::{Event, Obstacle, Order, Queue};
+use super::{Seeds, wall};
+use crate::solver::boundary;
+use crate::solver::cpu::balls::Run;
+use crate::solver::cpu::grid::{Cells, Finds, Search, Sweep};
+use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
+use crate::solver::cpu::plan::Step;
+use crate::solver::cpu::tasks::make_room;
+use crate::solver::{Hit, Wall};
+
+/// Bounces a step for balls that are inside each other, which no number of bounces will free.
+const OVERLAPPED_RATION: u16 = 8;
+
+/// How many more times a ball may bounce off walls once its ration is spent.
+const WALL_ALLOWANCE: u16 = 64;
+
+/// How many of the latest strays each search also tests.
+const STRAYS: usize = 32;
+
+/// A ball that has changed course, and has yet to look ahead.
+#[derive(Clone, Copy)]
+struct Turn {
+    ball: u32,
+    /// What it bounced off, or itself for a wall.
+    partner: u32,
+    strayed: bool,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    queue: Queue,
+    due: Vec<Event>,
+    turned: Vec<Turn>,
+    finds: Finds,
+    overlapped: Vec<[u32; 2]>,
+    /// For each ball of the run. All zero between tasks.
+    bounces: Vec<u16>,
+    /// The time left at the latest bounce of each ball that has made one.
+    last_bounce: Vec<f32>,
+    bounced: Vec<u32>,
+    /// Balls knocked so far off course that the grid no longer finds them, with their new bounds.
+    strays: Vec<(u32, [f32; 4])>,
+    pub hits: Vec<Hit>,
+}
+
+impl Scratch {
+    pub fn make_room(&mut self, balls: usize, order: Order) {
+        let events = balls / 2 + 64;
+        self.queue.make_room(events, order);
+        make_room(&mut self.due, events / 4);
+        make_room(&mut self.turned, events / 2);
+        self.finds.make_room(events);
+        make_room(&mut self.overlapped, events / 4);
+        // The first and last seams take in half a strip more.
+        make_room(&mut self.bounces, 2 * balls);
+        make_room(&mut self.last_bounce, 2 * balls);
+        make_room(&mut self.bounced, 2 * events);
+        make_room(&mut self.strays, events / 4);
+    }
+}
+
+pub struct Replay<'a, 'b, S> {
+    pub simd: S,
+    pub run: &'a mut Run<'b>,
+    pub cells: Cells<'a>,
+    pub step: &'a Step,
+    /// Two balls that have both bounced this often in the step pass each other by.
+    pub ration: u16,
+    pub watched: Option<u32>,
+    pub scratch: &'a mut Scratch,
+}
+
+impl<S: Simd> Replay<'_, '_, S> {
+    #[inline(always)]
+    pub fn run(mut self, seeds: Seeds) {
+        if self.scratch.bounces.len() < self.run.len() {
+            self.scratch.bounces.resize(self.run.len(), 0);
+            self.scratch.last_bounce.resize(self.run.len(), 0.0);
+        }
+        self.scratch.queue.reset(seeds.order(self.step));
+        self.seed(seeds);
+        let mut due = std::mem::take(&mut self.scratch.due);
+        while self.scratch.queue.take_due(&mut due) {
+            let mut earliest = 0.0;
+            for event in &due {
+                let (ball, left) = (event.ball as usize, event.left);
+                if event.bounces == self.bounces(ball, event.obstacle) {
+                    earliest = left.max(earliest);
+                    match event.obstacle {
+                        Obstacle::Ball(other) => self.collide([ball, other as usize], left),
+                        Obstacle::Wall(wall) => self.strike(ball, wall, left),
+                    }
+                }
+            }
+            if !self.scratch.turned.is_empty() {
+                self.follow(earliest);
+            }
+        }
+        self.scratch.due = due;
+        let scratch = self.scratch;
+        for pair in scratch.overlapped.drain(..) {
+            pair::part(self.run, pair.map(|index| index as usize), 1.0, self.step);
+        }
+        for ball in scratch.bounced.drain(..) {
+            scratch.bounces[ball as usize] = 0;
+        }
+        scratch.strays.clear();
+    }
+
+    #[inline(always)]
+    fn seed(&mut self, seeds: Seeds) {
+        let search = Search {
+            simd: self.simd,
+            cells: self.cells,
+            paths: self.run.paths(),
+            sweep: Sweep::behind(self.step),
+        };
+        let finds = &mut self.scratch.finds;
+        if let Seeds::Seam(row) = seeds {
+            search.seam_pairs(row, finds);
+        }
+        if let Seeds::Outliers(outliers) | Seeds::Everything(outliers) = &seeds {
+            search.outlier_pairs(outliers.clone(), finds);
+        }
+        match seeds {
+            Seeds::Seam(_) => {}
+            Seeds::Outliers(outliers) => self.foresee_all_walls(outliers),
+            // The outliers' own strip waits for the task that sees everything.
+            Seeds::Strip if !self.cells.is_bulk() => {}
+            Seeds::Strip | Seeds::Everything(_) => {
+                search.bulk_pairs(finds);
+                self.foresee_all_walls(0..self.run.len());
+            }
+        }
+        self.foresee_pairs(!self.step.may_rest);
+    }
+
+    #[inline(always)]
+    fn bounces(&self, ball: usize, obstacle: Obstacle) -> u32 {
+        let of = |ball: usize| u32::from(self.scratch.bounces[ball]);
+        match obstacle {
+            Obstacle::Ball(other) => of(ball) + of(other as usize),
+            Obstacle::Wall(_) => of(ball),
+        }
+    }
+
+    /// The time left when the ball took its present path.
+    #[inline(always)]
+    fn flying_since(&self, ball: usize) -> f32 {
+        let has_bounced = self.scratch.bounces[ball] > 0;
+        let left = self.scratch.last_bounce[ball];
+        std::hint::select_unpredictable(has_bounced, left, self.step.duration)
+    }
+
+    #[inline(always)]
+    fn foresee(&mut self, left: f32, ball: usize, obstacle: Obstacle) {
+        let event = Event {
+            left,
+            ball: ball as u32,
+            obstacle,
+            bounces: self.bounces(ball, obstacle),
+        };
+        self.scratch.queue.push(event);
+    }
+
+    /// Queues the impacts among the pairs found, from the later of each pair's last bounces.
+    #[inline(always)]
+    fn foresee_pairs(&mut self, part_overlapped: bool) {
+        for place in 0..self.scratch.finds.pairs.len() {
+            let indices = self.scratch.finds.pairs[place];
+            let [a, b] = indices.map(|index| index as usize);
+            let paths = self.run.paths();
+            let pair = Pair::new(paths.one(a), paths.one(b));
+            let left = self.flying_since(a).min(self.flying_since(b));
+            let mut ration = self.ration;
+            if pair.overlaps(left) {
+                ration = OVERLAPPED_RATION;
+                if part_overlapped {
+                    self.scratch.overlapped.push(indices);
+                }
+            }
+            if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration
+                && let Some(left) = pair.impact(left, self.step)
+            {
+                self.foresee(left, a, Obstacle::Ball(indices[1]));
+            }
+        }
+        self.scratch.finds.pairs.clear();
+    }
+
+    #[inline(always)]
+    fn foresee_all_walls(&mut self, balls: std::ops::Range<usize>) {
+        let [width, height] = self.step.world;
+        for start in balls.clone().step_by(LANES) {
+            let path = self.run.paths().lanes(self.simd, start);
+            let outside = path.x.min(path.y).simd_lt(path.radius)
+                | path.x.simd_gt(width - path.radius)
+                | path.y.simd_gt(height - path.radius);
+            for lane in set_lanes(outside.to_bitmask() as u32 & first_lanes(balls.end - start)) {
+                self.foresee_walls(start + lane, self.step.duration);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn foresee_walls(&mut self, ball: usize, left: f32) {
+        let path = self.run.paths().one(ball);
+        let [width, height] = self.step.world;
+        let outside = (path.x.min(path.y) < path.radius)
+            | (path.x > width - path.radius)
+            | (path.y > height - path.radius);
+        if outside {
+            for wall in boundary::ALL {
+                if let Some(left) = wall::crossing(wall, path, left, self.step) {
+                    self.foresee(left, ball, Obstacle::Wall(wall));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn collide(&mut self, [a, b]: [usize; 2], left: f32) {
+        let run = &mut *self.run;
+        let pair = Pair::new(run.paths().one(a), run.paths().one(b));
+        let (change_x, change_y) = pair.rebound(left, self.step.restitution);
+        let [share_a, share_b] = if self.step.all_alike {
+            [0.5; 2]
+        } else {
+            pair::shares(run.mass[a], run.mass[b])
+        };
+        let mut strayed = [false; 2];
+        for (place, (ball, share)) in [(a, -share_a), (b, share_b)].into_iter().enumerate() {
+            let (change_x, change_y) = (change_x * share, change_y * share);
+            run.vx[ball] += change_x;
+            run.vy[ball] += change_y;
+            run.x[ball] += change_x * left;
+            run.y[ball] += change_y * left;
+            strayed[place] = change_x.abs().max(change_y.abs()) * left > run.radius[ball];
+        }
+        if let Some(watched) = self.watched {
+            for (ball, other) in [(a, b), (b, a)] {
+                if run.id[ball] == watched {
+                    self.scratch.hits.push(Hit::Ball(run.id[other] as usize));
+                }
+            }
+        }
+        self.scratch.turn([a, b], strayed[0], left);
+        self.scratch.turn([b, a], strayed[1], left);
+    }
+
+    #[inline(always)]
+    fn strike(&mut self, ball: usize, wall: Wall, left: f32) {
+        if Some(self.run.id[ball]) == self.watched {
+            self.scratch.hits.push(Hit::Wall(wall));
+        }
+        let before = self.run.paths().one(ball);
+        let may_bounce = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE;
+        let bounced = wall::strike(self.run, ball, wall, left, may_bounce, self.step);
+        let after = self.run.paths().one(ball);
+        if bounced || may_bounce && (after.vx, after.vy) != (before.vx, before.vy) {
+            let moved = (after.x - before.x).abs().max((after.y - before.y).abs());
+            self.scratch.turn([ball; 2], moved > after.radius, left);
+        }
+    }
+
+    /// Foresees anew for the balls that have turned, the first of them with `left` to go.
+    #[inline(always)]
+    fn follow(&mut self, left: f32) {
+        let mut sweep = Sweep::behind(self.step);
+        sweep.from = -left;
+        let search = Search {
+            simd: self.simd,
+            cells: self.cells,
+            paths: self.run.paths(),
+            sweep,
+        };
+        let scratch = &mut *self.scratch;
+        let seekers = scratch.turned.iter();
+        let seekers = seekers.map(|turn| [turn.ball, turn.partner]);
+        search.partners(seekers, &mut scratch.finds);
+        for place in 0..self.scratch.turned.len() {
+            let turn = self.scratch.turned[place];
+            let ball = turn.ball as usize;
+            if turn.strayed || !self.scratch.strays.is_empty() {
+                let bounds = sweep.bounds(self.run.paths().one(ball));
+                self.scratch.meet_strays(turn, bounds);
+            }
+            self.foresee_walls(ball, self.scratch.last_bounce[ball]);
+        }
+        self.scratch.turned.clear();
+        self.foresee_pairs(false);
+    }
+}
+
+impl Scratch {
+    /// Voids what was foreseen for a ball that has bounced.
+    #[inline(always)]
+    fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
+        self.bounces[ball] = self.bounces[ball].wrapping_add(1);
+        self.last_bounce[ball] = left;
+        self.bounced.push(ball as u32);
+        self.turned.push(Turn {
+            ball: ball as u32,
+            partner: partner as u32,
+            strayed,
+        });
+    }
+
+    /// Pairs a ball with the strays that come near it, and notes it if it is now a stray.
+    fn meet_strays(&mut self, turn: Turn, own: [f32; 4]) {
+        for &(stray, other) in &self.strays[self.strays.len().saturating_sub(STRAYS)..] {
+            let near = (own[0] <= other[2])
+                & (own[1] <= other[3])
+                & (other[0] <= own[2])
+                & (other[1] <= own[3]);
+            if near && stray != turn.ball && stray != turn.partner {
+                self.finds.pairs.push([turn.ball, stray]);
+            }
+        }
+        if turn.strayed {
+            self.strays.push((turn.ball, own));
+        }
+    }
+}

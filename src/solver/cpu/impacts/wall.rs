@@ -1,0 +1,69 @@
+//! A ball and a wall, solved on the ball's parabola.
+
+use crate::solver::Wall;
+use crate::solver::boundary::{axis, confine, depth, outward};
+use crate::solver::cpu::balls::{Path, Run};
+use crate::solver::cpu::plan::Step;
+
+/// The ball's velocity at the end of the step and its acceleration, both towards the wall.
+#[inline(always)]
+fn motion(wall: Wall, path: Path, step: &Step) -> (f32, f32) {
+    let (axis, sign) = (axis(wall), outward(wall));
+    (
+        [path.vx, path.vy][axis] * sign,
+        [0.0, step.gravity][axis] * sign,
+    )
+}
+
+/// The time left when the ball crossed a wall that it ends beyond, and at most `left`.
+///
+/// A ball that ends a depth d inside, at speed u and acceleration a, crossed at speed
+/// w = √(u² − 2ad) and has since averaged (u + w)/2.
+pub fn crossing(wall: Wall, path: Path, left: f32, step: &Step) -> Option<f32> {
+    let depth = depth(wall, [path.x, path.y], path.radius, step.world);
+    if depth <= 0.0 {
+        return None;
+    }
+    let (speed, acceleration) = motion(wall, path, step);
+    let ago = 2.0 * depth / (speed + (speed * speed - 2.0 * acceleration * depth).sqrt());
+    // With no such root, the ball was outside all along.
+    Some(if ago >= 0.0 { ago.min(left) } else { left })
+}
+
+/// Bounces the ball with `left` to go. Returns false if it has instead come to lie on the wall,
+/// because it came too slowly or `may_bounce` is false.
+pub fn strike(
+    run: &mut Run,
+    ball: usize,
+    wall: Wall,
+    left: f32,
+    may_bounce: bool,
+    step: &Step,
+) -> bool {
+    let path = run.paths().one(ball);
+    let (speed, acceleration) = motion(wall, path, step);
+    let length = step.world[axis(wall)];
+    let (position, velocity) = match axis(wall) {
+        0 => (&mut run.x[ball], &mut run.vx[ball]),
+        _ => (&mut run.y[ball], &mut run.vy[ball]),
+    };
+    let approach = speed - acceleration * left;
+    // Only a wall that gravity presses on can hold a ball.
+    let least_rebound = if acceleration > 0.0 {
+        step.rest_speed
+    } else {
+        0.0
+    };
+    let rebounds = step.restitution * approach > least_rebound;
+    if rebounds && may_bounce && 2.0 * path.radius < length {
+        let change = -(1.0 + step.restitution) * approach * outward(wall);
+        *velocity += change;
+        *position += change * left;
+        return true;
+    }
+    if speed > 0.0 {
+        *velocity *= if rebounds { -step.restitution } else { 0.0 };
+    }
+    *position = confine(*position, path.radius, length);
+    false
+}

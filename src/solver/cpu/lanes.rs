@@ -1,0 +1,61 @@
+//! Sixteen lanes at a time, on the best instructions that this processor has.
+
+use fearless_simd::Level;
+
+/// The same on every processor, so that results are too.
+pub const LANES: usize = 16;
+
+/// Runs `$work`, and everything inlined into it, with the processor's vector instructions.
+macro_rules! vectorised {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($crate::solver::cpu::lanes::level(), $simd => $work)
+    };
+}
+pub(super) use vectorised;
+
+pub fn level() -> Level {
+    #[cfg(test)]
+    if BASELINE_ONLY.get() {
+        return Level::baseline();
+    }
+    Level::new()
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Makes this thread use the instructions that every processor of its kind has.
+    pub static BASELINE_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// The instruction set in use.
+pub fn simd_name() -> &'static str {
+    match level() {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => "avx512",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => "avx2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => "sse4.2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => "sse2",
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => "neon",
+        _ => "scalar",
+    }
+}
+
+/// A bit for each of the first `count` lanes.
+#[inline(always)]
+pub fn first_lanes(count: usize) -> u32 {
+    (1 << count.min(LANES)) - 1
+}
+
+/// The lanes whose bits are set, in rising order.
+#[inline(always)]
+pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

@@ -1,0 +1,102 @@
+//! The grid against testing every pair.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
+use crate::solver::cpu::lanes::vectorised;
+use crate::solver::cpu::plan::Plan;
+use crate::solver::cpu::survey::Survey;
+
+/// A clump of balls somewhere in a world of any shape, with a few of very different size or speed.
+fn random_scene(random: &mut Pcg64, count: usize) -> Setup {
+    let mut spread = |least: f64, most: f64| least * (most / least).powf(random.random());
+    let area = count as f64 * spread(8.0, 300.0);
+    let width = area.sqrt() * spread(0.2, 5.0);
+    let clump = [width, area / width];
+    let world = clump.map(|length| length * spread(0.5, 20.0).max(1.0));
+    let corner = [0, 1].map(|axis| (world[axis] - clump[axis]) * spread(0.01, 1.0));
+    let bodies = (0..count).map(|id| {
+        let radius = if id % 29 == 0 {
+            spread(0.02, 12.0)
+        } else {
+            spread(0.5, 1.0)
+        };
+        let pace = if id % 31 == 0 { spread(0.1, 40.0) } else { 0.4 };
+        let mut unit = || spread(1.0, 2.0).log2();
+        let position = [0, 1].map(|axis| corner[axis] + clump[axis] * unit());
+        ball(
+            position,
+            [(); 2].map(|()| pace * (2.0 * unit() - 1.0)),
+            radius,
+        )
+    });
+    Setup::new(bodies.collect::<Vec<_>>(), world)
+}
+
+/// The least distance between two paths in the coming `duration`.
+fn nearest(a: &Body, b: &Body, duration: f64) -> f64 {
+    let [x, y] = [0, 1].map(|axis| b.position[axis] - a.position[axis]);
+    let [vx, vy] = [0, 1].map(|axis| b.velocity[axis] - a.velocity[axis]);
+    let time = (-(x * vx + y * vy) / (vx * vx + vy * vy)).clamp(0.0, duration);
+    ((x + vx * time).powi(2) + (y + vy * time).powi(2)).sqrt()
+}
+
+#[test]
+fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
+    let mut random = Pcg64::seed_from_u64(2);
+    let mut meetings = 0;
+    for count in [2, 24, 25, 100, 700]
+        .repeat(20)
+        .into_iter()
+        .chain([7000; 4])
+    {
+        let setup = random_scene(&mut random, count);
+        let Solver {
+            mut balls,
+            census,
+            world,
+            ..
+        } = setup.start(ELASTIC);
+        let step = Plan::new(&balls, &census, ELASTIC, world, 1).step;
+        let mut grid = Grid::default();
+        let reach = Survey::of(&balls, &step).bulk_reach;
+        grid.sort(&mut balls, &step, reach, |_, _| {});
+
+        let mut found = BTreeSet::new();
+        let mut search = |region: Region, outliers: bool| {
+            let mut finds = Finds::default();
+            let (cells, paths) = (grid.cells(&region), balls.paths(region.balls));
+            vectorised!(simd => {
+                let search = Search { simd, cells, paths, sweep: Sweep::ahead(&step) };
+                match region.seam_row {
+                    Some(row) => search.seam_pairs(row, &mut finds),
+                    None if outliers => search.outlier_pairs(grid.outliers(), &mut finds),
+                    None => search.bulk_pairs(&mut finds),
+                }
+            });
+            for pair in finds.pairs {
+                let [a, b] = pair.map(|index| paths.first + index as usize);
+                assert!(
+                    a != b && found.insert((a.min(b), a.max(b))),
+                    "{a} and {b} again"
+                );
+            }
+        };
+        (grid.strips().chain(grid.seams())).for_each(|region| search(region, false));
+        search(grid.everything(), true);
+
+        let bodies: Vec<_> = (0..count).map(|index| balls.body(index)).collect();
+        for (a, first) in bodies.iter().enumerate() {
+            for (b, second) in bodies.iter().enumerate().skip(a + 1) {
+                // The margin is for the rounding of an f32.
+                let touching = 0.999 * (first.radius + second.radius);
+                if nearest(first, second, step.duration.into()) < touching {
+                    assert!(found.contains(&(a, b)), "{first:?} {second:?}");
+                    meetings += 1;
+                }
+            }
+        }
+    }
+    assert!(meetings > 5000, "{meetings}");
+}

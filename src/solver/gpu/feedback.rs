@@ -1,0 +1,216 @@
+//! What the device tells the host about each tick, without either waiting for the other.
+//!
+//! A tick's tally steers the plan exactly `LAG` ticks later, however soon it arrived.
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+
+use anyhow::{Context, Result};
+use wgpu::BufferUsages as Usage;
+
+use super::layout::{CROWDED, HELD, SAMPLES, SQUASHED, Tally, WALL};
+use super::machine::Machine;
+use super::plan::{Pace, Plan};
+use crate::device::{Gpu, Ticket};
+use crate::solver::{Hit, Wall};
+
+/// More than the ticks of a frame at the highest speed, which would otherwise wait for the window.
+const LAG: usize = 5;
+/// A warning shows for this many ticks after its cause.
+const WARNING_TICKS: u32 = 60;
+/// A blow squashes a pile for a moment. Only an overlap that lasts this many ticks is a load.
+const SQUASHED_TICKS: u32 = 30;
+const WARNINGS: [(u32, &str); 3] = [
+    (
+        CROWDED,
+        "Too many balls are in one place: the GPU solver is missing some of their contacts.",
+    ),
+    (
+        SQUASHED,
+        "The load is more than the GPU solver holds: balls overlap by over 10%.",
+    ),
+    (
+        HELD,
+        "Impacts come faster than the GPU solver resolves them: some balls lose time.",
+    ),
+];
+
+#[derive(Default)]
+pub struct Feedback {
+    known: Known,
+    /// Newer than anything in `known`, oldest first.
+    pending: VecDeque<Pending>,
+    spare: Vec<wgpu::Buffer>,
+}
+
+#[derive(Clone, Default)]
+struct Known {
+    pace: Pace,
+    /// Of ticks that are not yet `LAG` old, oldest first.
+    paces: VecDeque<Pace>,
+    /// The ticks left for each of `WARNINGS`.
+    warnings: [u32; 3],
+    /// How many ticks in a row have ended `SQUASHED`.
+    squashed: u32,
+    hits: Vec<Hit>,
+    /// The speed of the last ball that was thrown, and the ticks until a tally has seen it.
+    thrown: (f32, usize),
+}
+
+struct Pending {
+    buffer: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    ticket: Ticket,
+    count: u32,
+    steps: u32,
+}
+
+impl Feedback {
+    /// Starts from a guess, for balls with these speeds.
+    pub fn new(speeds: &mut [f32], count: usize) -> Self {
+        let mut feedback = Self::default();
+        feedback.known.pace = Pace {
+            bulk_speed: bulk_speed(speeds),
+            busy_rounds: (count / 256 + 1).ilog(3),
+            ..Pace::default()
+        };
+        feedback
+    }
+
+    /// The pace to plan the next tick for.
+    pub fn next_pace(&mut self, gpu: &Gpu) -> Result<Pace> {
+        if self.known.paces.len() + self.pending.len() >= LAG {
+            if self.known.paces.is_empty() {
+                self.receive(gpu)?;
+            }
+            let seen = self.known.paces.pop_front().unwrap_or_default();
+            // Rounds are given up one a tick. A crowd starts with its balls apart, so its first
+            // ticks need fewer than those that they steer.
+            let kept_rounds = self.known.pace.busy_rounds.saturating_sub(1);
+            self.known.pace = Pace {
+                busy_rounds: seen.busy_rounds.max(kept_rounds),
+                ..seen
+            };
+        }
+        let (speed, ticks) = self.known.thrown;
+        self.known.thrown = if ticks > 1 {
+            (speed, ticks - 1)
+        } else {
+            (0.0, 0)
+        };
+        Ok(Pace {
+            top_speed: self.known.pace.top_speed.max(speed),
+            ..self.known.pace
+        })
+    }
+
+    /// Tells of a speed that no tally has seen yet.
+    pub fn throw(&mut self, speed: f32) {
+        self.known.thrown = (self.known.thrown.0.max(speed), LAG);
+    }
+
+    /// Submits a tick, and asks for its tally.
+    pub fn end_tick(&mut self, machine: &mut Machine, plan: &Plan) -> Result<()> {
+        let size = size_of::<Tally>() as u64;
+        let buffer = match self.spare.pop() {
+            Some(buffer) => buffer,
+            None => (machine.gpu).buffer("a tally", size, Usage::MAP_READ | Usage::COPY_DST)?,
+        };
+        let tally = machine.buffer("tally").clone();
+        let (sender, mapped) = mpsc::channel();
+        let encoder = machine.encoder();
+        encoder.copy_buffer_to_buffer(&tally, 0, &buffer, 0, size);
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
+            sender.send(result).ok();
+        });
+        self.pending.push_back(Pending {
+            buffer,
+            mapped,
+            ticket: machine.submit()?,
+            count: plan.params.count,
+            steps: plan.steps,
+        });
+        Ok(())
+    }
+
+    /// Waits for every tally, which brings the warning and the hits up to date.
+    pub fn catch_up(&mut self, gpu: &Gpu) -> Result<()> {
+        (0..self.pending.len()).try_for_each(|_| self.receive(gpu))
+    }
+
+    pub fn fork(&mut self, gpu: &Gpu) -> Result<Self> {
+        self.catch_up(gpu)?;
+        Ok(Self {
+            known: self.known.clone(),
+            ..Self::default()
+        })
+    }
+
+    pub fn warning(&self) -> Option<&'static str> {
+        let mut warnings = WARNINGS.iter().zip(self.known.warnings);
+        warnings.find_map(|(&(_, text), ticks)| (ticks > 0).then_some(text))
+    }
+
+    pub fn hits(&self) -> &[Hit] {
+        &self.known.hits
+    }
+
+    fn receive(&mut self, gpu: &Gpu) -> Result<()> {
+        let Some(pending) = self.pending.pop_front() else {
+            return Ok(());
+        };
+        gpu.wait(pending.ticket)?;
+        (pending.mapped.recv()?).context("cannot read from the device")?;
+        let tally = bytemuck::pod_read_unaligned(&pending.buffer.get_mapped_range(..)?);
+        pending.buffer.unmap();
+        self.known.learn(tally, pending.count, pending.steps);
+        self.spare.push(pending.buffer);
+        Ok(())
+    }
+}
+
+impl Known {
+    fn learn(&mut self, mut tally: Tally, count: u32, steps: u32) {
+        let samples = count.div_ceil(count.div_ceil(SAMPLES as u32));
+        self.paces.push_back(Pace {
+            bulk_speed: bulk_speed(&mut tally.speeds[..samples as usize]),
+            top_speed: tally.top_speed,
+            impacts: 2.0 * tally.impacts as f32 / count as f32,
+            busy_rounds: tally.busy_rounds.div_ceil(steps),
+        });
+        self.squashed = match tally.trouble & SQUASHED {
+            0 => 0,
+            _ => SQUASHED_TICKS.min(self.squashed + 1),
+        };
+        if self.squashed < SQUASHED_TICKS {
+            tally.trouble &= !SQUASHED;
+        }
+        for (ticks, (bit, _)) in self.warnings.iter_mut().zip(WARNINGS) {
+            *ticks = match tally.trouble & bit {
+                0 => ticks.saturating_sub(1),
+                _ => WARNING_TICKS,
+            };
+        }
+        let hits = &tally.hits[..tally.hit_count as usize];
+        self.hits.clear();
+        self.hits.extend(hits.iter().map(|&partner| hit(partner)));
+    }
+}
+
+fn hit(partner: u32) -> Hit {
+    const WALLS: [Wall; 4] = [Wall::Left, Wall::Right, Wall::Top, Wall::Bottom];
+    match partner.checked_sub(WALL) {
+        Some(wall) => Hit::Wall(WALLS[wall as usize]),
+        None => Hit::Ball(partner as usize),
+    }
+}
+
+/// The ninth decile, rounded up to four values an octave so that the plan seldom changes.
+fn bulk_speed(speeds: &mut [f32]) -> f32 {
+    if speeds.is_empty() {
+        return 0.0;
+    }
+    let rank = (speeds.len() - 1) * 9 / 10;
+    let (_, decile, _) = speeds.select_nth_unstable_by(rank, f32::total_cmp);
+    f32::from_bits(decile.to_bits().next_multiple_of(1 << 21))
+}

@@ -1,0 +1,92 @@
+//! The compute pipelines, one for each entry point of `shaders/solver`.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
+use wgpu::naga::{self, valid};
+
+use crate::device::Gpu;
+
+pub const SOURCE: &str = concat!(
+    include_str!("../../../shaders/solver/state.wgsl"),
+    include_str!("../../../shaders/solver/scan.wgsl"),
+    include_str!("../../../shaders/solver/grid.wgsl"),
+    include_str!("../../../shaders/solver/resting.wgsl"),
+    include_str!("../../../shaders/solver/impacts.wgsl"),
+    include_str!("../../../shaders/solver/access.wgsl"),
+);
+
+pub struct Kernels {
+    module: wgpu::ShaderModule,
+    stages: HashMap<String, Stage>,
+}
+
+struct Stage {
+    /// The number and name of each buffer that it uses.
+    bindings: Vec<(u32, String)>,
+    /// Compiled on first use: most scenes need only half of them.
+    pipeline: OnceLock<wgpu::ComputePipeline>,
+}
+
+impl Kernels {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let stages = stages(SOURCE)?;
+        let name = gpu.name();
+        ensure!(
+            gpu.caps.compute,
+            "GPU physics needs compute shaders, and {name} has none"
+        );
+        // One binding of each stage is the uniform parameters.
+        let most = stages.values().map(|stage| stage.bindings.len() - 1).max();
+        let needed = most.unwrap_or_default();
+        let offered = gpu.device.limits().max_storage_buffers_per_shader_stage as usize;
+        ensure!(
+            needed <= offered,
+            "GPU physics needs {needed} storage buffers in a shader, and {name} has {offered}"
+        );
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some("physics"),
+            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+        };
+        let module = gpu.allocate(|| gpu.device.create_shader_module(descriptor))?;
+        Ok(Self { module, stages })
+    }
+
+    pub fn bindings(&self, stage: &str) -> &[(u32, String)] {
+        &self.stages[stage].bindings
+    }
+
+    pub fn pipeline(&self, device: &wgpu::Device, stage: &str) -> &wgpu::ComputePipeline {
+        self.stages[stage].pipeline.get_or_init(|| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(stage),
+                layout: None,
+                module: &self.module,
+                entry_point: Some(stage),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+}
+
+/// Reads from the shaders which buffers each entry point uses.
+fn stages(source: &str) -> Result<HashMap<String, Stage>> {
+    let module = naga::front::wgsl::parse_str(source)?;
+    let info = valid::Validator::new(valid::ValidationFlags::all(), Default::default())
+        .validate(&module)?;
+    let stages = module.entry_points.iter().enumerate();
+    let stages = stages.map(|(index, entry)| {
+        let uses = info.get_entry_point(index);
+        let bindings = (module.global_variables.iter())
+            .filter(|&(handle, _)| !uses[handle].is_empty())
+            .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
+        let stage = Stage {
+            bindings: bindings.collect(),
+            pipeline: OnceLock::new(),
+        };
+        (entry.name.clone(), stage)
+    });
+    Ok(stages.collect())
+}
