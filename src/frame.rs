@@ -1,4 +1,4 @@
-//! Everything needed to draw one tick. Every scene and model writes this same type.
+//! Everything needed to draw one tick. Every scene and solver writes this same type.
 
 use bytemuck::{Pod, Zeroable};
 

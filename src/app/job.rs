@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::pacer::Pacer;
-use super::view::View;
-use crate::app::sim_thread::Sim;
+use super::pane::Pane;
+use crate::app::sim_thread::SimThread;
 use crate::pacing::clock::millis;
-use crate::pacing::{Comparing, Comparison, FrameRecord, Mode, Plan, Trial};
+use crate::pacing::{Agenda, Comparing, Comparison, FrameRecord, Mode, Trial};
 use crate::session::{Command, SPEEDS};
 use crate::simulation::Physics;
 use crate::stress::{Observation, Outcome, Search, affordable_balls};
@@ -37,9 +37,9 @@ pub struct Hunt {
 }
 
 pub struct Controls<'a, 'log> {
-    pub sim: &'a mut Sim,
+    pub sim: &'a mut SimThread,
     pub pacer: &'a mut Pacer<'log>,
-    pub view: &'a View,
+    pub pane: &'a Pane,
 }
 
 /// A frame of the animation.
@@ -74,21 +74,26 @@ pub struct Jobs {
 }
 
 impl Job {
-    pub fn compare(plan: Plan) -> Self {
-        Self::Compare(Trial::new(plan))
+    pub fn compare(agenda: Agenda) -> Self {
+        Self::Compare(Trial::new(agenda))
     }
 
     pub fn quick_compare(work: Duration) -> Self {
-        Self::compare(Plan {
+        Self::compare(Agenda {
             modes: Mode::ALL.into(),
             length: BUTTON_COMPARE_LENGTH,
             work,
         })
     }
 
-    pub fn stress(target_fps: f64, first_count: Option<usize>, sim: &Sim, view: &View) -> Self {
+    pub fn stress(
+        target_fps: f64,
+        first_count: Option<usize>,
+        sim: &SimThread,
+        pane: &Pane,
+    ) -> Self {
         let status = &sim.snapshot().status;
-        let affordable = affordable_balls(&view.backend(status.physics), true);
+        let affordable = affordable_balls(&pane.backend(status.physics), true);
         let search = Search::new(target_fps, affordable.min(status.scene.max_count))
             .starting_at(first_count);
         Self::Stress(Box::new(Hunt {
@@ -99,10 +104,10 @@ impl Job {
         }))
     }
 
-    pub fn quick_stress(sim: &Sim, view: &View) -> Self {
+    pub fn quick_stress(sim: &SimThread, pane: &Pane) -> Self {
         let scene = &sim.snapshot().status.scene;
         let target_fps = BUTTON_STRESS_FPS.min(scene.ticks_per_s * SPEEDS.end());
-        Self::stress(target_fps, None, sim, view)
+        Self::stress(target_fps, None, sim, pane)
     }
 
     /// The pacing to use now, or `None` when the job is done.
@@ -130,7 +135,7 @@ impl Job {
 }
 
 impl Hunt {
-    fn outcome(&self, adapter: &str, sim: &Sim) -> Outcome {
+    fn outcome(&self, adapter: &str, sim: &SimThread) -> Outcome {
         let mut outcome = self.search.outcome(Some(adapter.into()));
         if sim.snapshot().status.physics == Physics::Gpu {
             outcome.reason += ". In a window, ticks and frames wait for each other on the GPU, so \
@@ -246,7 +251,7 @@ impl Jobs {
             Some((mode, work)) => {
                 controls
                     .pacer
-                    .set(mode, work, controls.view.offer(), controls.sim);
+                    .set(mode, work, controls.pane.offer(), controls.sim);
                 self.show_progress(controls);
             }
             None => self.end(controls),
@@ -276,13 +281,13 @@ impl Jobs {
 
     fn end(&mut self, controls: &mut Controls) {
         let is_done = !std::mem::take(&mut self.is_cancelled);
-        let adapter = &controls.view.painter.adapter;
+        let adapter = &controls.pane.painter.adapter;
         match self.job.take() {
-            Some(Job::Compare(Trial { plan, runs, .. })) => {
+            Some(Job::Compare(Trial { agenda, runs, .. })) => {
                 let scene = &controls.sim.snapshot().status.scene.name;
                 let report = &mut controls.pacer.report;
                 self.comparison = is_done
-                    .then(|| Comparison::measured(scene, adapter, report, &plan, runs).into());
+                    .then(|| Comparison::measured(scene, adapter, report, &agenda, runs).into());
                 report.comparing = self
                     .comparison
                     .clone()
@@ -337,9 +342,9 @@ impl Before {
         before
     }
 
-    fn give_back(self, Controls { sim, pacer, view }: &mut Controls) {
+    fn give_back(self, Controls { sim, pacer, pane }: &mut Controls) {
         pacer.deadline_interval = None;
-        pacer.set(self.mode, self.work, view.offer(), sim);
+        pacer.set(self.mode, self.work, pane.offer(), sim);
         sim.command(Command::SetSpeed(self.speed));
         if !self.running {
             sim.command(Command::Pause);

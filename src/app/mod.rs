@@ -7,11 +7,11 @@
 mod job;
 mod pacer;
 mod painter;
+mod pane;
 mod running;
 mod shell;
 mod sim_thread;
 mod surface;
-mod view;
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
 use crate::error::InputError;
-use crate::pacing::{Comparison, FrameLog, Mode, Plan};
+use crate::pacing::{Agenda, Comparison, FrameLog, Mode};
 use crate::render::Draw;
 use crate::scene::{Overrides, Scene};
 use crate::session::SPEEDS;
@@ -60,8 +60,8 @@ pub fn show(setup: Setup, visit: Visit) -> Result<()> {
 }
 
 /// Measures each mode in a window.
-pub fn compare(setup: Setup, plan: Plan, progress: Progress) -> Result<Comparison> {
-    let jobs: MakeJobs = Box::new(|_, _| Jobs::for_command(Job::compare(plan), progress));
+pub fn compare(setup: Setup, agenda: Agenda, progress: Progress) -> Result<Comparison> {
+    let jobs: MakeJobs = Box::new(|_, _| Jobs::for_command(Job::compare(agenda), progress));
     let comparison = shell::run(setup, Visit::default(), jobs)?.comparison;
     comparison
         .map(Rc::unwrap_or_clone)
@@ -78,8 +78,8 @@ pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Outco
         return Err(InputError::new(format!("{problem}; --headless takes any rate")).into());
     }
     let first_count = setup.overrides.balls;
-    let jobs: MakeJobs = Box::new(move |sim, view| {
-        Jobs::for_command(Job::stress(target_fps, first_count, sim, view), progress)
+    let jobs: MakeJobs = Box::new(move |sim, pane| {
+        Jobs::for_command(Job::stress(target_fps, first_count, sim, pane), progress)
     });
     let outcome = shell::run(setup, Visit::default(), jobs)?.outcome;
     outcome.context("the stress test was stopped before it finished")

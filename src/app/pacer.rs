@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::surface::Offer;
-use crate::app::sim_thread::{Sim, Snapshot};
+use crate::app::sim_thread::{SimThread, Snapshot};
 use crate::pacing::{
     Activity, FrameLog, FrameRecord, FrameSchedule, LoopReport, Meter, Mode, NextFrame, Spans,
 };
@@ -55,7 +55,7 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    pub fn set(&mut self, mode: Mode, work: Duration, offer: &Offer, sim: &mut Sim) {
+    pub fn set(&mut self, mode: Mode, work: Duration, offer: &Offer, sim: &mut SimThread) {
         let report = &mut self.report;
         if (mode, work) != (report.mode, report.work) {
             sim.pace(mode, work);
@@ -82,7 +82,7 @@ impl<'a> Pacer<'a> {
     }
 
     /// Stalls the thread that paces the frames, once.
-    pub fn hitch(&mut self, sim: &mut Sim) {
+    pub fn hitch(&mut self, sim: &mut SimThread) {
         if self.report.mode.interpolates() {
             self.hitch = HITCH;
         } else {
@@ -103,7 +103,7 @@ impl<'a> Pacer<'a> {
 
     /// When to sleep until and when to spin until before the next frame, if there is to be one.
     /// `repaint` is when the interface wants one.
-    pub fn next_frame(&self, sim: &Sim, repaint: Option<Duration>) -> Option<[Duration; 2]> {
+    pub fn next_frame(&self, sim: &SimThread, repaint: Option<Duration>) -> Option<[Duration; 2]> {
         let running = sim.snapshot().status.running;
         let time = match self.schedule.next(self.report.mode) {
             NextFrame::At { wake, deadline } if running => return Some([wake, deadline]),

@@ -11,9 +11,9 @@ use winit::event_loop::ControlFlow;
 use super::job::{Controls, Drawn, Job, Jobs};
 use super::pacer::{Pacer, Timing};
 use super::painter::Subject;
-use super::view::View;
+use super::pane::Pane;
 use super::{Visit, shell};
-use crate::app::sim_thread::Sim;
+use crate::app::sim_thread::SimThread;
 use crate::device::Relay;
 use crate::pacing::{Mode, clock};
 use crate::session::Command;
@@ -26,9 +26,9 @@ const SURVEY_EVERY: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_millis(50);
 
 pub struct Running<'a> {
-    view: View,
+    pane: Pane,
     relay: Relay,
-    sim: Sim,
+    sim: SimThread,
     pacer: Pacer<'a>,
     jobs: Jobs,
     /// Why the last picture had no world in it.
@@ -44,9 +44,9 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    pub fn new(view: View, relay: Relay, sim: Sim, visit: Visit<'a>, jobs: Jobs) -> Self {
+    pub fn new(pane: Pane, relay: Relay, sim: SimThread, visit: Visit<'a>, jobs: Jobs) -> Self {
         let mut running = Self {
-            view,
+            pane,
             relay,
             sim,
             pacer: Pacer::new(visit.log),
@@ -64,7 +64,7 @@ impl<'a> Running<'a> {
         running.pacer.set(
             visit.mode,
             visit.work,
-            running.view.offer(),
+            running.pane.offer(),
             &mut running.sim,
         );
         if visit.start {
@@ -81,7 +81,7 @@ impl<'a> Running<'a> {
     pub fn close(self) -> Result<Jobs> {
         // The window goes at once, though a long tick may still have to end. That tick may be
         // waiting for the relay.
-        drop((self.relay, self.view));
+        drop((self.relay, self.pane));
         self.sim.join()?;
         self.pacer.finish()?;
         Ok(self.jobs)
@@ -96,28 +96,28 @@ impl<'a> Running<'a> {
             }
             _ => {}
         }
-        if self.view.handle(event) {
+        if self.pane.handle(event) {
             self.repaint_at = Some(Duration::ZERO);
         }
         Ok(())
     }
 
     /// Runs between batches of events. Asks for a frame if one is due, and says how long to sleep.
-    pub fn plan(&mut self) -> Result<ControlFlow> {
+    pub fn agenda(&mut self) -> Result<ControlFlow> {
         self.relay.pump();
-        self.view.gpu.poll()?;
+        self.pane.gpu.poll()?;
         if clock::now() >= self.survey_at {
-            self.pacer.set_refresh(self.view.survey());
+            self.pacer.set_refresh(self.pane.survey());
             self.survey_at = clock::now() + SURVEY_EVERY;
         }
         let mut wake = self.survey_at.min(self.close_at);
-        if self.view.is_hidden() {
+        if self.pane.is_hidden() {
             self.interrupt();
         } else if let Some([rest, start]) = self.pacer.next_frame(&self.sim, self.repaint_at) {
             let rest = rest.max(self.retry_at);
             if clock::now() >= rest {
                 clock::spin_until(start);
-                self.view.request_redraw();
+                self.pane.request_redraw();
             } else {
                 wake = wake.min(rest);
             }
@@ -134,15 +134,15 @@ impl<'a> Running<'a> {
     }
 
     fn draw(&mut self) -> Result<()> {
-        if self.view.was_withheld() {
+        if self.pane.was_withheld() {
             self.interrupt();
         }
-        if self.view.is_hidden() {
+        if self.pane.is_hidden() {
             return Ok(());
         }
         let asked = clock::now();
         let present_mode = self.pacer.report.present_mode;
-        let Some(image) = self.view.acquire(present_mode)? else {
+        let Some(image) = self.pane.acquire(present_mode)? else {
             self.retry_at = clock::now() + RETRY_AFTER;
             self.interrupt();
             return Ok(());
@@ -171,9 +171,9 @@ impl<'a> Running<'a> {
                 .as_mut()
                 .map_or(1.0, |random| random.random_range(0.0..1.5f32).min(1.0)),
         };
-        let painted = self.view.paint(&image.texture, &subject)?;
+        let painted = self.pane.paint(&image.texture, &subject)?;
         let finished = clock::now();
-        self.view.present(image, present_mode);
+        self.pane.present(image, present_mode);
         let timing = Timing {
             asked,
             began,
@@ -201,8 +201,8 @@ impl<'a> Running<'a> {
     }
 
     fn account(&mut self, timing: &Timing, blend: f64) -> Result<()> {
-        self.view.name_scene(&self.sim.snapshot().status.scene.name);
-        self.pacer.report.gpu_ms = self.view.painter.gpu_ms();
+        self.pane.name_scene(&self.sim.snapshot().status.scene.name);
+        self.pacer.report.gpu_ms = self.pane.painter.gpu_ms();
         let record = self.pacer.drew(timing, self.sim.snapshot(), blend)?;
         if self.jobs.is_busy() {
             let (cost, error) = (self.pacer.cost(timing), self.error.as_deref());
@@ -214,7 +214,7 @@ impl<'a> Running<'a> {
             let mut controls = Controls {
                 sim: &mut self.sim,
                 pacer: &mut self.pacer,
-                view: &self.view,
+                pane: &self.pane,
             };
             self.jobs.frame(drawn, &mut controls);
             if !self.jobs.is_busy() {
@@ -242,17 +242,17 @@ impl<'a> Running<'a> {
         match action {
             Action::Session(command) => self.command(command),
             Action::Quit => self.close_at = Duration::ZERO,
-            Action::ToggleFullScreen => self.view.toggle_full_screen(),
+            Action::ToggleFullScreen => self.pane.toggle_full_screen(),
             Action::SetPacing(mode) => self.set_pacing(mode, work),
             Action::NextPacing => self.set_pacing(mode.next(), work),
             Action::SetWork(work) => self.set_pacing(mode, work),
             Action::Hitch => self.pacer.hitch(&mut self.sim),
             Action::Compare => self.jobs.queue(Job::quick_compare(work)),
-            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim, &self.view)),
+            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim, &self.pane)),
             Action::StopCompare | Action::StopStress => self.jobs.cancel(),
             Action::UseGpu(is_gpu) => {
                 let physics = if is_gpu { Physics::Gpu } else { Physics::Cpu };
-                self.command(Command::SetBackend(self.view.backend(physics)));
+                self.command(Command::SetBackend(self.pane.backend(physics)));
             }
             Action::Flicker(is_on) => self.flicker = is_on.then(|| Pcg32::seed_from_u64(0)),
             Action::Freeze(length) => self.freeze = Some(length),
@@ -270,6 +270,6 @@ impl<'a> Running<'a> {
         if self.jobs.is_busy() {
             return;
         }
-        self.pacer.set(mode, work, self.view.offer(), &mut self.sim);
+        self.pacer.set(mode, work, self.pane.offer(), &mut self.sim);
     }
 }

@@ -10,10 +10,10 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 use super::job::Jobs;
+use super::pane::Pane;
 use super::running::Running;
-use super::view::View;
 use super::{Setup, Visit};
-use crate::app::sim_thread::Sim;
+use crate::app::sim_thread::SimThread;
 use crate::session::Session;
 use crate::simulation::{Backend, Physics};
 
@@ -25,7 +25,7 @@ pub fn is_interrupted() -> bool {
 }
 
 /// Called once the window is open.
-pub type MakeJobs = Box<dyn FnOnce(&Sim, &View) -> Jobs>;
+pub type MakeJobs = Box<dyn FnOnce(&SimThread, &Pane) -> Jobs>;
 
 pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
     // A bad scene is reported before a display is needed, unless it needs the window's device.
@@ -110,18 +110,18 @@ struct Opening<'a> {
 
 impl<'a> Opening<'a> {
     fn open(self, event_loop: &ActiveEventLoop, proxy: &EventLoopProxy<()>) -> Result<Running<'a>> {
-        let view = View::open(event_loop, &self.setup)?;
-        if let Some(notice) = view.gpu.notice() {
+        let pane = Pane::open(event_loop, &self.setup)?;
+        if let Some(notice) = pane.gpu.notice() {
             writeln!(std::io::stderr(), "note: {notice}").ok();
         }
         let session = match self.session {
             Some(session) => session,
-            None => open_session(&self.setup, view.backend(self.setup.physics))?,
+            None => open_session(&self.setup, pane.backend(self.setup.physics))?,
         };
-        let sim = Sim::spawn(session, self.setup.pool, waker(proxy))?;
-        let relay = view.gpu.relay(waker(proxy));
-        let jobs = (self.jobs)(&sim, &view);
-        Ok(Running::new(view, relay, sim, self.visit, jobs))
+        let sim = SimThread::spawn(session, self.setup.pool, waker(proxy))?;
+        let relay = pane.gpu.relay(waker(proxy));
+        let jobs = (self.jobs)(&sim, &pane);
+        Ok(Running::new(pane, relay, sim, self.visit, jobs))
     }
 }
 
@@ -172,7 +172,7 @@ impl ApplicationHandler for Shell<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.step(event_loop, |running| {
-            event_loop.set_control_flow(running.plan()?);
+            event_loop.set_control_flow(running.agenda()?);
             Ok(())
         });
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::machine::{MEASURED_SIZE, Machine, print_json, tick_bar, warn};
+use super::hardware::{Hardware, MEASURED_SIZE, print_json, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::device::Gpu;
 use crate::error::InputError;
@@ -76,15 +76,15 @@ fn measure(args: &Args) -> Result<Figures> {
     let scene = args.overrides.load(&args.scene)?;
     let size = (!args.no_draw).then(|| args.drawing.size.unwrap_or(MEASURED_SIZE));
     let picture = size.map(|size| (size, args.drawing.draw));
-    let mut machine = Machine::open(args.solver.physics, &args.gpu, picture)?;
-    let simulation = Simulation::new(scene.clone(), &machine.backend)?;
+    let mut hardware = Hardware::open(args.solver.physics, &args.gpu, picture)?;
+    let simulation = Simulation::new(scene.clone(), &hardware.backend)?;
     let costs = time_frames(
-        Workload::new(simulation, machine.screen.as_mut()),
+        Workload::new(simulation, hardware.screen.as_mut()),
         args.ticks,
     )?;
 
     let spread = |cost: fn(&Costs) -> f64| Sample::new(costs.iter().map(cost).collect()).spread();
-    let splatted = machine.screen.map(|screen| screen.renderer.splatted());
+    let splatted = hardware.screen.map(|screen| screen.renderer.splatted());
     Ok(Figures {
         balls: scene.count(),
         world: scene.world,
@@ -93,7 +93,7 @@ fn measure(args: &Args) -> Result<Figures> {
         threads: rayon::current_num_threads(),
         physics: args.solver.physics,
         simd: crate::solver::cpu::simd_name(),
-        adapter: machine.gpu.as_ref().map(Gpu::name),
+        adapter: hardware.gpu.as_ref().map(Gpu::name),
         size,
         drawn_as: splatted.map(|splatted| if splatted { "splats" } else { "quads" }),
         tick_ms: spread(|costs| costs.tick_ms),

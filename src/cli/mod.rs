@@ -6,7 +6,7 @@
 mod bench;
 mod compare;
 mod completions;
-mod machine;
+mod hardware;
 mod options;
 mod order;
 mod render;

@@ -35,7 +35,7 @@ impl SceneOptions {
 }
 
 #[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Machine")]
+#[command(next_help_heading = "Hardware")]
 pub struct PhysicsOptions {
     /// Where the physics runs
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -64,7 +64,7 @@ impl PhysicsOptions {
 }
 
 #[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Machine")]
+#[command(next_help_heading = "Hardware")]
 pub struct AdapterOption {
     /// The GPU to use, by any part of its name
     #[arg(long, value_name = "NAME")]

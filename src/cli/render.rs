@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use super::machine::{Machine, tell, tick_bar, warn};
+use super::hardware::{Hardware, tell, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::error::InputError;
 use crate::frame::Frame;
-use crate::output::record::{Format, Moment, Timeline, record};
+use crate::output::record::{Clip, Format, Moment, record};
 use crate::render::Shot;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
@@ -55,19 +55,19 @@ pub fn run(args: Args) -> Result<()> {
     let format = Format::of(&args.out)
         .ok_or_else(|| InputError::new(format!("--out {out} must end in .png, .gif or .mp4")))?;
     let scene = args.overrides.load(&args.scene)?;
-    let timeline = timeline(&args, &scene, format)?;
+    let clip = clip(&args, &scene, format)?;
     let size = args.drawing.size.unwrap_or_else(|| default_size(&scene));
-    let machine = Machine::open(
+    let hardware = Hardware::open(
         args.solver.physics,
         &args.gpu,
         Some((size, args.drawing.draw)),
     )?;
-    let mut screen = machine.screen.context("there is nothing to draw on")?;
+    let mut screen = hardware.screen.context("there is nothing to draw on")?;
 
     args.solver.pool()?.install(|| {
-        let mut simulation = Simulation::new(scene, &machine.backend)?;
+        let mut simulation = Simulation::new(scene, &hardware.backend)?;
         let mut frame = Frame::default();
-        let bar = tick_bar(timeline.end().tick)?;
+        let bar = tick_bar(clip.end().tick)?;
         // Stopping by an error removes the unfinished file.
         ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
         let go_on = || !INTERRUPTED.load(Ordering::Relaxed);
@@ -88,13 +88,13 @@ pub fn run(args: Args) -> Result<()> {
             screen.draw(&frame, &shot)?;
             screen.picture()
         };
-        record((&args.out, format), size, timeline, draw)
+        record((&args.out, format), size, clip, draw)
     })?;
     tell(format_args!("Wrote {out} ({}x{}).", size[0], size[1]));
     Ok(())
 }
 
-fn timeline(args: &Args, scene: &Scene, format: Format) -> Result<Timeline> {
+fn clip(args: &Args, scene: &Scene, format: Format) -> Result<Clip> {
     let most_fps = format.most_fps();
     if let Some(fps) = args.fps.filter(|fps| !(1.0..=most_fps).contains(fps)) {
         let message = format!("--fps {fps} is out of range: this format takes 1 to {most_fps}");
@@ -104,12 +104,7 @@ fn timeline(args: &Args, scene: &Scene, format: Format) -> Result<Timeline> {
         Format::Png => 0,
         _ => (DEFAULT_SECONDS / scene.tick_length.as_secs_f64()).round() as u64,
     });
-    Ok(Timeline::new(
-        last_tick,
-        scene.tick_length,
-        args.fps,
-        most_fps,
-    ))
+    Ok(Clip::new(last_tick, scene.tick_length, args.fps, most_fps))
 }
 
 /// The world's own size, unless that is too large or its balls are too small to see.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::machine::{MEASURED_SIZE, Machine, print_json, tell};
+use super::hardware::{Hardware, MEASURED_SIZE, print_json, tell};
 use super::options;
 use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
@@ -91,15 +91,15 @@ fn check(args: &Args) -> Result<(), InputError> {
 
 fn run_headless(args: &Args, setup: &Setup, size: Option<[u32; 2]>) -> Result<Outcome> {
     let picture = size.map(|size| (size, setup.draw));
-    let mut machine = Machine::open(setup.physics, &args.window.adapter, picture)?;
-    let most = affordable_balls(&machine.backend, size.is_some()).min(setup.scene.max_count());
+    let mut hardware = Hardware::open(setup.physics, &args.window.adapter, picture)?;
+    let most = affordable_balls(&hardware.backend, size.is_some()).min(setup.scene.max_count());
     let mut search =
         Search::flat_out(args.fps, most, size.is_some()).starting_at(setup.overrides.balls);
     let mut headless = Headless {
         scene: &setup.scene,
-        backend: &machine.backend,
-        gpu: machine.gpu.as_ref(),
-        screen: machine.screen.as_mut(),
+        backend: &hardware.backend,
+        gpu: hardware.gpu.as_ref(),
+        screen: hardware.screen.as_mut(),
         warning: None,
     };
     let mut show = progress();
@@ -110,5 +110,5 @@ fn run_headless(args: &Args, setup: &Setup, size: Option<[u32; 2]>) -> Result<Ou
         let balls = HumanCount(balls as u64);
         tell(format_args!("warning: at {balls} balls: {warning}"));
     }
-    Ok(search.outcome(machine.gpu.as_ref().map(Gpu::name)))
+    Ok(search.outcome(hardware.gpu.as_ref().map(Gpu::name)))
 }

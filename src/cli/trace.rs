@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::machine::{Machine, tell};
+use super::hardware::{Hardware, tell};
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
 use crate::simulation::Simulation;
@@ -48,7 +48,7 @@ fn interval(text: &str) -> Result<u64, String> {
 
 pub fn run(args: Args) -> Result<()> {
     let scene = args.overrides.load(&args.scene)?;
-    let backend = Machine::open(args.solver.physics, &args.gpu, None)?.backend;
+    let backend = Hardware::open(args.solver.physics, &args.gpu, None)?.backend;
     args.solver.pool()?.install(|| {
         let mut simulation = Simulation::new(scene, &backend)?;
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
 fn write_tick(out: &mut impl Write, simulation: &mut Simulation) -> Result<()> {
     let bodies = simulation.bodies()?;
     let (tick, looks) = (simulation.tick(), simulation.looks());
-    let single = simulation.model().is_single_precision();
+    let single = simulation.solver().is_single_precision();
     let row = |id: usize| Row {
         tick,
         id,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::clock::millis;
 use super::verdict::verdict;
-use super::{DisplayModel, Figures, LoopReport, Plan, Run};
+use super::{Agenda, DisplayModel, Figures, LoopReport, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,12 +37,15 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn modelled(scene: &str, model: &DisplayModel, plan: &Plan) -> Result<Self> {
-        let runs = plan.modes.iter().map(|&mode| model.run(mode, plan.length));
+    pub fn modelled(scene: &str, model: &DisplayModel, agenda: &Agenda) -> Result<Self> {
+        let runs = agenda
+            .modes
+            .iter()
+            .map(|&mode| model.run(mode, agenda.length));
         let comparison = Self {
             refresh_hz: Some(model.refresh_hz),
             jitter_ms: Some(millis(model.jitter)),
-            ..Self::new(Source::Model, scene, plan, runs.collect::<Result<_>>()?)
+            ..Self::new(Source::Model, scene, agenda, runs.collect::<Result<_>>()?)
         };
         Ok(comparison.judged())
     }
@@ -51,7 +54,7 @@ impl Comparison {
         scene: &str,
         adapter: &str,
         window: &LoopReport,
-        plan: &Plan,
+        agenda: &Agenda,
         runs: Vec<Run>,
     ) -> Self {
         let comparison = Self {
@@ -59,20 +62,20 @@ impl Comparison {
             refresh_hz: window.refresh_hz,
             only_fifo: window.only_fifo,
             estimated: &["animation_error_ms", "repeated_per_s", "skipped_per_s"],
-            ..Self::new(Source::Measured, scene, plan, runs)
+            ..Self::new(Source::Measured, scene, agenda, runs)
         };
         comparison.judged()
     }
 
-    fn new(source: Source, scene: &str, plan: &Plan, runs: Vec<Run>) -> Self {
+    fn new(source: Source, scene: &str, agenda: &Agenda, runs: Vec<Run>) -> Self {
         Self {
             source,
             scene: scene.into(),
             adapter: None,
             refresh_hz: None,
             only_fifo: false,
-            seconds: plan.length.as_secs_f64(),
-            work_ms: millis(plan.work),
+            seconds: agenda.length.as_secs_f64(),
+            work_ms: millis(agenda.work),
             jitter_ms: None,
             estimated: &[],
             modes: runs.iter().map(Figures::of).collect(),

@@ -28,7 +28,7 @@ pub use model::DisplayModel;
 pub use record::{FrameRecord, Run};
 pub use schedule::{FrameSchedule, NextFrame, Stamp, TickSchedule};
 pub use stats::{Figures, Sample, Spread};
-pub use trial::{Plan, Trial};
+pub use trial::{Agenda, Trial};
 
 /// The most work that may be added to a frame, in milliseconds.
 pub const MAX_WORK_MS: f64 = 1000.0;

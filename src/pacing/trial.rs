@@ -13,7 +13,7 @@ const IDLE_WARM_UP: Duration = Duration::from_millis(700);
 const WARM_UP: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Agenda {
     pub modes: Vec<Mode>,
     /// Of each mode's measurement.
     pub length: Duration,
@@ -21,7 +21,7 @@ pub struct Plan {
 }
 
 pub struct Trial {
-    pub plan: Plan,
+    pub agenda: Agenda,
     pub runs: Vec<Run>,
     /// When this mode's first and latest frames were presented.
     span: Option<[Duration; 2]>,
@@ -30,9 +30,9 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(plan: Plan) -> Self {
+    pub fn new(agenda: Agenda) -> Self {
         Self {
-            plan,
+            agenda,
             runs: Vec::new(),
             span: None,
             frames: Vec::new(),
@@ -45,17 +45,17 @@ impl Trial {
         let work = if self.elapsed() < IDLE_WARM_UP {
             Duration::ZERO
         } else {
-            self.plan.work
+            self.agenda.work
         };
-        Some((*self.plan.modes.get(self.runs.len())?, work))
+        Some((*self.agenda.modes.get(self.runs.len())?, work))
     }
 
     pub fn progress(&self) -> f32 {
         let within = self
             .elapsed()
-            .div_duration_f32(WARM_UP + self.plan.length)
+            .div_duration_f32(WARM_UP + self.agenda.length)
             .min(1.0);
-        (self.runs.len() as f32 + within) / self.plan.modes.len() as f32
+        (self.runs.len() as f32 + within) / self.agenda.modes.len() as f32
     }
 
     /// Frames have stopped, so this mode must begin again.
@@ -74,7 +74,7 @@ impl Trial {
         }
         self.frames.push(frame);
         let measured = frame.finished - self.frames[0].finished;
-        if measured >= self.plan.length {
+        if measured >= self.agenda.length {
             let mut run = Run {
                 mode: report.mode,
                 present_mode: report.present_mode,
@@ -103,7 +103,7 @@ mod tests {
     fn each_mode_is_measured_whole_after_a_warm_up() {
         let work = Duration::from_millis(3);
         let modes = vec![Mode::Timer, Mode::Vsync];
-        let mut trial = Trial::new(Plan {
+        let mut trial = Trial::new(Agenda {
             modes,
             length: Duration::from_secs(2),
             work,

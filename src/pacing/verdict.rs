@@ -108,7 +108,7 @@ fn describe(it: &Figures) -> String {
 mod tests {
     use std::time::Duration;
 
-    use super::super::{DisplayModel, Plan};
+    use super::super::{Agenda, DisplayModel};
     use super::*;
 
     fn comparison(work_ms: u64) -> Comparison {
@@ -124,7 +124,7 @@ mod tests {
         Comparison::modelled(
             "demo",
             &model,
-            &Plan {
+            &Agenda {
                 modes,
                 length: Duration::from_secs(2),
                 work,

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::framing::Framing;
 use super::instances::{Instances, PLACEMENT, Placement};
-use super::layout::Layout;
 use super::pipeline::{self, Factory, Recipe, instances};
 use crate::ball::Color;
 use crate::device::Gpu;
@@ -52,20 +52,24 @@ impl Backdrop {
     pub fn update(
         &mut self,
         gpu: &Gpu,
-        layout: &Layout,
+        framing: &Framing,
         style: &Style,
         margin: Color,
     ) -> Result<()> {
         let (rects, background) = (&mut self.scratch, opaque(style.background));
-        let [width, height] = layout.target_size;
+        let [width, height] = framing.target_size;
         rects.clear();
-        rects.extend(ring([0.0, 0.0, width, height], layout.clip, opaque(margin)));
-        rects.extend(border(layout, style.border));
+        rects.extend(ring(
+            [0.0, 0.0, width, height],
+            framing.clip,
+            opaque(margin),
+        ));
+        rects.extend(border(framing, style.border));
         if let Some(grid) = style.grid {
-            add_grid(rects, layout, grid, background);
+            add_grid(rects, framing, grid, background);
         }
         rects.push(Placement {
-            rect: layout.clip,
+            rect: framing.clip,
             color: background,
         });
         self.rects.update(gpu, rects)
@@ -106,21 +110,21 @@ fn ring(outer: [f32; 4], inner: [f32; 4], color: Color) -> [Placement; 4] {
 }
 
 /// The border neither vanishes from afar nor hides the balls from close by.
-fn border(layout: &Layout, stroke: Option<Stroke>) -> [Placement; 4] {
+fn border(framing: &Framing, stroke: Option<Stroke>) -> [Placement; 4] {
     let Some(Stroke { width, color }) = stroke.filter(|stroke| stroke.width > 0.0) else {
-        return ring(layout.clip, layout.clip, Color::default());
+        return ring(framing.clip, framing.clip, Color::default());
     };
-    let width = width * (layout.view.scale as f32).min(layout.scale_factor);
-    let [left, top, right, bottom] = layout.world;
+    let width = width * (framing.view.scale as f32).min(framing.scale_factor);
+    let [left, top, right, bottom] = framing.world;
     let most = (right - left).min(bottom - top) / 2.0;
-    let width = width.max(layout.scale_factor).round().max(1.0).min(most);
+    let width = width.max(framing.scale_factor).round().max(1.0).min(most);
     let inner = [left + width, top + width, right - width, bottom - width];
-    ring(layout.clip, layout.clipped(inner), color)
+    ring(framing.clip, framing.clipped(inner), color)
 }
 
-fn add_grid(rects: &mut Vec<Placement>, layout: &Layout, grid: Grid, background: Color) {
-    let pitch = f64::from(grid.spacing) * layout.view.scale;
-    let [gone, whole] = GRID_FADE.map(|logical| logical * f64::from(layout.scale_factor));
+fn add_grid(rects: &mut Vec<Placement>, framing: &Framing, grid: Grid, background: Color) {
+    let pitch = f64::from(grid.spacing) * framing.view.scale;
+    let [gone, whole] = GRID_FADE.map(|logical| logical * f64::from(framing.scale_factor));
     if pitch <= gone {
         return;
     }
@@ -130,14 +134,14 @@ fn add_grid(rects: &mut Vec<Placement>, layout: &Layout, grid: Grid, background:
         let [from, to] = [background, grid.color].map(|color| f64::from(color.0[channel]));
         (from + (to - from) * strength).round() as u8
     })));
-    let width = layout.scale_factor.round().max(1.0);
-    for (axis, origin) in layout.pixel_of([0.0; 2]).into_iter().enumerate() {
-        let line_at = |edge: usize| ((f64::from(layout.clip[edge]) - origin) / pitch) as i64;
+    let width = framing.scale_factor.round().max(1.0);
+    for (axis, origin) in framing.pixel_of([0.0; 2]).into_iter().enumerate() {
+        let line_at = |edge: usize| ((f64::from(framing.clip[edge]) - origin) / pitch) as i64;
         for line in line_at(axis)..=line_at(axis + 2) {
-            let mut rect = layout.clip;
+            let mut rect = framing.clip;
             rect[axis] = (origin + line as f64 * pitch).round() as f32;
             rect[axis + 2] = rect[axis] + width;
-            let rect = layout.clipped(rect);
+            let rect = framing.clipped(rect);
             rects.push(Placement { rect, color });
         }
     }

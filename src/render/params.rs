@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::Layout;
+use super::framing::Framing;
 use crate::ball::Color;
 use crate::frame::Style;
 
@@ -24,17 +24,17 @@ pub struct Params {
 }
 
 impl Params {
-    pub fn new(layout: &Layout, style: &Style, fraction: f32) -> Self {
-        let anchor = layout.middle().map(|value| value as f32);
-        let anchor_pixel = layout.pixel_of(anchor.map(f64::from));
-        let (scale, outline) = (layout.view.scale as f32, style.outline);
+    pub fn new(framing: &Framing, style: &Style, fraction: f32) -> Self {
+        let anchor = framing.middle().map(|value| value as f32);
+        let anchor_pixel = framing.pixel_of(anchor.map(f64::from));
+        let (scale, outline) = (framing.view.scale as f32, style.outline);
         Self {
-            clip: layout.clip,
-            target_size: layout.target_size,
+            clip: framing.clip,
+            target_size: framing.target_size,
             anchor,
             anchor_pixel: anchor_pixel.map(|value| value as f32),
             scale,
-            scale_factor: layout.scale_factor,
+            scale_factor: framing.scale_factor,
             fraction,
             speed_scale: style.speed_scale.unwrap_or(0.0),
             outline_width: outline.map_or(0.0, |stroke| stroke.width * scale),

@@ -6,8 +6,8 @@ use wgpu::BufferUsages as Usage;
 use super::backdrop::Backdrop;
 use super::balls::{Balls, Layering};
 use super::convert::{self, Converter};
+use super::framing::Framing;
 use super::labels::Labels;
-use super::layout::Layout;
 use super::lines::Lines;
 use super::params::Params;
 use super::pipeline::{self, Factory};
@@ -103,10 +103,10 @@ impl Renderer {
         shot: &Shot,
     ) -> Result<()> {
         self.gpu.check()?;
-        let layout = Layout::new(target, frame.world, shot.camera);
-        let mut params = Params::new(&layout, &frame.style, shot.fraction);
+        let framing = Framing::new(target, frame.world, shot.camera);
+        let mut params = Params::new(&framing, &frame.style, shot.fraction);
         self.backdrop
-            .update(&self.gpu, &layout, &frame.style, self.margin)?;
+            .update(&self.gpu, &framing, &frame.style, self.margin)?;
         let shown = f64::from(shot.portion.clamp(0.0, 1.0)) * frame.looks.len() as f64;
         self.balls.update(encoder, frame, shown.round() as usize)?;
         self.lines.update(&self.gpu, &frame.lines)?;

@@ -86,7 +86,7 @@ pub struct Overlays {
     pub color_by_speed: Option<bool>,
     /// Energy, momentum and the speed histogram.
     pub measurements: bool,
-    /// Frequent snapshots, for the timeline.
+    /// Frequent checkpoints, for the timeline.
     pub timeline: bool,
     /// The deliberate fault: frames in which only some balls have moved.
     pub half_moved: bool,

@@ -32,7 +32,7 @@ pub struct Hand {
 impl Hand {
     pub fn press(simulation: &mut Simulation, at: [f64; 2], slack: f64) -> Result<Self> {
         let mut nearest = (f64::INFINITY, 0, 0.0, at);
-        simulation.model_mut().visit(&mut |id, body| {
+        simulation.solver_mut().visit(&mut |id, body| {
             let gap = length(difference(body.position, at)) - body.radius;
             if gap < nearest.0 {
                 nearest = (gap, id, body.radius, body.position);
@@ -95,7 +95,7 @@ impl Hand {
         let Some(id) = self.held.filter(|&id| id < simulation.count()) else {
             return Ok(None);
         };
-        let had = simulation.model_mut().body(id)?.velocity;
+        let had = simulation.solver_mut().body(id)?.velocity;
         let velocity = velocity.map_or(had, |velocity| self.throw(velocity));
         Ok(self.place(simulation, self.carried_to(simulation), velocity))
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use crate::solver::Model;
+use crate::solver::Solver;
 
 pub const BINS: usize = 24;
 /// The histogram ends at this many times the rms speed. A gas has one ball in 8,000 beyond it.
@@ -55,7 +55,7 @@ impl Measurements {
 
     pub(super) fn take(
         &mut self,
-        model: &mut dyn Model,
+        solver: &mut dyn Solver,
         tick: u64,
         gravity: f64,
         floor: f64,
@@ -64,8 +64,8 @@ impl Measurements {
             tick,
             ..Sample::default()
         };
-        let mut energies = Vec::with_capacity(model.count());
-        model.visit(&mut |_, body| {
+        let mut energies = Vec::with_capacity(solver.count());
+        solver.visit(&mut |_, body| {
             let [vx, vy] = body.velocity;
             let kinetic = 0.5 * body.mass * (vx * vx + vy * vy);
             energies.push(kinetic as f32);

@@ -326,7 +326,7 @@ impl Session {
         let count = self.running.then(|| simulation.count());
         if self.measurements.is_due(tick, count) {
             self.measurements
-                .take(simulation.model_mut(), tick, gravity, floor)?;
+                .take(simulation.solver_mut(), tick, gravity, floor)?;
         }
         Ok(())
     }

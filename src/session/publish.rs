@@ -43,7 +43,7 @@ impl Session {
         status.physics = simulation.physics();
         status.timeline = self.timeline.range();
         status.notice.clone_from(&self.notice);
-        status.warning = simulation.model().warning();
+        status.warning = simulation.solver().warning();
         status.stirring = self.hand.as_ref().is_some_and(|hand| hand.held().is_none());
     }
 
@@ -62,12 +62,12 @@ impl Session {
 
     fn mark_stuck_pairs(&mut self, frame: &Frame, marks: &mut Vec<[Mark; 2]>) -> Result<()> {
         marks.clear();
-        let model = self.timeline.simulation_mut().model_mut();
-        for index in 0..model.stuck_pairs().len().min(MAX_STUCK_MARKS) {
-            let [a, b] = model.stuck_pairs()[index];
+        let solver = self.timeline.simulation_mut().solver_mut();
+        for index in 0..solver.stuck_pairs().len().min(MAX_STUCK_MARKS) {
+            let [a, b] = solver.stuck_pairs()[index];
             marks.push([
-                mark(frame, a, model.body(a)?),
-                mark(frame, b, model.body(b)?),
+                mark(frame, a, solver.body(a)?),
+                mark(frame, b, solver.body(b)?),
             ]);
         }
         Ok(())
@@ -79,8 +79,8 @@ impl Session {
         let Some([low, high]) = self.overlays.arrows else {
             return Ok(());
         };
-        let model = self.timeline.simulation_mut().model_mut();
-        model.visit(&mut |id, body| {
+        let solver = self.timeline.simulation_mut().solver_mut();
+        solver.visit(&mut |id, body| {
             let in_view =
                 (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis]));
             if in_view && arrows.marks.len() <= MAX_ARROWS {
@@ -95,7 +95,7 @@ impl Session {
     }
 
     fn body(&mut self, id: usize) -> Result<Body> {
-        self.timeline.simulation_mut().model_mut().body(id)
+        self.timeline.simulation_mut().solver_mut().body(id)
     }
 }
 

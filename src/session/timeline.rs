@@ -1,9 +1,9 @@
 //! The present state and the way back to earlier ones.
 //!
-//! The models are deterministic, so a tick is reached by forking the last snapshot before it and
+//! The solvers are deterministic, so a tick is reached by forking the last checkpoint before it and
 //! running on. What the user did meanwhile is kept as a log of edits and done again at the same
 //! ticks, both when seeking and when running on from the past. A new edit in the past discards the
-//! future. A snapshot holds the state on arrival at its tick, before that tick's edits.
+//! future. A checkpoint holds the state on arrival at its tick, before that tick's edits.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
@@ -15,15 +15,15 @@ use crate::scene::Rules;
 use crate::simulation::Simulation;
 use crate::solver::Laws;
 
-/// The most that snapshots take together.
+/// The most that checkpoints take together.
 pub const REWIND_BUDGET_BYTES: usize = 256 << 20;
 /// Ten minutes at 60 ticks a second. A longer slider could not be aimed.
 const SPAN_TICKS: u64 = 36_000;
 /// Three in every tick of the span. Only dragging for long while paused gets there.
 const MAX_EDITS: usize = 3 * SPAN_TICKS as usize;
-/// Between snapshots while the timeline is on show.
+/// Between checkpoints while the timeline is on show.
 const CLOSE_INTERVAL: u64 = 60;
-/// While it is hidden, small scenes still get a rare snapshot, so that what was just seen can be
+/// While it is hidden, small scenes still get a rare checkpoint, so that what was just seen can be
 /// rewound. At this count, the replay between two takes about a second.
 const HIDDEN_INTERVAL: u64 = 3_600;
 const HIDDEN_MAX_BALLS: usize = 2_000;
@@ -61,20 +61,20 @@ impl Edit {
                 id,
                 position,
                 velocity,
-            } => simulation.model_mut().set_motion(id, position, velocity),
+            } => simulation.solver_mut().set_motion(id, position, velocity),
             Self::Stir {
                 centre,
                 reach,
                 velocity,
-            } => simulation.model_mut().stir(centre, reach, velocity),
+            } => simulation.solver_mut().stir(centre, reach, velocity),
         }
     }
 }
 
 pub struct Timeline {
     present: Simulation,
-    snapshots: BTreeMap<u64, Simulation>,
-    /// In order, from the first snapshot's tick on.
+    checkpoints: BTreeMap<u64, Simulation>,
+    /// In order, from the first checkpoint's tick on.
     edits: VecDeque<(u64, Edit)>,
     /// The last tick reached.
     end: u64,
@@ -87,7 +87,7 @@ impl Timeline {
         Self {
             end: simulation.tick(),
             present: simulation,
-            snapshots: BTreeMap::new(),
+            checkpoints: BTreeMap::new(),
             edits: VecDeque::new(),
             on_show: false,
             budget_bytes,
@@ -107,14 +107,14 @@ impl Timeline {
         self.on_show = on_show;
     }
 
-    /// The ticks that can be reached, or `None` if no snapshot fits the budget.
+    /// The ticks that can be reached, or `None` if no checkpoint fits the budget.
     pub fn range(&self) -> Option<RangeInclusive<u64>> {
         self.fits_budget().then(|| self.start()..=self.end)
     }
 
     /// Starts the record again from the present.
     pub fn forget(&mut self) {
-        self.snapshots.clear();
+        self.checkpoints.clear();
         self.edits.clear();
         self.end = self.tick();
     }
@@ -131,12 +131,12 @@ impl Timeline {
         edit.apply(&mut self.present)?;
         let tick = self.tick();
         self.end = tick;
-        self.snapshots.retain(|&taken, _| taken <= tick);
+        self.checkpoints.retain(|&taken, _| taken <= tick);
         self.edits.truncate(self.edits_before(tick + 1));
         if self.edits.len() == MAX_EDITS {
             self.forget();
         }
-        if !self.snapshots.is_empty() {
+        if !self.checkpoints.is_empty() {
             self.edits.push_back((tick, edit));
         }
         Ok(())
@@ -144,12 +144,12 @@ impl Timeline {
 
     /// Goes on by one tick, and tells what happened to the `watched` ball.
     pub fn advance(&mut self, watched: Option<usize>) -> Result<Option<TickStory>> {
-        if self.snapshots.is_empty() {
-            self.snapshot_if_due()?;
+        if self.checkpoints.is_empty() {
+            self.checkpoint_if_due()?;
         }
         let story = step(&mut self.present, watched)?;
         self.end = self.end.max(self.tick());
-        self.snapshot_if_due()?;
+        self.checkpoint_if_due()?;
         self.redo_edits()?;
         Ok(story)
     }
@@ -160,10 +160,10 @@ impl Timeline {
         // From strictly before, if possible, so that there is a last tick to tell of.
         let latest = tick.saturating_sub(1).max(self.start());
         let now = self.tick();
-        if let Some((&taken, snapshot)) = self.snapshots.range_mut(..=latest).next_back()
+        if let Some((&taken, checkpoint)) = self.checkpoints.range_mut(..=latest).next_back()
             && !(taken..tick).contains(&now)
         {
-            self.present = snapshot.fork()?;
+            self.present = checkpoint.fork()?;
             self.redo_edits()?;
         }
         let mut story = None;
@@ -178,7 +178,7 @@ impl Timeline {
     }
 
     fn start(&self) -> u64 {
-        self.snapshots.keys().next().copied().unwrap_or(self.end)
+        self.checkpoints.keys().next().copied().unwrap_or(self.end)
     }
 
     fn edits_before(&self, tick: u64) -> usize {
@@ -197,7 +197,7 @@ impl Timeline {
         self.present.fork_bytes() <= self.budget_bytes
     }
 
-    fn snapshot_if_due(&mut self) -> Result<()> {
+    fn checkpoint_if_due(&mut self) -> Result<()> {
         let tick = self.tick();
         let is_small = self.present.count() <= HIDDEN_MAX_BALLS;
         if !(self.on_show || is_small) || !self.fits_budget() {
@@ -207,48 +207,48 @@ impl Timeline {
             }
             return Ok(());
         }
-        // A replay leaves snapshots behind it, so that the next step back is short.
+        // A replay leaves checkpoints behind it, so that the next step back is short.
         let interval = if self.on_show || tick < self.end {
             CLOSE_INTERVAL
         } else {
             HIDDEN_INTERVAL
         };
-        let last = self.snapshots.range(..=tick).next_back();
+        let last = self.checkpoints.range(..=tick).next_back();
         if last.is_none_or(|(&taken, _)| tick - taken >= interval) && self.make_room() {
-            self.snapshots.insert(tick, self.present.fork()?);
+            self.checkpoints.insert(tick, self.present.fork()?);
             self.edits.drain(..self.edits_before(self.start()));
         }
         Ok(())
     }
 
-    /// Drops the oldest snapshots until one more fits. While replaying it drops none, so that the
+    /// Drops the oldest checkpoints until one more fits. While replaying it drops none, so that the
     /// range holds still under the user's hand.
     fn make_room(&mut self) -> bool {
         let room = self.budget_bytes - self.present.fork_bytes();
         while self.tick() == self.end
-            && (self.snapshot_bytes() > room || self.end - self.start() > SPAN_TICKS)
+            && (self.checkpoint_bytes() > room || self.end - self.start() > SPAN_TICKS)
         {
-            self.snapshots.pop_first();
+            self.checkpoints.pop_first();
         }
-        self.snapshot_bytes() <= room
+        self.checkpoint_bytes() <= room
     }
 
-    pub(super) fn snapshot_bytes(&self) -> usize {
-        self.snapshots.values().map(Simulation::fork_bytes).sum()
+    pub(super) fn checkpoint_bytes(&self) -> usize {
+        self.checkpoints.values().map(Simulation::fork_bytes).sum()
     }
 }
 
 fn step(simulation: &mut Simulation, watched: Option<usize>) -> Result<Option<TickStory>> {
     let watched = watched.filter(|&id| id < simulation.count());
-    simulation.model_mut().watch(watched);
+    simulation.solver_mut().watch(watched);
     let Some(id) = watched else {
         return simulation.step().map(|()| None);
     };
-    let before = simulation.model_mut().body(id)?;
+    let before = simulation.solver_mut().body(id)?;
     simulation.step()?;
     Ok(Some(TickStory {
         before,
-        after: simulation.model_mut().body(id)?,
-        hits: simulation.model().hits().map(<[_]>::to_vec),
+        after: simulation.solver_mut().body(id)?,
+        hits: simulation.solver().hits().map(<[_]>::to_vec),
     }))
 }

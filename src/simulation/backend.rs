@@ -1,4 +1,4 @@
-//! Which model runs a set of bodies, and whether there is memory for it.
+//! Which solver runs a set of bodies, and whether there is memory for it.
 
 use std::fmt;
 
@@ -10,8 +10,8 @@ use crate::ball::Body;
 use crate::device::Gpu;
 use crate::error::InputError;
 use crate::scene::{ClassicRules, Rules};
-use crate::solver::classic::Classic;
-use crate::solver::{Laws, Model};
+use crate::solver::classic::ClassicSolver;
+use crate::solver::{Laws, Solver};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,9 +46,9 @@ pub enum Backend {
     Gpu(Gpu),
 }
 
-/// All that makes a model, but for the bodies.
+/// All that makes a solver, but for the bodies.
 #[derive(Clone)]
-pub struct Setup {
+pub struct Recipe {
     pub backend: Backend,
     pub rules: Rules,
     pub classic: ClassicRules,
@@ -56,25 +56,30 @@ pub struct Setup {
     pub laws: Laws,
 }
 
-impl Setup {
-    pub fn model(&self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<Box<dyn Model>> {
+impl Recipe {
+    pub fn solver(&self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<Box<dyn Solver>> {
         self.rules.check_count(bodies.len())?;
         let (world, laws) = (self.world, self.laws);
         Ok(match (self.rules, &self.backend) {
-            (Rules::Classic, Backend::Cpu) => {
-                Box::new(Classic::new(bodies.collect(), world, laws, self.classic))
-            }
+            (Rules::Classic, Backend::Cpu) => Box::new(ClassicSolver::new(
+                bodies.collect(),
+                world,
+                laws,
+                self.classic,
+            )),
             (Rules::Classic, Backend::Gpu(_)) => Err(InputError::new(
                 "classic rules take the pairs one after another in double precision, so they run \
                  only on the CPU. Use CPU physics",
             ))?,
             (Rules::Physical, Backend::Cpu) => {
                 let bodies = bodies.map(|body| inside(body, world));
-                Box::new(crate::solver::cpu::Solver::new(bodies, world, laws))
+                Box::new(crate::solver::cpu::CpuSolver::new(bodies, world, laws))
             }
             (Rules::Physical, Backend::Gpu(gpu)) => {
                 let bodies = bodies.map(|body| inside(body, world));
-                Box::new(crate::solver::gpu::Solver::new(gpu, bodies, world, laws)?)
+                Box::new(crate::solver::gpu::GpuSolver::new(
+                    gpu, bodies, world, laws,
+                )?)
             }
         })
     }

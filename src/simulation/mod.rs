@@ -1,11 +1,11 @@
-//! A scene in motion: its model on the chosen backend, and all that the model knows nothing of.
+//! A scene in motion: its solver on the chosen backend, and all that the solver knows nothing of.
 //!
-//! The model holds the bodies. Colours, shapes, text and trails stay here, and meet the model's
+//! The solver holds the bodies. Colours, shapes, text and trails stay here, and meet the solver's
 //! positions in [`Simulation::publish`]. The balls of tick 0 are not kept: a reset places them
 //! again from the scene.
 
 mod backend;
-mod snapshot;
+mod saving;
 #[cfg(test)]
 mod tests;
 mod trails;
@@ -17,21 +17,21 @@ use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use self::backend::Setup;
+use self::backend::Recipe;
 pub use self::backend::{Backend, Physics, available_memory};
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};
 use crate::scene::{Listed, Rules, Scene};
-use crate::solver::{Laws, Model};
+use crate::solver::{Laws, Solver};
 
 /// The length of the trails that [`Simulation::set_trails`] adds.
 const TRAIL_TICKS: usize = 90;
 
 pub struct Simulation {
     scene: Arc<Scene>,
-    setup: Setup,
-    model: Box<dyn Model>,
+    recipe: Recipe,
+    solver: Box<dyn Solver>,
     tick: u64,
     /// Shared with forks until one of them changes it.
     looks: Arc<Vec<Look>>,
@@ -56,7 +56,7 @@ impl Simulation {
 
     fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
         backend::check_memory(scene.count(), &backend)?;
-        let setup = Setup {
+        let recipe = Recipe {
             backend,
             rules: scene.rules,
             classic: scene.classic,
@@ -64,14 +64,14 @@ impl Simulation {
             laws: scene.laws,
         };
         let mut looks = Vec::with_capacity(scene.count());
-        let model = setup.model(scene.populate()?.map(|ball| {
+        let solver = recipe.solver(scene.populate()?.map(|ball| {
             looks.push(Look::from(&ball));
             ball.body
         }))?;
         let cycles = |&id: &usize| scene.balls[id].cycle.is_some();
         let mut simulation = Self {
-            setup,
-            model,
+            recipe,
+            solver,
             tick: 0,
             originals: looks.len(),
             looks: Arc::new(looks),
@@ -85,13 +85,13 @@ impl Simulation {
             scene,
         };
         simulation.set_trails([]);
-        simulation.follow_model()?;
+        simulation.follow_solver()?;
         Ok(simulation)
     }
 
     /// Back to the scene as it was loaded. The backend and the size of the world stay.
     pub fn reset(&mut self) -> Result<()> {
-        let mut fresh = Self::start(self.scene.clone(), self.setup.backend.clone())?;
+        let mut fresh = Self::start(self.scene.clone(), self.recipe.backend.clone())?;
         fresh.resize(self.world())?;
         *self = fresh;
         Ok(())
@@ -116,19 +116,19 @@ impl Simulation {
     }
 
     pub fn world(&self) -> [f64; 2] {
-        self.setup.world
+        self.recipe.world
     }
 
     pub fn laws(&self) -> Laws {
-        self.setup.laws
+        self.recipe.laws
     }
 
     pub fn rules(&self) -> Rules {
-        self.setup.rules
+        self.recipe.rules
     }
 
     pub fn physics(&self) -> Physics {
-        match self.setup.backend {
+        match self.recipe.backend {
             Backend::Cpu => Physics::Cpu,
             Backend::Gpu(_) => Physics::Gpu,
         }
@@ -139,13 +139,13 @@ impl Simulation {
         (self.scene.ball_limit.unwrap_or(usize::MAX)).min(self.rules().max_count())
     }
 
-    pub fn model(&self) -> &dyn Model {
-        &*self.model
+    pub fn solver(&self) -> &dyn Solver {
+        &*self.solver
     }
 
     /// To read and to push bodies. Change their number, the laws or the world through `self`.
-    pub fn model_mut(&mut self) -> &mut dyn Model {
-        &mut *self.model
+    pub fn solver_mut(&mut self) -> &mut dyn Solver {
+        &mut *self.solver
     }
 
     /// In id order.
@@ -162,7 +162,7 @@ impl Simulation {
             mass: 0.0,
         };
         let mut bodies = vec![blank; self.count()];
-        self.model.visit(&mut |id, body| bodies[id] = body)?;
+        self.solver.visit(&mut |id, body| bodies[id] = body)?;
         Ok(bodies)
     }
 
@@ -172,26 +172,26 @@ impl Simulation {
     }
 
     pub fn step(&mut self) -> Result<()> {
-        self.model.step()?;
+        self.solver.step()?;
         self.tick += 1;
-        self.follow_model()
+        self.follow_solver()
     }
 
     /// Waits for a device to finish the ticks that were asked for.
     pub fn finish(&mut self) -> Result<()> {
-        self.model.finish()
+        self.solver.finish()
     }
 
-    /// The model's warning, the first time that it is asked for. A device's lags behind the tick
+    /// The solver's warning, the first time that it is asked for. A device's lags behind the tick
     /// until [`Self::finish`].
     pub fn new_warning(&mut self) -> Option<&'static str> {
-        let warning = (self.model.warning()).filter(|text| !self.warned.contains(text));
+        let warning = (self.solver.warning()).filter(|text| !self.warned.contains(text));
         self.warned.extend(warning);
         warning
     }
 
     /// Brings the colour cycles and the trails up to the tick.
-    fn follow_model(&mut self) -> Result<()> {
+    fn follow_solver(&mut self) -> Result<()> {
         for &id in self.cycling.iter().take_while(|&&id| id < self.originals) {
             let Listed { ball, cycle, .. } = self.scene.balls[id];
             let age = self.scene.phase + self.tick;
@@ -199,12 +199,12 @@ impl Simulation {
             Arc::make_mut(&mut self.looks)[id].color = color;
             self.looks_version = new_version();
         }
-        self.trails.record(&mut *self.model)
+        self.trails.record(&mut *self.solver)
     }
 
     /// Writes all of `frame`, reusing its memory.
     pub fn publish(&mut self, frame: &mut Frame) -> Result<()> {
-        self.model
+        self.solver
             .publish(&mut frame.motions, self.color_by_speed)?;
         frame.tick = self.tick;
         frame.version = new_version();
@@ -242,7 +242,7 @@ impl Simulation {
         let (id, limit) = (self.count(), self.ball_limit());
         ensure!(id < limit, "This scene holds at most {limit} balls.");
         let ball = self.random_ball(position);
-        self.model.add(&[ball.body])?;
+        self.solver.add(&[ball.body])?;
         Arc::make_mut(&mut self.looks).push(Look::from(&ball));
         self.looks_version = new_version();
         Ok(id)
@@ -274,7 +274,7 @@ impl Simulation {
     /// Keeps the ids below `count`.
     pub fn truncate(&mut self, count: usize) -> Result<()> {
         if count < self.count() {
-            self.model.truncate(count)?;
+            self.solver.truncate(count)?;
             self.looks = Arc::new(self.looks[..count].to_vec());
             self.looks_version = new_version();
             self.originals = self.originals.min(count);
@@ -284,16 +284,16 @@ impl Simulation {
     }
 
     pub fn set_laws(&mut self, laws: Laws) -> Result<()> {
-        self.model.set_laws(laws)?;
-        self.setup.laws = laws;
+        self.solver.set_laws(laws)?;
+        self.recipe.laws = laws;
         Ok(())
     }
 
     /// See [`Scene::world_for_stage`].
     pub fn resize(&mut self, world: [f64; 2]) -> Result<()> {
         if world != self.world() {
-            self.model.resize(world)?;
-            self.setup.world = world;
+            self.solver.resize(world)?;
+            self.recipe.world = world;
         }
         Ok(())
     }
@@ -306,24 +306,24 @@ impl Simulation {
             rules == Rules::Classic || self.world().iter().all(|&side| across <= side as f32),
             "physical rules cannot hold a ball that is wider than the world"
         );
-        self.move_to(Setup {
+        self.move_to(Recipe {
             rules,
-            ..self.setup.clone()
+            ..self.recipe.clone()
         })
     }
 
     /// Keeps the balls. On an error nothing changes.
     pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
         backend::check_memory(self.count(), backend)?;
-        self.move_to(Setup {
+        self.move_to(Recipe {
             backend: backend.clone(),
-            ..self.setup.clone()
+            ..self.recipe.clone()
         })
     }
 
-    fn move_to(&mut self, setup: Setup) -> Result<()> {
-        self.model = setup.model(self.bodies()?.into_iter())?;
-        self.setup = setup;
+    fn move_to(&mut self, recipe: Recipe) -> Result<()> {
+        self.solver = recipe.solver(self.bodies()?.into_iter())?;
+        self.recipe = recipe;
         Ok(())
     }
 
@@ -343,8 +343,8 @@ impl Simulation {
     pub fn fork(&mut self) -> Result<Self> {
         Ok(Self {
             scene: self.scene.clone(),
-            setup: self.setup.clone(),
-            model: self.model.fork()?,
+            recipe: self.recipe.clone(),
+            solver: self.solver.fork()?,
             looks: self.looks.clone(),
             cycling: self.cycling.clone(),
             trails: self.trails.clone(),
@@ -358,7 +358,7 @@ impl Simulation {
     pub fn fork_bytes(&self) -> usize {
         // Looks are shared, but any added ball or colour cycle parts them.
         let looks = size_of_val(&self.looks[..]);
-        size_of::<Self>() + self.model.fork_bytes() + self.trails.bytes() + looks
+        size_of::<Self>() + self.solver.fork_bytes() + self.trails.bytes() + looks
     }
 }
 

@@ -211,7 +211,7 @@ proptest! {
         let mut simulation = start(scene);
         for _ in 0..40 {
             simulation.step().unwrap();
-            prop_assert_eq!(simulation.model().count(), count);
+            prop_assert_eq!(simulation.solver().count(), count);
             for body in simulation.bodies().unwrap() {
                 prop_assert!(body.radius > 0.0 && body.velocity.iter().all(|v| v.is_finite()));
                 for (x, side) in body.position.into_iter().zip(world) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::ball::Color;
 use crate::frame::{Line, Look};
-use crate::solver::Model;
+use crate::solver::Solver;
 
 #[derive(Clone, Default)]
 pub struct Trails(Vec<Trail>);
@@ -48,18 +48,18 @@ impl Trails {
     }
 
     /// Adds where each ball is now.
-    pub fn record(&mut self, model: &mut dyn Model) -> Result<()> {
+    pub fn record(&mut self, solver: &mut dyn Solver) -> Result<()> {
         /// Asking for one ball may be a round trip to a GPU, so past this many, ask once for all.
         const FEW: usize = 4;
         if self.0.len() > FEW {
-            return model.visit(&mut |id, body| {
+            return solver.visit(&mut |id, body| {
                 if let Some(trail) = self.of(id) {
                     trail.push(body.position);
                 }
             });
         }
         for trail in &mut self.0 {
-            trail.push(model.body(trail.id)?.position);
+            trail.push(solver.body(trail.id)?.position);
         }
         Ok(())
     }

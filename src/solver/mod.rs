@@ -22,9 +22,9 @@ pub enum Hit {
 
 /// Bodies with stable ids `0..count`, and rules that move them.
 ///
-/// Methods fail only where a device can: the CPU models always succeed. Threaded work runs on the
+/// Methods fail only where a device can: the CPU solvers always succeed. Threaded work runs on the
 /// caller's rayon pool. An id passed in must be below `count`.
-pub trait Model: Send {
+pub trait Solver: Send {
     fn count(&self) -> usize;
 
     /// Advances one tick. A device may still be working on it afterwards.
@@ -61,7 +61,7 @@ pub trait Model: Send {
     fn resize(&mut self, world: [f64; 2]) -> Result<()>;
 
     /// A copy that goes on exactly as this one does.
-    fn fork(&mut self) -> Result<Box<dyn Model>>;
+    fn fork(&mut self) -> Result<Box<dyn Solver>>;
 
     /// About how much memory a fork takes.
     fn fork_bytes(&self) -> usize;
@@ -69,7 +69,7 @@ pub trait Model: Send {
     /// Chooses the ball whose hits later ticks record.
     fn watch(&mut self, _id: Option<usize>) {}
 
-    /// What the watched ball hit in the last tick, or `None` if this model cannot tell.
+    /// What the watched ball hit in the last tick, or `None` if this solver cannot tell.
     fn hits(&self) -> Option<&[Hit]> {
         None
     }
@@ -79,7 +79,7 @@ pub trait Model: Send {
         &[]
     }
 
-    /// A sentence for the user, while the scene is past what this model computes faithfully.
+    /// A sentence for the user, while the scene is past what this solver computes faithfully.
     fn warning(&self) -> Option<&'static str> {
         None
     }

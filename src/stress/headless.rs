@@ -59,7 +59,7 @@ impl Headless<'_> {
         }
         let warning = workload
             .simulation
-            .model()
+            .solver()
             .warning()
             .map(|text| (balls, text));
         self.warning = self.warning.into_iter().chain(warning).min();

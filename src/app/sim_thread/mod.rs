@@ -46,7 +46,7 @@ enum Message {
 }
 
 /// The window's end of the thread.
-pub struct Sim {
+pub struct SimThread {
     messages: Sender<Message>,
     messages_sent: u64,
     snapshots: triple_buffer::Output<Snapshot>,
@@ -55,7 +55,7 @@ pub struct Sim {
     thread: JoinHandle<Result<()>>,
 }
 
-impl Sim {
+impl SimThread {
     /// The thread calls `wake` when it has a snapshot that the window would not draw unprompted,
     /// and when it ends.
     pub fn spawn(

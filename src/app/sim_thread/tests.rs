@@ -20,13 +20,13 @@ fn pool() -> ThreadPool {
         .unwrap()
 }
 
-fn spawn(name: &str) -> (Sim, Receiver<()>) {
+fn spawn(name: &str) -> (SimThread, Receiver<()>) {
     let (waker, wakes) = mpsc::channel();
-    let sim = Sim::spawn(session(name, false), pool(), move || _ = waker.send(()));
+    let sim = SimThread::spawn(session(name, false), pool(), move || _ = waker.send(()));
     (sim.unwrap(), wakes)
 }
 
-fn wait_until(sim: &mut Sim, wakes: &Receiver<()>, done: impl Fn(&Sim) -> bool) {
+fn wait_until(sim: &mut SimThread, wakes: &Receiver<()>, done: impl Fn(&SimThread) -> bool) {
     while !done(sim) {
         wakes.recv_timeout(PATIENCE).unwrap();
         sim.update();
@@ -39,7 +39,7 @@ fn a_paused_thread_ticks_only_when_told() {
     assert_eq!(sim.snapshot().frame.looks.len(), 3);
     sim.command(Command::Step);
     sim.command(Command::Step);
-    wait_until(&mut sim, &wakes, Sim::is_settled);
+    wait_until(&mut sim, &wakes, SimThread::is_settled);
     thread::sleep(Duration::from_millis(100));
     assert!(!sim.has_news());
     assert_eq!(sim.snapshot().frame.tick, 2);
@@ -71,7 +71,7 @@ fn an_overloaded_thread_says_so_and_still_obeys() {
     sim.command(Command::Start);
     wait_until(&mut sim, &wakes, |sim| sim.snapshot().overloaded);
     sim.command(Command::Reset);
-    wait_until(&mut sim, &wakes, Sim::is_settled);
+    wait_until(&mut sim, &wakes, SimThread::is_settled);
     let status = &sim.snapshot().status;
     assert_eq!((status.running, status.tick), (false, 0));
     sim.join().unwrap();
@@ -85,9 +85,9 @@ fn a_panic_wakes_the_window_and_becomes_an_error() {
         assert!(has_panicked.swap(true, Ordering::Relaxed), "out of bounds");
         waker.send(()).unwrap();
     };
-    let mut sim = Sim::spawn(session("demo", false), pool(), wake).unwrap();
+    let mut sim = SimThread::spawn(session("demo", false), pool(), wake).unwrap();
     sim.command(Command::Step);
-    wait_until(&mut sim, &wakes, Sim::has_stopped);
+    wait_until(&mut sim, &wakes, SimThread::has_stopped);
     let message = sim.join().unwrap_err().to_string();
     assert_eq!(message, "the simulation thread panicked: out of bounds");
 }
@@ -98,9 +98,9 @@ fn a_lost_device_ends_the_thread_with_the_reason() {
     let (mut sim, wakes) = spawn("demo");
     sim.command(Command::SetBackend(Backend::Gpu(gpu.clone())));
     sim.command(Command::Start);
-    wait_until(&mut sim, &wakes, Sim::is_settled);
+    wait_until(&mut sim, &wakes, SimThread::is_settled);
     gpu.device.destroy();
-    wait_until(&mut sim, &wakes, Sim::has_stopped);
+    wait_until(&mut sim, &wakes, SimThread::has_stopped);
     let message = format!("{:#}", sim.join().unwrap_err());
     assert!(
         message.contains("the graphics device was lost"),

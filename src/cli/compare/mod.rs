@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::window::{WindowOptions, milliseconds, progress, seconds};
 use crate::app;
 use crate::output::report;
-use crate::pacing::{Comparison, DisplayModel, Mode, Plan, Row, Source};
+use crate::pacing::{Agenda, Comparison, DisplayModel, Mode, Row, Source};
 
 const MAX_SECONDS: f64 = 3600.0;
 const MEASURED_LENGTH: Duration = Duration::from_secs(4);
@@ -66,18 +66,18 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(dir) = &args.out {
         report::prepare(dir)?;
     }
-    let plan = args.plan();
+    let agenda = args.agenda();
     let comparison = if args.model {
         let model = DisplayModel {
             refresh_hz: args.refresh.unwrap_or(60.0),
             tick_length: setup.scene.tick_length,
-            work: plan.work,
+            work: agenda.work,
             jitter: args.jitter_ms.unwrap_or_default(),
             seed: setup.overrides.seed.unwrap_or_default(),
         };
-        Comparison::modelled(&setup.scene.name, &model, &plan)?
+        Comparison::modelled(&setup.scene.name, &model, &agenda)?
     } else {
-        app::compare(setup, plan, progress())?
+        app::compare(setup, agenda, progress())?
     };
     // The files come first, since a closed pipe ends the command; but if they fail, the figures
     // are still printed.
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn plan(&self) -> Plan {
+    fn agenda(&self) -> Agenda {
         let mut modes = Vec::new();
         for &mode in if self.modes.is_empty() {
             &Mode::ALL
@@ -115,7 +115,7 @@ impl Args {
         } else {
             MEASURED_LENGTH
         };
-        Plan {
+        Agenda {
             modes,
             length: self.seconds.unwrap_or(usual),
             work: self.work_ms,

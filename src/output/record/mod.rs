@@ -1,9 +1,9 @@
 //! Saving what the renderer draws: one tick as a PNG, or a run as a GIF or an MP4.
 
+mod clip;
 mod gif;
 mod mp4;
 mod palette;
-mod timeline;
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use image::buffer::ConvertBuffer;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{RgbImage, RgbaImage};
 
-pub use timeline::{Moment, Timeline};
+pub use clip::{Clip, Moment};
 
 use crate::output::save::{save, save_via_path};
 
@@ -48,7 +48,7 @@ impl Format {
 pub fn record(
     (path, format): (&Path, Format),
     size: [u32; 2],
-    timeline: Timeline,
+    clip: Clip,
     mut draw: impl FnMut(Moment) -> Result<RgbaImage>,
 ) -> Result<()> {
     ensure!(
@@ -56,19 +56,19 @@ pub fn record(
         "cannot write {}: it is a directory",
         path.display()
     );
-    let fps = timeline.fps;
+    let fps = clip.fps;
     match format {
         Format::Png => save(path, |file| {
-            let picture: RgbImage = draw(timeline.end())?.convert();
+            let picture: RgbImage = draw(clip.end())?.convert();
             let encoder =
                 PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
             Ok(picture.write_with_encoder(encoder)?)
         }),
         Format::Gif => save(path, |file| {
-            gif::write(file, size, fps, timeline.moments().map(draw))
+            gif::write(file, size, fps, clip.moments().map(draw))
         }),
         Format::Mp4 => save_via_path(path, |file| {
-            mp4::write(file, size, fps, timeline.moments().map(draw))
+            mp4::write(file, size, fps, clip.moments().map(draw))
         }),
     }
 }

@@ -24,7 +24,7 @@ fn rewinding_and_running_again_gives_the_same_trace() {
     for (name, count) in [("gas", 200), ("pile", 150), ("lab", 20)] {
         let mut driver = open_with(name, count);
         let first = trace(&mut driver, 200);
-        // Either side of a snapshot, on one, forwards, and the very start.
+        // Either side of a checkpoint, on one, forwards, and the very start.
         for tick in [121, 120, 119, 170, 0] {
             driver.send([Command::Seek(tick)]);
             assert_eq!(driver.status.tick, tick);
@@ -95,7 +95,7 @@ fn an_edit_in_the_past_discards_the_future() {
 }
 
 #[test]
-fn snapshots_stay_within_the_budget() {
+fn checkpoints_stay_within_the_budget() {
     let scene = open_with("gas", 500).session.scene().clone();
     let simulation = Simulation::new(scene, &Backend::Cpu).unwrap();
     let budget = 4 * simulation.fork_bytes();
@@ -103,7 +103,7 @@ fn snapshots_stay_within_the_budget() {
     timeline.set_on_show(true);
     for _ in 0..600 {
         timeline.advance(None).unwrap();
-        assert!(timeline.snapshot_bytes() <= budget);
+        assert!(timeline.checkpoint_bytes() <= budget);
     }
     let range = timeline.range().unwrap();
     assert!((600 - 3 * 60..600).contains(range.start()), "{range:?}");
@@ -124,7 +124,7 @@ fn a_scene_larger_than_the_budget_has_no_timeline() {
 fn only_the_last_ten_minutes_are_kept() {
     let mut driver = Driver::open("drift");
     driver.run(50_000);
-    // Snapshots are a minute apart while the timeline is hidden.
+    // Checkpoints are a minute apart while the timeline is hidden.
     let kept = 50_000 - driver.status.timeline.unwrap().start();
     assert!((32_400..=39_600).contains(&kept), "{kept}");
 }
@@ -133,9 +133,9 @@ fn only_the_last_ten_minutes_are_kept() {
 fn a_large_scene_is_not_copied_while_the_workbench_is_closed() {
     let mut driver = open_with("gas", 3_000);
     driver.run(1);
-    assert!(driver.session.timeline.snapshot_bytes() > 0);
+    assert!(driver.session.timeline.checkpoint_bytes() > 0);
     driver.send([Command::Show(Overlays::default())]);
     driver.run(2);
-    assert_eq!(driver.session.timeline.snapshot_bytes(), 0);
+    assert_eq!(driver.session.timeline.checkpoint_bytes(), 0);
     assert!(driver.status.measurements.samples.is_empty());
 }

@@ -14,15 +14,15 @@ use anyhow::Result;
 use crate::ball::Body;
 use crate::frame::{Motion, Motions};
 use crate::scene::{ClassicRules, Walls};
-use crate::solver::{Hit, Laws, Model};
+use crate::solver::{Hit, Laws, Solver};
 
 /// Contacts remembered from tick to tick, to tell which pairs are stuck. Balls heaped on one
 /// point have millions; all of them still swap.
 const MAX_REMEMBERED: usize = 20_000;
 
 #[derive(Clone)]
-pub struct Classic {
-    stage: Stage,
+pub struct ClassicSolver {
+    arena: Arena,
     bodies: Vec<Body>,
     previous: Vec<[f64; 2]>,
     /// The pairs that swapped in the last tick and in the one before, each in ascending order.
@@ -35,16 +35,16 @@ pub struct Classic {
 
 /// All that acts on a ball on its own.
 #[derive(Clone, Copy)]
-struct Stage {
+struct Arena {
     world: [f64; 2],
     laws: Laws,
     rules: ClassicRules,
 }
 
-impl Classic {
+impl ClassicSolver {
     pub fn new(bodies: Vec<Body>, world: [f64; 2], laws: Laws, rules: ClassicRules) -> Self {
         Self {
-            stage: Stage { world, laws, rules },
+            arena: Arena { world, laws, rules },
             previous: bodies.iter().map(|body| body.position).collect(),
             bodies,
             contacts: Vec::new(),
@@ -58,7 +58,7 @@ impl Classic {
     fn collide_pairs(&mut self) {
         std::mem::swap(&mut self.contacts, &mut self.earlier_contacts);
         self.contacts.clear();
-        let restitution = self.stage.restitution(false);
+        let restitution = self.arena.restitution(false);
         for i in 0..self.bodies.len() {
             let (head, later) = self.bodies.split_at_mut(i + 1);
             let first = &mut head[i];
@@ -102,7 +102,7 @@ fn swap_velocities(a: &mut Body, b: &mut Body, restitution: f64) {
     }
 }
 
-impl Model for Classic {
+impl Solver for ClassicSolver {
     fn count(&self) -> usize {
         self.bodies.len()
     }
@@ -111,7 +111,7 @@ impl Model for Classic {
         self.hits.clear();
         for (id, (body, previous)) in self.bodies.iter_mut().zip(&mut self.previous).enumerate() {
             *previous = body.position;
-            let walls = self.stage.advance(body);
+            let walls = self.arena.advance(body);
             if self.watched == Some(id) {
                 self.hits.extend(walls.into_iter().flatten().map(Hit::Wall));
             }
@@ -119,7 +119,7 @@ impl Model for Classic {
         self.collide_pairs();
         self.bodies
             .iter_mut()
-            .for_each(|body| self.stage.slow(body));
+            .for_each(|body| self.arena.slow(body));
         Ok(())
     }
 
@@ -181,13 +181,13 @@ impl Model for Classic {
     }
 
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
-        self.stage.laws = laws;
+        self.arena.laws = laws;
         Ok(())
     }
 
     fn resize(&mut self, world: [f64; 2]) -> Result<()> {
-        self.stage.world = world;
-        if self.stage.rules.walls != Walls::None {
+        self.arena.world = world;
+        if self.arena.rules.walls != Walls::None {
             for (body, previous) in self.bodies.iter_mut().zip(&mut self.previous) {
                 let inside =
                     |at: [f64; 2]| [0, 1].map(|a| motion::clamp(at[a], body.radius, world[a]));
@@ -197,7 +197,7 @@ impl Model for Classic {
         Ok(())
     }
 
-    fn fork(&mut self) -> Result<Box<dyn Model>> {
+    fn fork(&mut self) -> Result<Box<dyn Solver>> {
         Ok(Box::new(self.clone()))
     }
 

@@ -5,7 +5,7 @@
 //! nothing slows it sideways. So where a scene has a stop speed, a rebound that one tick of gravity
 //! would undo is a landing, and a ball that has landed rolls to a halt.
 
-use super::Stage;
+use super::Arena;
 use crate::ball::Body;
 use crate::scene::Walls;
 use crate::solver::Wall;
@@ -13,7 +13,7 @@ use crate::solver::Wall;
 /// The share of its speed that a ball on the ground keeps each tick.
 const ROLLING: f64 = 0.98;
 
-impl Stage {
+impl Arena {
     /// Moves the body by one tick, and returns the wall that it met on each axis.
     pub fn advance(&self, body: &mut Body) -> [Option<Wall>; 2] {
         // Adding a gravity of zero would change the sign of a velocity of -0.

@@ -10,8 +10,8 @@ fn ball(position: [f64; 2], velocity: [f64; 2]) -> Body {
     }
 }
 
-fn lab(bodies: Vec<Body>, laws: Laws) -> Classic {
-    Classic::new(bodies, [760.0, 460.0], laws, ClassicRules::default())
+fn lab(bodies: Vec<Body>, laws: Laws) -> ClassicSolver {
+    ClassicSolver::new(bodies, [760.0, 460.0], laws, ClassicRules::default())
 }
 
 #[test]
@@ -20,10 +20,10 @@ fn the_recorded_crowd_has_balls_7_and_11_stuck_from_tick_93_to_453() {
     let rows = csv::Reader::from_reader(&recording[..]).into_deserialize::<[f64; 6]>();
     let start = rows.take(20).map(Result::unwrap);
     let bodies = start.map(|[_, _, x, y, vx, vy]| ball([x, y], [vx, vy]));
-    let mut model = lab(bodies.collect(), Laws::default());
+    let mut solver = lab(bodies.collect(), Laws::default());
     let stuck = (1..=600).filter(|_| {
-        model.step().unwrap();
-        model.stuck_pairs().contains(&[7, 11])
+        solver.step().unwrap();
+        solver.stuck_pairs().contains(&[7, 11])
     });
     // A pair is known to be stuck once it swaps for the second time running.
     assert_eq!(stuck.collect::<Vec<_>>(), Vec::from_iter(94..=453));
@@ -35,9 +35,9 @@ fn a_graze_stops_the_striker_dead() {
         ball([90.0, 100.0], [3.0, 0.0]),
         ball([100.0, 129.0], [0.0; 2]),
     ];
-    let mut model = lab(bodies, Laws::default());
-    model.step().unwrap();
-    let velocities = [0, 1].map(|id| model.body(id).unwrap().velocity);
+    let mut solver = lab(bodies, Laws::default());
+    solver.step().unwrap();
+    let velocities = [0, 1].map(|id| solver.body(id).unwrap().velocity);
     assert_eq!(velocities, [[0.0, 0.0], [3.0, 0.0]]);
 }
 
@@ -47,14 +47,14 @@ fn the_watched_ball_reports_walls_and_balls_for_one_tick() {
         ball([50.0, 445.0], [-9.0, 0.0]),
         ball([16.0, 444.0], [-2.0, 2.0]),
     ];
-    let mut model = lab(bodies, Laws::default());
-    model.watch(Some(1));
-    model.step().unwrap();
+    let mut solver = lab(bodies, Laws::default());
+    solver.watch(Some(1));
+    solver.step().unwrap();
     let expected = [Hit::Wall(Wall::Left), Hit::Wall(Wall::Bottom), Hit::Ball(0)];
-    assert_eq!(model.hits().unwrap(), expected);
-    model.set_motion(1, [300.0, 200.0], [1.0, 0.0]).unwrap();
-    model.step().unwrap();
-    assert_eq!(model.hits().unwrap(), []);
+    assert_eq!(solver.hits().unwrap(), expected);
+    solver.set_motion(1, [300.0, 200.0], [1.0, 0.0]).unwrap();
+    solver.step().unwrap();
+    assert_eq!(solver.hits().unwrap(), []);
 }
 
 #[test]
@@ -68,9 +68,9 @@ fn restitution_acts_at_walls_and_between_balls() {
         restitution: 0.5,
         ..Laws::default()
     };
-    let mut model = lab(bodies, laws);
-    model.step().unwrap();
-    let speeds = [0, 1, 2].map(|id| model.body(id).unwrap().velocity[0]);
+    let mut solver = lab(bodies, laws);
+    solver.step().unwrap();
+    let speeds = [0, 1, 2].map(|id| solver.body(id).unwrap().velocity[0]);
     assert_eq!(speeds, [2.0, 1.0, 3.0]);
 }
 
@@ -83,10 +83,10 @@ fn a_ball_comes_to_rest_on_the_ground_at_any_gravity_and_bounce() {
                 restitution,
                 damping: 1.0,
             };
-            let mut model = lab(vec![ball([100.0, 100.0], [3.0, 2.0])], laws);
-            model.stage.rules.stop_speed = 0.05;
-            (0..30_000).for_each(|_| model.step().unwrap());
-            let body = model.body(0).unwrap();
+            let mut solver = lab(vec![ball([100.0, 100.0], [3.0, 2.0])], laws);
+            solver.arena.rules.stop_speed = 0.05;
+            (0..30_000).for_each(|_| solver.step().unwrap());
+            let body = solver.body(0).unwrap();
             let ground = if gravity > 0.0 { 445.0 } else { 15.0 };
             let state = (body.position[1], body.velocity);
             assert_eq!(state, (ground, [0.0; 2]), "{laws:?}");
@@ -96,7 +96,7 @@ fn a_ball_comes_to_rest_on_the_ground_at_any_gravity_and_bounce() {
 
 #[test]
 fn a_shrinking_world_hides_no_ball() {
-    let mut model = lab(vec![ball([700.0, 400.0], [1.0, 1.0])], Laws::default());
-    model.resize([400.0, 300.0]).unwrap();
-    assert_eq!(model.body(0).unwrap().position, [385.0, 285.0]);
+    let mut solver = lab(vec![ball([700.0, 400.0], [1.0, 1.0])], Laws::default());
+    solver.resize([400.0, 300.0]).unwrap();
+    assert_eq!(solver.body(0).unwrap().position, [385.0, 285.0]);
 }

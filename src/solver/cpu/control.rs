@@ -1,18 +1,18 @@
-//! The solver as a [`Model`]: reading it, and changing it between ticks.
+//! The solver as a [`Solver`]: reading it, and changing it between ticks.
 
 use anyhow::{Context, Result};
 
 use super::balls::Balls;
 use super::publish::publish;
 use super::resting::Resting;
-use super::solver::Solver;
+use super::solver::CpuSolver;
 use super::survey::Census;
 use crate::ball::Body;
 use crate::frame::Motions;
 use crate::solver::boundary::confine;
-use crate::solver::{Hit, Laws, Model};
+use crate::solver::{Hit, Laws, Solver};
 
-impl Solver {
+impl CpuSolver {
     fn index_of(&self, id: usize) -> Result<usize> {
         let index = self.balls.index_of(id);
         index.with_context(|| format!("there is no ball {id}"))
@@ -37,7 +37,7 @@ impl Solver {
     }
 }
 
-impl Model for Solver {
+impl Solver for CpuSolver {
     fn count(&self) -> usize {
         self.balls.len()
     }
@@ -114,7 +114,7 @@ impl Model for Solver {
         Ok(())
     }
 
-    fn fork(&mut self) -> Result<Box<dyn Model>> {
+    fn fork(&mut self) -> Result<Box<dyn Solver>> {
         Ok(Box::new(self.clone()))
     }
 

@@ -29,4 +29,4 @@ mod tasks;
 mod tests;
 
 pub use lanes::simd_name;
-pub use solver::Solver;
+pub use solver::CpuSolver;

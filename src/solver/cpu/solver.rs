@@ -15,7 +15,7 @@ use crate::solver::{Hit, Laws};
 const DENSEST_COVER: f32 = 0.9069;
 
 #[derive(Clone)]
-pub struct Solver {
+pub struct CpuSolver {
     pub(super) balls: Balls,
     pub(super) world: [f32; 2],
     pub(super) laws: Laws,
@@ -29,7 +29,7 @@ pub struct Solver {
     steps: u32,
 }
 
-impl Solver {
+impl CpuSolver {
     pub fn new(bodies: impl ExactSizeIterator<Item = Body>, world: [f64; 2], laws: Laws) -> Self {
         let mut balls = Balls::default();
         balls.extend(bodies);

@@ -3,7 +3,7 @@
 //! Each level of the grid holds radii within a factor of about two. Where a level has many more
 //! cells than balls, cells share slots, so memory follows the count and not the world's area.
 
-use super::layout::{Ball, Level, MAX_LEVELS, NONE};
+use super::shared::{Ball, Level, MAX_LEVELS, NONE};
 
 /// A cell's side, in radii of its level's largest ball. A search then spans two or three rows.
 pub const CELL_RADII: f32 = 3.0;

@@ -8,9 +8,9 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 use wgpu::BufferUsages as Usage;
 
-use super::layout::{CROWDED, HELD, SAMPLES, SQUASHED, Tally, WALL};
-use super::machine::Machine;
+use super::dispatcher::Dispatcher;
 use super::plan::{Pace, Plan};
+use super::shared::{CROWDED, HELD, SAMPLES, SQUASHED, Tally, WALL};
 use crate::device::{Gpu, Ticket};
 use crate::solver::{Hit, Wall};
 
@@ -110,15 +110,15 @@ impl Feedback {
     }
 
     /// Submits a tick, and asks for its tally.
-    pub fn end_tick(&mut self, machine: &mut Machine, plan: &Plan) -> Result<()> {
+    pub fn end_tick(&mut self, dispatcher: &mut Dispatcher, plan: &Plan) -> Result<()> {
         let size = size_of::<Tally>() as u64;
         let buffer = match self.spare.pop() {
             Some(buffer) => buffer,
-            None => (machine.gpu).buffer("a tally", size, Usage::MAP_READ | Usage::COPY_DST)?,
+            None => (dispatcher.gpu).buffer("a tally", size, Usage::MAP_READ | Usage::COPY_DST)?,
         };
-        let tally = machine.buffer("tally").clone();
+        let tally = dispatcher.buffer("tally").clone();
         let (sender, mapped) = mpsc::channel();
-        let encoder = machine.encoder();
+        let encoder = dispatcher.encoder();
         encoder.copy_buffer_to_buffer(&tally, 0, &buffer, 0, size);
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             sender.send(result).ok();
@@ -126,7 +126,7 @@ impl Feedback {
         self.pending.push_back(Pending {
             buffer,
             mapped,
-            ticket: machine.submit()?,
+            ticket: dispatcher.submit()?,
             count: plan.params.count,
             steps: plan.steps,
         });

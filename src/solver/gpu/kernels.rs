@@ -19,10 +19,10 @@ pub const SOURCE: &str = concat!(
 
 pub struct Kernels {
     module: wgpu::ShaderModule,
-    stages: HashMap<String, Stage>,
+    stages: HashMap<String, Kernel>,
 }
 
-struct Stage {
+struct Kernel {
     /// The number and name of each buffer that it uses.
     bindings: Vec<(u32, String)>,
     /// Compiled on first use: most scenes need only half of them.
@@ -72,7 +72,7 @@ impl Kernels {
 }
 
 /// Reads from the shaders which buffers each entry point uses.
-fn stages(source: &str) -> Result<HashMap<String, Stage>> {
+fn stages(source: &str) -> Result<HashMap<String, Kernel>> {
     let module = naga::front::wgsl::parse_str(source)?;
     let info = valid::Validator::new(valid::ValidationFlags::all(), Default::default())
         .validate(&module)?;
@@ -82,7 +82,7 @@ fn stages(source: &str) -> Result<HashMap<String, Stage>> {
         let bindings = (module.global_variables.iter())
             .filter(|&(handle, _)| !uses[handle].is_empty())
             .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
-        let stage = Stage {
+        let stage = Kernel {
             bindings: bindings.collect(),
             pipeline: OnceLock::new(),
         };

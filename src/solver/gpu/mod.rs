@@ -6,11 +6,11 @@
 //! on the order in which threads run, so a run repeats exactly on one device and driver.
 
 mod census;
+mod dispatcher;
 mod feedback;
 mod kernels;
-mod layout;
-mod machine;
 mod plan;
+mod shared;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -22,20 +22,20 @@ use wgpu::BufferUsages as Usage;
 use crate::ball::Body;
 use crate::device::Gpu;
 use crate::frame::{Motion, Motions};
-use crate::solver::{Hit, Laws, Model};
+use crate::solver::{Hit, Laws, Solver};
 use census::Census;
+use dispatcher::{Dispatcher, Name};
 use feedback::Feedback;
-use layout::{Ball, Edit, NONE, Params, SAMPLES, length, narrow};
-use machine::{Machine, Name};
 use plan::Setting;
+use shared::{Ball, Edit, NONE, Params, SAMPLES, length, narrow};
 
 /// Balls cross the bus this many at a time, so the host never holds a second copy of them all.
 const BATCH: usize = 1 << 18;
 /// Up to this count, reading every ball costs about as much as the round trip for one.
-const SNAPSHOT_BALLS: usize = 1 << 14;
+const MIRRORED_BALLS: usize = 1 << 14;
 
-pub struct Solver {
-    machine: Machine,
+pub struct GpuSolver {
+    dispatcher: Dispatcher,
     setting: Setting,
     feedback: Feedback,
     /// What the device's links describe: this many balls, under this gravity.
@@ -44,12 +44,12 @@ pub struct Solver {
     /// What the device has been given.
     params: Option<Params>,
     /// The balls by id, while they are few and unchanged.
-    snapshot: Option<Vec<Ball>>,
+    mirror: Option<Vec<Ball>>,
     /// The ball that was last asked for among many, while it is unchanged.
     found: Option<Ball>,
 }
 
-impl Solver {
+impl GpuSolver {
     /// Fails with the reason if the device cannot hold the scene, or would not run it faithfully.
     pub fn new(
         gpu: &Gpu,
@@ -58,13 +58,13 @@ impl Solver {
         laws: Laws,
     ) -> Result<Self> {
         let mut solver = Self {
-            machine: Machine::new(gpu)?,
+            dispatcher: Dispatcher::new(gpu)?,
             setting: Setting::new(Census::default(), narrow(world), laws)?,
             feedback: Feedback::default(),
             linked: None,
             watched: None,
             params: None,
-            snapshot: None,
+            mirror: None,
             found: None,
         };
         solver.append(bodies)?;
@@ -75,7 +75,7 @@ impl Solver {
     fn append(&mut self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<()> {
         let (first, laws) = (self.count(), self.setting.laws);
         let count = first + bodies.len();
-        self.machine.reserve_balls(count, laws.gravity)?;
+        self.dispatcher.reserve_balls(count, laws.gravity)?;
         let mut census = self.setting.census.clone();
         let (mut top_speed, mut samples) = (0.0_f32, Vec::new());
         let mut balls = (first..).zip(bodies).map(|(id, body)| Ball::new(id, body));
@@ -102,21 +102,21 @@ impl Solver {
     fn upload(&mut self, first: usize, balls: &[Ball]) -> Result<()> {
         let positions: Vec<_> = balls.iter().map(|ball| ball.position).collect();
         let offset = |each: usize| (first * each) as u64;
-        let machine = &mut self.machine;
-        machine.write("balls", offset(size_of::<Ball>()), cast_slice(balls))?;
-        machine.write("previous", offset(8), cast_slice(&positions))?;
-        machine.submit().map(drop)
+        let dispatcher = &mut self.dispatcher;
+        dispatcher.write("balls", offset(size_of::<Ball>()), cast_slice(balls))?;
+        dispatcher.write("previous", offset(8), cast_slice(&positions))?;
+        dispatcher.submit().map(drop)
     }
 
     fn adopt(&mut self, setting: Setting) -> Result<()> {
-        self.machine.reserve_step(&setting)?;
+        self.dispatcher.reserve_step(&setting)?;
         self.setting = setting;
         Ok(())
     }
 
     fn set_params(&mut self, params: Params) -> Result<()> {
         if self.params != Some(params) {
-            self.machine.write("params", 0, bytes_of(&params))?;
+            self.dispatcher.write("params", 0, bytes_of(&params))?;
             self.params = Some(params);
         }
         Ok(())
@@ -127,7 +127,7 @@ impl Solver {
         let wanted = self.setting.params();
         let suits = |params: Params| (params.count, params.world) == (wanted.count, wanted.world);
         if !self.params.is_some_and(suits) {
-            self.machine.reserve_balls(self.count(), 0.0)?;
+            self.dispatcher.reserve_balls(self.count(), 0.0)?;
             self.set_params(wanted)?;
         }
         Ok(wanted.count)
@@ -135,10 +135,10 @@ impl Solver {
 
     fn edit(&mut self, stage: Name, edit: Edit) -> Result<()> {
         let count = self.prepare_access()?;
-        (self.snapshot, self.found) = (None, None);
-        self.machine.write("edit", 0, bytes_of(&edit))?;
-        self.machine.run(stage, count)?;
-        self.machine.submit().map(drop)
+        (self.mirror, self.found) = (None, None);
+        self.dispatcher.write("edit", 0, bytes_of(&edit))?;
+        self.dispatcher.run(stage, count)?;
+        self.dispatcher.submit().map(drop)
     }
 
     fn throw(&mut self, stage: Name, edit: Edit) -> Result<()> {
@@ -148,11 +148,11 @@ impl Solver {
     }
 
     /// All the balls by id, if they are few.
-    fn snapshot(&mut self) -> Result<Option<&[Ball]>> {
-        if self.snapshot.is_none() && self.count() <= SNAPSHOT_BALLS {
-            self.snapshot = Some(self.first_balls(self.count())?);
+    fn mirror(&mut self) -> Result<Option<&[Ball]>> {
+        if self.mirror.is_none() && self.count() <= MIRRORED_BALLS {
+            self.mirror = Some(self.first_balls(self.count())?);
         }
-        Ok(self.snapshot.as_deref())
+        Ok(self.mirror.as_deref())
     }
 
     fn find(&mut self, id: usize) -> Result<Option<Ball>> {
@@ -162,7 +162,7 @@ impl Solver {
                 ..Edit::default()
             };
             self.edit("find", edit)?;
-            self.found = self.machine.read("found", 0, 1)?.pop();
+            self.found = self.dispatcher.read("found", 0, 1)?.pop();
         }
         Ok(self.found)
     }
@@ -182,7 +182,7 @@ impl Solver {
         let count = self.count();
         for first in (0..count).step_by(BATCH) {
             let batch = self
-                .machine
+                .dispatcher
                 .read("balls", first, BATCH.min(count - first))?;
             batch.into_iter().for_each(&mut visitor);
         }
@@ -195,24 +195,24 @@ impl Solver {
         let usage = Usage::STORAGE | Usage::VERTEX | Usage::COPY_SRC;
         match buffer.filter(|buffer| (size..=4 * size).contains(&buffer.size())) {
             Some(buffer) => Ok(buffer.clone()),
-            None => self.machine.gpu.buffer("a frame's balls", size, usage),
+            None => self.dispatcher.gpu.buffer("a frame's balls", size, usage),
         }
     }
 }
 
-impl Model for Solver {
+impl Solver for GpuSolver {
     fn count(&self) -> usize {
         self.setting.census.count()
     }
 
     fn step(&mut self) -> Result<()> {
-        let pace = self.feedback.next_pace(&self.machine.gpu)?;
+        let pace = self.feedback.next_pace(&self.dispatcher.gpu)?;
         let Some(plan) = self.setting.plan(pace) else {
             return Ok(());
         };
-        (self.snapshot, self.found) = (None, None);
-        self.machine.reserve_step(&self.setting)?;
-        self.machine.clear("tally");
+        (self.mirror, self.found) = (None, None);
+        self.dispatcher.reserve_step(&self.setting)?;
+        self.dispatcher.clear("tally");
         let Params { count, gravity, .. } = plan.params;
         for step in 0..plan.steps {
             let (linked_count, old_gravity) = self.linked.unwrap_or((0, 1.0));
@@ -223,26 +223,26 @@ impl Model for Solver {
                 watched: self.watched.map_or(NONE, |id| id as u32),
                 ..plan.params
             })?;
-            (self.machine).step(&plan, self.setting.grid.slots, step == 0)?;
+            (self.dispatcher).step(&plan, self.setting.grid.slots, step == 0)?;
             self.linked = (plan.presses > 0).then_some((count, gravity));
         }
-        self.feedback.end_tick(&mut self.machine, &plan)?;
+        self.feedback.end_tick(&mut self.dispatcher, &plan)?;
         if let Some(id) = self.watched {
             // The caller will ask for the ball too, and one wait then serves both.
             self.body(id)?;
-            self.feedback.catch_up(&self.machine.gpu)?;
+            self.feedback.catch_up(&self.dispatcher.gpu)?;
         }
         Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.machine.finish()?;
-        self.feedback.catch_up(&self.machine.gpu)
+        self.dispatcher.finish()?;
+        self.feedback.catch_up(&self.dispatcher.gpu)
     }
 
     fn visit(&mut self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
         let mut visit = |ball: Ball| visitor(ball.id(), ball.body());
-        match self.snapshot()? {
+        match self.mirror()? {
             Some(balls) => balls.iter().copied().for_each(visit),
             None => self.each_ball(&mut visit)?,
         }
@@ -250,7 +250,7 @@ impl Model for Solver {
     }
 
     fn body(&mut self, id: usize) -> Result<Body> {
-        let ball = match self.snapshot()? {
+        let ball = match self.mirror()? {
             Some(balls) => balls.get(id).copied(),
             None => self.find(id)?,
         };
@@ -268,11 +268,11 @@ impl Model for Solver {
         let motions = self.output(motions, size_of::<Motion>())?;
         let speeds = self.output(speeds, size_of::<f32>())?;
         let count = self.prepare_access()?;
-        (self.machine).run_with("publish_motions", count, "motions", &motions)?;
+        (self.dispatcher).run_with("publish_motions", count, "motions", &motions)?;
         if with_speeds {
-            (self.machine).run_with("publish_speeds", count, "speeds", &speeds)?;
+            (self.dispatcher).run_with("publish_speeds", count, "speeds", &speeds)?;
         }
-        self.machine.submit()?;
+        self.dispatcher.submit()?;
         *frame = Motions::Device { motions, speeds };
         Ok(())
     }
@@ -288,7 +288,7 @@ impl Model for Solver {
             let bodies = kept.iter().map(Ball::body);
             *self = Self {
                 watched: self.watched.filter(|&id| id < count),
-                ..Self::new(&self.machine.gpu, bodies, world.map(f64::from), laws)?
+                ..Self::new(&self.dispatcher.gpu, bodies, world.map(f64::from), laws)?
             };
         }
         Ok(())
@@ -325,16 +325,16 @@ impl Model for Solver {
         self.edit("confine", Edit::default())
     }
 
-    fn fork(&mut self) -> Result<Box<dyn Model>> {
+    fn fork(&mut self) -> Result<Box<dyn Solver>> {
         let state = stages::state(&self.setting, self.linked.is_some());
         Ok(Box::new(Self {
-            feedback: self.feedback.fork(&self.machine.gpu)?,
-            machine: self.machine.copy(state)?,
+            feedback: self.feedback.fork(&self.dispatcher.gpu)?,
+            dispatcher: self.dispatcher.copy(state)?,
             setting: self.setting.clone(),
             linked: self.linked,
             watched: self.watched,
             params: None,
-            snapshot: None,
+            mirror: None,
             found: None,
         }))
     }

@@ -4,7 +4,7 @@
 //! wall time, so a run repeats exactly.
 
 use super::census::{CELL_RADII, Census, Class, Grid};
-use super::layout::{GROUP, MAX_SEARCH, NONE, Params, SPRING};
+use super::shared::{GROUP, MAX_SEARCH, NONE, Params, SPRING};
 use crate::error::InputError;
 use crate::solver::Laws;
 

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::layout::{Ball, Edit, GROUP, Params, SCAN_BLOCK, Tally};
-use super::machine::{Machine, Name};
+use super::dispatcher::{Dispatcher, Name};
 use super::plan::{Plan, Setting};
+use super::shared::{Ball, Edit, GROUP, Params, SCAN_BLOCK, Tally};
 use crate::device::TooLarge;
 
 const BALL_BYTES: u64 = size_of::<Ball>() as u64;
@@ -32,7 +32,7 @@ fn scanned_bytes(count: u64) -> u64 {
     (count + 1).next_multiple_of(SCAN_BLOCK.into()) * 4
 }
 
-impl Machine {
+impl Dispatcher {
     /// Makes room for `count` balls, and for the stages that run between ticks.
     pub fn reserve_balls(&mut self, count: usize, gravity: f64) -> Result<()> {
         let (each, condition) = if gravity == 0.0 {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::pacing::{Comparing, Comparison, DisplayModel, Mode, Plan};
+use crate::pacing::{Agenda, Comparing, Comparison, DisplayModel, Mode};
 
 const TICK: Duration = Duration::from_nanos(16_666_667);
 
@@ -84,12 +84,12 @@ fn a_button_runs_the_comparison_and_shows_its_result() {
         jitter,
         seed: 0,
     };
-    let plan = Plan {
+    let agenda = Agenda {
         modes: vec![Mode::Sleep],
         length: Duration::from_secs(2),
         work,
     };
-    let comparison = Comparison::modelled("judder", &model, &plan).unwrap();
+    let comparison = Comparison::modelled("judder", &model, &agenda).unwrap();
     window.app().report.comparing = Comparing::Done(comparison.into());
     window.settle();
     assert!(window.shows("sleep runs 4.2% fast"));

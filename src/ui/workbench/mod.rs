@@ -109,7 +109,7 @@ impl Workbench {
         if matches!(input.stress, Stress::Running { .. }) {
             return Overlays::default();
         }
-        // Snapshots would disturb what these two tabs measure.
+        // Checkpoints would disturb what these two tabs measure.
         let is_measuring = matches!(self.tab, Tab::Pacing | Tab::Scale);
         Overlays {
             arrows: self.inspect.arrows.then_some(in_view),

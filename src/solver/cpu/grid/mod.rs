@@ -27,12 +27,12 @@ pub use table::Cells;
 use super::balls::{Balls, Run};
 use super::plan::Step;
 use super::tasks::{Part, PerThread, fan_out, make_room};
-use strips::Layout;
+use strips::Partition;
 use table::Row;
 
 #[derive(Default)]
 pub struct Grid {
-    layout: Layout,
+    partition: Partition,
     rows: Vec<Row>,
     cells: Vec<u32>,
     /// The sort writes here, and then this and the balls change places.
@@ -40,11 +40,11 @@ pub struct Grid {
     scratch: PerThread<sort::Scratch>,
 }
 
-/// Only the layout affects later steps.
+/// Only the partition affects later steps.
 impl Clone for Grid {
     fn clone(&self) -> Self {
         Self {
-            layout: self.layout.clone(),
+            partition: self.partition.clone(),
             ..Self::default()
         }
     }
@@ -53,7 +53,7 @@ impl Clone for Grid {
 impl Grid {
     /// To be called when the number of balls or the world changes.
     pub fn reset(&mut self) {
-        self.layout.forget();
+        self.partition.forget();
         self.spare = Balls::default();
     }
 
@@ -66,9 +66,9 @@ impl Grid {
         bulk_reach: f32,
         then: impl Fn(&mut Run, Cells) + Sync,
     ) {
-        self.layout.update(balls, step, bulk_reach);
+        self.partition.update(balls, step, bulk_reach);
         let largest = self.largest_strip();
-        let Layout { levels, strips, .. } = &mut self.layout;
+        let Partition { levels, strips, .. } = &mut self.partition;
         let (rows, cells) = strips
             .last()
             .map_or((0, 0), |last| (last.rows.end, last.cells.end));
@@ -100,13 +100,13 @@ impl Grid {
     }
 
     pub fn largest_strip(&self) -> usize {
-        let sizes = self.layout.strips.iter().map(Strip::size);
+        let sizes = self.partition.strips.iter().map(Strip::size);
         sizes.max().unwrap_or(0)
     }
 
     /// The bulk's strips, and then the outliers.
     pub fn strips(&self) -> impl ExactSizeIterator<Item = Region> {
-        self.layout.strips.iter().map(|strip| Region {
+        self.partition.strips.iter().map(|strip| Region {
             rows: strip.rows.clone(),
             balls: strip.balls.clone(),
             seam_row: None,
@@ -117,7 +117,7 @@ impl Grid {
     pub fn seams(&self) -> impl ExactSizeIterator<Item = Region> {
         let first_ball = |row: usize| self.cells[self.rows[row].first_cell()] as usize;
         let middle = |strip: &Strip| strip.rows.start.midpoint(strip.rows.end);
-        let (_, bulk) = self.layout.strips.split_last().expect("sorted");
+        let (_, bulk) = self.partition.strips.split_last().expect("sorted");
         bulk.windows(2).map(move |pair| {
             let rows = middle(&pair[0])..middle(&pair[1]);
             Region {
@@ -139,11 +139,11 @@ impl Grid {
 
     /// The indices of the outliers.
     pub fn outliers(&self) -> std::ops::Range<usize> {
-        self.layout.strips.last().expect("sorted").balls.clone()
+        self.partition.strips.last().expect("sorted").balls.clone()
     }
 
     pub fn cells(&self, region: &Region) -> Cells<'_> {
         let rows = (region.rows.start, &self.rows[region.rows.clone()]);
-        Cells::new(&self.layout.levels, rows, (0, &self.cells))
+        Cells::new(&self.partition.levels, rows, (0, &self.cells))
     }
 }

@@ -72,7 +72,7 @@ impl Strip {
 }
 
 #[derive(Clone, Default)]
-pub struct Layout {
+pub struct Partition {
     /// The bulk first.
     pub levels: Vec<Level>,
     /// The outliers last.
@@ -81,7 +81,7 @@ pub struct Layout {
     row_counts: Vec<u32>,
 }
 
-impl Layout {
+impl Partition {
     pub fn forget(&mut self) {
         self.levels.clear();
     }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::frame::Motions;
 
-fn settled_pile() -> (Solver, [f64; 2]) {
+fn settled_pile() -> (CpuSolver, [f64; 2]) {
     let setup = Setup::gas(30, 0.5, 0.05);
     let mut solver = setup.start(laws(WEIGHT, 0.0));
     assert!(top_speed(&solver.after(1200)) < 1e-3);
@@ -11,7 +11,7 @@ fn settled_pile() -> (Solver, [f64; 2]) {
 }
 
 /// The highest speed of any ball in the coming ticks.
-fn peak_speed(solver: &mut Solver, ticks: usize) -> f64 {
+fn peak_speed(solver: &mut CpuSolver, ticks: usize) -> f64 {
     let speeds = (0..ticks).map(|_| top_speed(&solver.after(1)));
     speeds.fold(0.0, f64::max)
 }

@@ -13,9 +13,9 @@ use rand::prelude::*;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64;
 
-use super::Solver;
+use super::CpuSolver;
 use crate::ball::Body;
-use crate::solver::{Laws, Model};
+use crate::solver::{Laws, Solver};
 
 const ELASTIC: Laws = laws(0.0, 1.0);
 
@@ -78,12 +78,12 @@ impl Setup {
         self
     }
 
-    fn start(&self, laws: Laws) -> Solver {
-        Solver::new(self.bodies.iter().copied(), self.world, laws)
+    fn start(&self, laws: Laws) -> CpuSolver {
+        CpuSolver::new(self.bodies.iter().copied(), self.world, laws)
     }
 }
 
-impl Solver {
+impl CpuSolver {
     /// The bodies in id order, after that many more ticks.
     fn after(&mut self, ticks: usize) -> Vec<Body> {
         (0..ticks).for_each(|_| self.tick());

@@ -5,7 +5,7 @@ use crate::frame::Motions;
 use crate::solver::cpu::lanes::BASELINE_ONLY;
 
 /// Each is large enough for several strips.
-fn scenes() -> [Solver; 5] {
+fn scenes() -> [CpuSolver; 5] {
     let gas = Setup::gas(100, 0.3, 0.24);
     let mixed = (gas.clone())
         .with(ball([100.0; 2], [0.1, 0.2], 30.0))

@@ -52,7 +52,7 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
         .chain([7000; 4])
     {
         let setup = random_scene(&mut random, count);
-        let Solver {
+        let CpuSolver {
             mut balls,
             census,
             world,

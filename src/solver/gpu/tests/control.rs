@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::frame::{Motion, Motions};
-use crate::solver::gpu::SNAPSHOT_BALLS;
-use crate::solver::gpu::layout::narrow;
+use crate::solver::gpu::MIRRORED_BALLS;
+use crate::solver::gpu::shared::narrow;
 use crate::solver::{Hit, Wall};
 
 #[test]
@@ -28,16 +28,16 @@ fn publish_motions_and_speeds_in_id_order() {
 
 #[test]
 fn find_and_set_motion_among_many() {
-    let mut solver = start(&standard("gas", SNAPSHOT_BALLS + 1));
+    let mut solver = start(&standard("gas", MIRRORED_BALLS + 1));
     let mut bodies = after(&mut solver, 1);
-    for id in [0, 777, SNAPSHOT_BALLS] {
+    for id in [0, 777, MIRRORED_BALLS] {
         assert_eq!(solver.body(id).unwrap(), bodies[id]);
         solver.set_motion(id, [-5.0, 30.0], [0.5, 0.25]).unwrap();
         bodies[id] = ball([1.0, 30.0], [0.5, 0.25], 1.0);
         assert_eq!(solver.body(id).unwrap(), bodies[id]);
     }
     assert!(after(&mut solver, 0) == bodies);
-    assert!(solver.body(SNAPSHOT_BALLS + 1).is_err());
+    assert!(solver.body(MIRRORED_BALLS + 1).is_err());
 }
 
 #[test]

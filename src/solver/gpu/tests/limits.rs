@@ -3,8 +3,8 @@
 use super::*;
 use crate::device::TooLarge;
 use crate::error::InputError;
-use crate::solver::gpu::layout::{Ball, GROUP};
-use crate::solver::gpu::machine::shape;
+use crate::solver::gpu::dispatcher::shape;
+use crate::solver::gpu::shared::{Ball, GROUP};
 
 const WORLD: [f64; 2] = [1000.0; 2];
 
@@ -58,7 +58,7 @@ fn a_count_past_the_adapters_bindings_is_refused_before_any_ball_is_made() {
     let binding = gpu.device.limits().max_storage_buffer_binding_size;
     let count = binding as usize / size_of::<Ball>() + 1;
     let bodies = (0..count).map(|_| unreachable!());
-    let error = Solver::new(&gpu, bodies, WORLD, Laws::default())
+    let error = GpuSolver::new(&gpu, bodies, WORLD, Laws::default())
         .err()
         .unwrap();
     assert!(
@@ -82,7 +82,7 @@ fn memory_follows_the_balls_and_not_the_world() {
     let balls = many_and(ball([999_000.0; 2], [1.0, 0.0], 1.0));
     let mut solver = solver(&balls, [1e6; 2], Laws::default());
     assert_eq!(after(&mut solver, 2)[5000].position[0], 999_002.0);
-    assert!(solver.machine.buffer("slot_starts").size() < 20 * 5000);
+    assert!(solver.dispatcher.buffer("slot_starts").size() < 20 * 5000);
 }
 
 #[test]

@@ -1,17 +1,17 @@
 //! Tests of the GPU solver, on whichever adapter there is.
 
 mod control;
-mod layout;
 mod limits;
 mod motion;
+mod shared;
 mod stages;
 mod twins;
 
-use super::Solver;
+use super::GpuSolver;
 use crate::ball::Body;
 use crate::device;
 use crate::scene::{Scene, testing::built_in};
-use crate::solver::{Laws, Model};
+use crate::solver::{Laws, Solver};
 
 fn ball(position: [f64; 2], velocity: [f64; 2], radius: f64) -> Body {
     Body {
@@ -30,17 +30,17 @@ fn laws(gravity: f64, restitution: f64) -> Laws {
     }
 }
 
-fn try_solver(bodies: &[Body], world: [f64; 2], laws: Laws) -> anyhow::Result<Solver> {
-    Solver::new(&device::for_tests(), bodies.iter().copied(), world, laws)
+fn try_solver(bodies: &[Body], world: [f64; 2], laws: Laws) -> anyhow::Result<GpuSolver> {
+    GpuSolver::new(&device::for_tests(), bodies.iter().copied(), world, laws)
 }
 
-fn solver(bodies: &[Body], world: [f64; 2], laws: Laws) -> Solver {
+fn solver(bodies: &[Body], world: [f64; 2], laws: Laws) -> GpuSolver {
     try_solver(bodies, world, laws).unwrap()
 }
 
-fn start(scene: &Scene) -> Solver {
+fn start(scene: &Scene) -> GpuSolver {
     let bodies = scene.populate().unwrap().map(|ball| ball.body);
-    Solver::new(&device::for_tests(), bodies, scene.world, scene.laws).unwrap()
+    GpuSolver::new(&device::for_tests(), bodies, scene.world, scene.laws).unwrap()
 }
 
 fn standard(name: &str, count: usize) -> Scene {
@@ -52,13 +52,15 @@ fn written(text: &str) -> Scene {
 }
 
 /// The bodies by id after some ticks. Each must be there once.
-fn after(model: &mut dyn Model, ticks: usize) -> Vec<Body> {
-    (0..ticks).for_each(|_| model.step().unwrap());
-    model.finish().unwrap();
+fn after(solver: &mut dyn Solver, ticks: usize) -> Vec<Body> {
+    (0..ticks).for_each(|_| solver.step().unwrap());
+    solver.finish().unwrap();
     let mut found = Vec::new();
-    model.visit(&mut |id, body| found.push((id, body))).unwrap();
+    solver
+        .visit(&mut |id, body| found.push((id, body)))
+        .unwrap();
     found.sort_by_key(|&(id, _)| id);
-    assert!(found.iter().map(|&(id, _)| id).eq(0..model.count()));
+    assert!(found.iter().map(|&(id, _)| id).eq(0..solver.count()));
     found.into_iter().map(|(_, body)| body).collect()
 }
 

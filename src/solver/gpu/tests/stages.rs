@@ -7,20 +7,20 @@ use rand_pcg::Pcg64Mcg;
 
 use super::twins::{self, Aim, Link, Pressed, Support};
 use super::*;
-use crate::solver::gpu::layout::{Ball, GROUP, HELD, NONE, Params, SCAN_BLOCK, Tally};
-use crate::solver::gpu::machine::{Machine, Name};
+use crate::solver::gpu::dispatcher::{Dispatcher, Name};
 use crate::solver::gpu::plan::Pace;
+use crate::solver::gpu::shared::{Ball, GROUP, HELD, NONE, Params, SCAN_BLOCK, Tally};
 
 /// Some tens of roundings of a position near 100 px.
 const CLOSE: f32 = 5e-4;
 
 struct Rig {
-    solver: Solver,
+    solver: GpuSolver,
     params: Params,
 }
 
 impl Rig {
-    fn new(solver: Solver, bulk_speed: f32) -> Self {
+    fn new(solver: GpuSolver, bulk_speed: f32) -> Self {
         let pace = Pace {
             bulk_speed,
             ..Pace::default()
@@ -28,7 +28,7 @@ impl Rig {
         let params = solver.setting.plan(pace).unwrap().params;
         let mut rig = Self { solver, params };
         rig.set(params);
-        rig.machine().clear("tally");
+        rig.dispatcher().clear("tally");
         rig
     }
 
@@ -53,17 +53,17 @@ impl Rig {
         self.params = params;
     }
 
-    fn machine(&mut self) -> &mut Machine {
-        &mut self.solver.machine
+    fn dispatcher(&mut self) -> &mut Dispatcher {
+        &mut self.solver.dispatcher
     }
 
     fn run(&mut self, stage: Name) {
         let count = self.params.count;
-        self.machine().run(stage, count).unwrap();
+        self.dispatcher().run(stage, count).unwrap();
     }
 
     fn first<T: Pod>(&mut self, name: Name, count: u32) -> Vec<T> {
-        self.machine().read(name, 0, count as usize).unwrap()
+        self.dispatcher().read(name, 0, count as usize).unwrap()
     }
 
     /// A value for each ball.
@@ -77,7 +77,7 @@ impl Rig {
 
     fn sort(&mut self) -> Vec<Ball> {
         let (count, slots) = (self.params.count, self.solver.setting.grid.slots);
-        self.machine().sort(count, slots, true).unwrap();
+        self.dispatcher().sort(count, slots, true).unwrap();
         self.read("balls")
     }
 
@@ -135,19 +135,21 @@ fn assert_alike(found: &[Ball], expected: &[Ball]) {
 
 #[test]
 fn sum_blocks_and_scan_blocks() {
-    let mut machine = Machine::new(&device::for_tests()).unwrap();
+    let mut dispatcher = Dispatcher::new(&device::for_tests()).unwrap();
     let mut chance = Pcg64Mcg::seed_from_u64(1);
     // The last has more blocks than a workgroup has threads.
     for count in [1, SCAN_BLOCK - 1, SCAN_BLOCK, (GROUP + 2) * SCAN_BLOCK + 7] {
         let values: Vec<u32> = (0..count).map(|_| chance.random_range(0..9)).collect();
         let blocks = count / SCAN_BLOCK + 1;
-        (machine.reserve("slot_starts", (4 * blocks * SCAN_BLOCK).into())).unwrap();
-        machine.reserve("block_sums", (4 * blocks).into()).unwrap();
-        machine
+        (dispatcher.reserve("slot_starts", (4 * blocks * SCAN_BLOCK).into())).unwrap();
+        dispatcher
+            .reserve("block_sums", (4 * blocks).into())
+            .unwrap();
+        dispatcher
             .write("slot_starts", 0, cast_slice(&values))
             .unwrap();
-        machine.scan("slot_starts", count).unwrap();
-        let sums: Vec<u32> = machine.read("slot_starts", 0, values.len() + 1).unwrap();
+        dispatcher.scan("slot_starts", count).unwrap();
+        let sums: Vec<u32> = dispatcher.read("slot_starts", 0, values.len() + 1).unwrap();
         assert!(sums == twins::scan(values), "{count} values");
     }
 }
@@ -159,8 +161,10 @@ fn bin_scatter_and_gather() {
         let (params, slots) = (rig.params, rig.solver.setting.grid.slots);
         let balls: Vec<Ball> = rig.read("balls");
         let marks: Vec<_> = (0..params.count).map(|old| [old as f32, 1.0]).collect();
-        (rig.machine().write("old_previous", 0, cast_slice(&marks))).unwrap();
-        rig.machine().swap("balls", "old_balls");
+        (rig.dispatcher()
+            .write("old_previous", 0, cast_slice(&marks)))
+        .unwrap();
+        rig.dispatcher().swap("balls", "old_balls");
 
         rig.run("bin");
         let places: Vec<[u32; 2]> = rig.read("places");
@@ -171,7 +175,7 @@ fn bin_scatter_and_gather() {
         }
         assert_eq!(rig.first::<u32>("slot_counts", slots), counts);
 
-        rig.machine().scan("slot_starts", slots).unwrap();
+        rig.dispatcher().scan("slot_starts", slots).unwrap();
         rig.run("scatter");
         let mut arrivals: Vec<_> = (0..params.count).collect();
         arrivals.sort_by_key(|&old| places[old as usize]);
@@ -236,7 +240,7 @@ fn finish() {
     let mut rig = Rig::new(start(&written(gas)), 0.8);
     let before = rig.sort();
     rig.run("aim_all");
-    rig.machine().run("finish", GROUP).unwrap();
+    rig.dispatcher().run("finish", GROUP).unwrap();
 
     let mut balls = before.clone();
     twins::finish(&rig.params, &mut balls);
@@ -289,7 +293,7 @@ fn count_links_link_press_and_release() {
     let (params, old_links) = (rig.params, rig.links());
     let balls = rig.sort();
     let origins: Vec<u32> = rig.read("origins");
-    rig.machine().link(count).unwrap();
+    rig.dispatcher().link(count).unwrap();
 
     let (mut links, supports) = (rig.links(), rig.read::<Support>("supports"));
     for (index, links) in links.iter().enumerate() {
@@ -315,7 +319,7 @@ fn count_links_link_press_and_release() {
 
     for _ in 0..2 {
         let old: Vec<Pressed> = rig.read("pressed");
-        rig.machine().swap("pressed", "old_pressed");
+        rig.dispatcher().swap("pressed", "old_pressed");
         rig.run("press");
         let (pressed, pressed_links) = (rig.read::<Pressed>("pressed"), rig.links());
         for (index, found) in pressed.iter().enumerate() {

@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 use egui::{Vec2, vec2};
 
-use crate::solver::gpu::layout::{Ball, LOADED, NONE, Params, SPRING, WALL};
+use crate::solver::gpu::shared::{Ball, LOADED, NONE, Params, SPRING, WALL};
 
 const DASHPOT: f32 = 0.8;
 pub const TOUCHED: u32 = 1;

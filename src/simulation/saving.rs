@@ -40,7 +40,7 @@ impl Simulation {
     }
 
     fn as_scene(&mut self) -> Result<Scene> {
-        let single = self.model.is_single_precision();
+        let single = self.solver.is_single_precision();
         let bodies = self.bodies()?;
         let listed = |(id, body): (usize, Body)| {
             let original = self.listed().get(id);

@@ -2,7 +2,7 @@
 
 use super::{Camera, Target, View};
 
-pub struct Layout {
+pub struct Framing {
     pub view: View,
     pub scale_factor: f32,
     pub target_size: [f32; 2],
@@ -12,10 +12,10 @@ pub struct Layout {
     origin: [u32; 2],
 }
 
-impl Layout {
+impl Framing {
     pub fn new(target: &Target, world: [f32; 2], camera: Camera) -> Self {
         let (texture, viewport) = (target.view.texture(), target.viewport);
-        let mut layout = Self {
+        let mut framing = Self {
             view: camera.view(world, viewport.size.map(|side| side as f32)),
             scale_factor: target.scale_factor,
             target_size: [texture.width() as f32, texture.height() as f32],
@@ -23,16 +23,16 @@ impl Layout {
             clip: [0.0; 4],
             origin: viewport.origin,
         };
-        let corners = [[0.0; 2], world].map(|corner| layout.pixel_of(corner.map(f64::from)));
+        let corners = [[0.0; 2], world].map(|corner| framing.pixel_of(corner.map(f64::from)));
         for edge in 0..4 {
             let axis = edge % 2;
             let start = viewport.origin[axis] as f32;
             let end = start + viewport.size[axis] as f32;
-            layout.world[edge] = corners[edge / 2][axis].round() as f32;
-            layout.clip[edge] =
-                (layout.world[edge].clamp(start, end)).min(layout.target_size[axis]);
+            framing.world[edge] = corners[edge / 2][axis].round() as f32;
+            framing.clip[edge] =
+                (framing.world[edge].clamp(start, end)).min(framing.target_size[axis]);
         }
-        layout
+        framing
     }
 
     pub fn pixel_of(&self, point: [f64; 2]) -> [f64; 2] {

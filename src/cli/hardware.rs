@@ -13,14 +13,14 @@ use crate::simulation::{Backend, Physics, Simulation};
 /// What `bench` and `stress` draw unless told otherwise.
 pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
 
-pub struct Machine {
+pub struct Hardware {
     /// Only if something needs one.
     pub gpu: Option<Gpu>,
     pub backend: Backend,
     pub screen: Option<Offscreen>,
 }
 
-impl Machine {
+impl Hardware {
     pub fn open(
         physics: Physics,
         option: &AdapterOption,

@@ -6,7 +6,7 @@ use naga::{Expression, Literal};
 
 use crate::device::testing::{layout, validate};
 use crate::solver::gpu::kernels::SOURCE;
-use crate::solver::gpu::layout::*;
+use crate::solver::gpu::shared::*;
 
 #[test]
 fn structs_match_the_shaders() {

@@ -10,13 +10,13 @@ pub struct Moment {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Timeline {
+pub struct Clip {
     pub fps: f64,
     ticks_per_frame: f64,
     last_tick: u64,
 }
 
-impl Timeline {
+impl Clip {
     /// Ticks 0 to `last_tick`, at `fps` or else at a frame a tick, but at no more than `most_fps`.
     pub fn new(last_tick: u64, tick_length: Duration, fps: Option<f64>, most_fps: f64) -> Self {
         let tick_rate = 1.0 / tick_length.as_secs_f64();
@@ -59,12 +59,9 @@ mod tests {
 
     /// The rate, and the time of each frame in tenths of a tick.
     fn frames(last_tick: u64, fps: Option<f64>, most_fps: f64) -> (f64, Vec<u64>) {
-        let timeline = Timeline::new(last_tick, Duration::from_nanos(16_666_667), fps, most_fps);
+        let clip = Clip::new(last_tick, Duration::from_nanos(16_666_667), fps, most_fps);
         let tenths = |at: Moment| at.tick * 10 + (at.fraction * 10.0).round() as u64 - 10;
-        (
-            timeline.fps.round(),
-            timeline.moments().map(tenths).collect(),
-        )
+        (clip.fps.round(), clip.moments().map(tenths).collect())
     }
 
     #[test]

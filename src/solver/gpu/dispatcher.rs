@@ -10,7 +10,7 @@ use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
 use super::kernels::Kernels;
-use super::layout::GROUP;
+use super::shared::GROUP;
 use crate::device::{Gpu, Ticket, TooLarge};
 
 /// However light they are. A window passes them on once a frame, which may be several ticks.
@@ -22,7 +22,7 @@ const USAGE: Usage = Usage::STORAGE.union(Usage::COPY_SRC).union(Usage::COPY_DST
 
 pub type Name = &'static str;
 
-pub struct Machine {
+pub struct Dispatcher {
     pub gpu: Gpu,
     kernels: Arc<Kernels>,
     buffers: HashMap<Name, wgpu::Buffer>,
@@ -36,7 +36,7 @@ pub struct Machine {
     in_flight: VecDeque<(Ticket, u64)>,
 }
 
-impl Machine {
+impl Dispatcher {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             gpu: gpu.clone(),
@@ -97,7 +97,7 @@ impl Machine {
         }
     }
 
-    /// A machine with a copy of the first bytes of some buffers, and no others.
+    /// A dispatcher with a copy of the first bytes of some buffers, and no others.
     pub fn copy(&mut self, parts: impl IntoIterator<Item = (Name, u64)>) -> Result<Self> {
         let mut copy = Self::new(&self.gpu)?;
         for (name, size) in parts {

@@ -22,7 +22,7 @@ const LEAST_SIZE: [u32; 2] = [480, 320];
 /// A redraw that takes this much longer to be granted than the last was held back on purpose.
 const WITHHELD: Duration = Duration::from_secs(1);
 
-pub struct View {
+pub struct Pane {
     surface: Surface<WindowSwapchain>,
     pub painter: Painter,
     input: egui_winit::State,
@@ -38,7 +38,7 @@ pub struct View {
     scene_name: String,
 }
 
-impl View {
+impl Pane {
     pub fn open(event_loop: &ActiveEventLoop, setup: &Setup) -> Result<Self> {
         let size = setup.size.unwrap_or(DEFAULT_SIZE);
         let least = [0, 1].map(|axis| size[axis].min(LEAST_SIZE[axis]));
