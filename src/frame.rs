@@ -1,5 +1,8 @@
 //! Everything needed to draw one tick. Every scene and solver writes this same type.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::ball::{Ball, Color};
@@ -33,12 +36,8 @@ pub struct Motion {
 #[derive(Clone, Debug)]
 pub enum Motions {
     Host(HostMotions),
-    /// Written by the GPU solver. The buffers have copy-source usage, and may be longer than the
-    /// count needs.
-    Device {
-        motions: wgpu::Buffer,
-        speeds: wgpu::Buffer,
-    },
+    /// A `device::MotionBuffers`, whose type is hidden so that a frame needs no graphics library.
+    Device(Arc<dyn Any + Send + Sync>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,7 +57,7 @@ impl Motions {
     pub fn host_mut(&mut self) -> &mut HostMotions {
         match self {
             Self::Host(host) => host,
-            Self::Device { .. } => {
+            Self::Device(_) => {
                 *self = Self::default();
                 self.host_mut()
             }

@@ -53,12 +53,12 @@ pub fn run(args: Args) -> Result<()> {
         let mut simulation = Simulation::new(scene, &backend)?;
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         writeln!(out, "{HEADER}")?;
-        write_tick(&mut out, &mut simulation)?;
+        write_tick(&mut out, &simulation)?;
         for tick in 1..=args.ticks {
             simulation.step()?;
             if tick % args.every == 0 || tick == args.ticks {
                 simulation.finish()?;
-                write_tick(&mut out, &mut simulation)?;
+                write_tick(&mut out, &simulation)?;
             }
             if let Some(warning) = simulation.new_warning() {
                 tell(format_args!("warning: {warning}"));
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-fn write_tick(out: &mut impl Write, simulation: &mut Simulation) -> Result<()> {
+fn write_tick(out: &mut impl Write, simulation: &Simulation) -> Result<()> {
     let bodies = simulation.bodies()?;
     let (tick, looks) = (simulation.tick(), simulation.looks());
     let single = simulation.solver().is_single_precision();

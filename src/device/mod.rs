@@ -8,6 +8,7 @@
 mod adapter;
 mod caps;
 mod fault;
+mod motions;
 mod relay;
 #[cfg(test)]
 pub mod testing;
@@ -24,6 +25,7 @@ use anyhow::{Context, Result};
 pub use adapter::{UnknownAdapter, instance};
 pub use caps::Caps;
 pub use fault::{Fault, TooLarge};
+pub use motions::MotionBuffers;
 pub use relay::{Relay, Ticket};
 #[cfg(test)]
 pub use testing::for_tests;

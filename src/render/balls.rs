@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
 use super::pipeline::{self, Factory, Recipe, instances};
 use super::radii::Radii;
-use crate::device::Gpu;
+use crate::device::{Gpu, MotionBuffers};
 use crate::frame::{Frame, Look, Motion, Motions};
 
 /// Balls in a chunk: 32 MiB of motions, where the smallest binding limit is 128 MiB.
@@ -173,7 +173,9 @@ impl Balls {
                     self.write(&host.speeds, |chunk| &chunk.speeds);
                 }
             }
-            Motions::Device { motions, speeds } => {
+            Motions::Device(_) => {
+                let MotionBuffers { motions, speeds } =
+                    MotionBuffers::of(&frame.motions).context("a frame holds no buffers")?;
                 self.copy::<Motion>(encoder, motions, count, |chunk| &chunk.motions);
                 if with_speeds {
                     self.copy::<f32>(encoder, speeds, count, |chunk| &chunk.speeds);

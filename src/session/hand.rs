@@ -30,9 +30,9 @@ pub struct Hand {
 }
 
 impl Hand {
-    pub fn press(simulation: &mut Simulation, at: [f64; 2], slack: f64) -> Result<Self> {
+    pub fn press(simulation: &Simulation, at: [f64; 2], slack: f64) -> Result<Self> {
         let mut nearest = (f64::INFINITY, 0, 0.0, at);
-        simulation.solver_mut().visit(&mut |id, body| {
+        simulation.solver().visit(&mut |id, body| {
             let gap = length(difference(body.position, at)) - body.radius;
             if gap < nearest.0 {
                 nearest = (gap, id, body.radius, body.position);
@@ -87,15 +87,11 @@ impl Hand {
 
     /// Puts the carried ball in the hand. While paused, a ball that is put down rather than thrown
     /// keeps the velocity it had.
-    pub fn put(
-        &self,
-        simulation: &mut Simulation,
-        velocity: Option<[f64; 2]>,
-    ) -> Result<Option<Edit>> {
+    pub fn put(&self, simulation: &Simulation, velocity: Option<[f64; 2]>) -> Result<Option<Edit>> {
         let Some(id) = self.held.filter(|&id| id < simulation.count()) else {
             return Ok(None);
         };
-        let had = simulation.solver_mut().body(id)?.velocity;
+        let had = simulation.solver().body(id)?.velocity;
         let velocity = velocity.map_or(had, |velocity| self.throw(velocity));
         Ok(self.place(simulation, self.carried_to(simulation), velocity))
     }

@@ -55,7 +55,7 @@ impl Measurements {
 
     pub(super) fn take(
         &mut self,
-        solver: &mut dyn Solver,
+        solver: &dyn Solver,
         tick: u64,
         gravity: f64,
         floor: f64,

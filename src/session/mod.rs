@@ -180,8 +180,7 @@ impl Session {
             Command::SetLaws(laws) => self.edit(Edit::Laws(laws))?,
             Command::SetRules(rules) => self.edit(Edit::Rules(rules))?,
             Command::SetBackend(backend) => {
-                self.timeline.simulation_mut().set_backend(&backend)?;
-                self.timeline.forget();
+                self.timeline.set_backend(&backend)?;
                 self.backend = backend;
             }
             Command::SetCount(count) => self.set_count(count)?,
@@ -196,7 +195,7 @@ impl Session {
             Command::Add(at) => self.add(at)?,
             Command::Select(id) => self.select(id),
             Command::Press { at, slack } => {
-                self.hand = Some(Hand::press(self.timeline.simulation_mut(), at, slack)?);
+                self.hand = Some(Hand::press(self.timeline.simulation(), at, slack)?);
             }
             Command::Drag { to, reach } => self.drag(to, reach)?,
             Command::Release(velocity) => self.release(velocity)?,
@@ -280,7 +279,7 @@ impl Session {
             "Stirring moves balls only while the scene runs."
         );
         if !self.running
-            && let Some(edit) = hand.put(self.timeline.simulation_mut(), None)?
+            && let Some(edit) = hand.put(self.timeline.simulation(), None)?
         {
             self.edit(edit)?;
         }
@@ -293,7 +292,7 @@ impl Session {
         };
         if hand.has_moved() {
             let velocity = (self.running || velocity != [0.0; 2]).then_some(velocity);
-            if let Some(edit) = hand.put(self.timeline.simulation_mut(), velocity)? {
+            if let Some(edit) = hand.put(self.timeline.simulation(), velocity)? {
                 self.edit(edit)?;
             }
         } else if hand.held().is_some() {
@@ -311,22 +310,21 @@ impl Session {
         self.stops_at_hit &= self.running && self.selected.is_some();
         self.timeline.set_on_show(self.overlays.timeline);
 
-        let simulation = self.timeline.simulation_mut();
-        let scene_default = simulation.scene().color_by_speed;
-        simulation.set_color_by_speed(self.overlays.color_by_speed.unwrap_or(scene_default));
-        let ids = (0..MAX_TRAILS).chain(self.selected);
-        simulation.set_trails(ids.filter(|_| self.overlays.trails));
+        let by_speed = (self.overlays.color_by_speed).unwrap_or(self.scene().color_by_speed);
+        let trails = (0..MAX_TRAILS).chain(self.selected);
+        self.timeline
+            .show(by_speed, trails.filter(|_| self.overlays.trails));
     }
 
     fn measure_if_due(&mut self) -> Result<()> {
-        let simulation = self.timeline.simulation_mut();
+        let simulation = self.timeline.simulation();
         let (tick, gravity) = (simulation.tick(), simulation.laws().gravity);
         let floor = simulation.world()[1];
         // While paused, the figures must be those of the tick on show.
         let count = self.running.then(|| simulation.count());
         if self.measurements.is_due(tick, count) {
             self.measurements
-                .take(simulation.solver_mut(), tick, gravity, floor)?;
+                .take(simulation.solver(), tick, gravity, floor)?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ const MAX_STUCK_MARKS: usize = 500;
 
 impl Session {
     pub fn publish(&mut self, frame: &mut Frame, status: &mut Status) -> Result<()> {
-        self.timeline.simulation_mut().publish(frame)?;
+        self.timeline.simulation().publish(frame)?;
         if self.overlays.half_moved {
             show_half_moved(frame);
         }
@@ -47,7 +47,7 @@ impl Session {
         status.stirring = self.hand.as_ref().is_some_and(|hand| hand.held().is_none());
     }
 
-    fn mark_selection(&mut self, frame: &Frame, status: &mut Status) -> Result<()> {
+    fn mark_selection(&self, frame: &Frame, status: &mut Status) -> Result<()> {
         status.selection = None;
         if let Some(id) = self.selected {
             let body = self.body(id)?;
@@ -60,9 +60,9 @@ impl Session {
         Ok(())
     }
 
-    fn mark_stuck_pairs(&mut self, frame: &Frame, marks: &mut Vec<[Mark; 2]>) -> Result<()> {
+    fn mark_stuck_pairs(&self, frame: &Frame, marks: &mut Vec<[Mark; 2]>) -> Result<()> {
         marks.clear();
-        let solver = self.timeline.simulation_mut().solver_mut();
+        let solver = self.timeline.simulation().solver();
         for index in 0..solver.stuck_pairs().len().min(MAX_STUCK_MARKS) {
             let [a, b] = solver.stuck_pairs()[index];
             marks.push([
@@ -73,13 +73,13 @@ impl Session {
         Ok(())
     }
 
-    fn mark_arrows(&mut self, frame: &Frame, arrows: &mut Arrows) -> Result<()> {
+    fn mark_arrows(&self, frame: &Frame, arrows: &mut Arrows) -> Result<()> {
         arrows.marks.clear();
         arrows.crowded = false;
         let Some([low, high]) = self.overlays.arrows else {
             return Ok(());
         };
-        let solver = self.timeline.simulation_mut().solver_mut();
+        let solver = self.timeline.simulation().solver();
         solver.visit(&mut |id, body| {
             let in_view =
                 (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis]));
@@ -94,8 +94,8 @@ impl Session {
         Ok(())
     }
 
-    fn body(&mut self, id: usize) -> Result<Body> {
-        self.timeline.simulation_mut().solver_mut().body(id)
+    fn body(&self, id: usize) -> Result<Body> {
+        self.timeline.simulation().solver().body(id)
     }
 }
 
@@ -105,7 +105,7 @@ fn mark(frame: &Frame, id: usize, body: Body) -> Mark {
     let motion = match &frame.motions {
         Motions::Host(host) => host.motions[id],
         // Wrong only in a tick with a bounce, and it saves a read-back.
-        Motions::Device { .. } => Motion {
+        Motions::Device(_) => Motion {
             previous: [current[0] - velocity[0], current[1] - velocity[1]],
             current,
         },

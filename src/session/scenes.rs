@@ -44,7 +44,7 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
-        self.timeline.simulation_mut().save(path)?;
+        self.timeline.simulation().save(path)?;
         let shown = std::path::absolute(path)?;
         self.notify(NoticeKind::Done, &format!("Saved {}", shown.display()));
         Ok(())

@@ -51,8 +51,8 @@ impl Driver {
     }
 
     /// In id order.
-    pub fn bodies(&mut self) -> Vec<Body> {
-        self.session.timeline.simulation_mut().bodies().unwrap()
+    pub fn bodies(&self) -> Vec<Body> {
+        self.session.timeline.simulation().bodies().unwrap()
     }
 
     /// The text of the notice, or nothing.

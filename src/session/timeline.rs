@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::status::TickStory;
 use crate::scene::Rules;
-use crate::simulation::Simulation;
+use crate::simulation::{Backend, Simulation};
 use crate::solver::Laws;
 
 /// The most that checkpoints take together.
@@ -61,12 +61,12 @@ impl Edit {
                 id,
                 position,
                 velocity,
-            } => simulation.solver_mut().set_motion(id, position, velocity),
+            } => simulation.set_motion(id, position, velocity),
             Self::Stir {
                 centre,
                 reach,
                 velocity,
-            } => simulation.solver_mut().stir(centre, reach, velocity),
+            } => simulation.stir(centre, reach, velocity),
         }
     }
 }
@@ -98,9 +98,17 @@ impl Timeline {
         &self.present
     }
 
-    /// For looking and for drawing. Anything that changes the motion must be an [`Edit`].
-    pub fn simulation_mut(&mut self) -> &mut Simulation {
-        &mut self.present
+    /// Changes how the balls are drawn. Whatever changes their motion is an [`Edit`].
+    pub fn show(&mut self, color_by_speed: bool, trails: impl IntoIterator<Item = usize>) {
+        self.present.set_color_by_speed(color_by_speed);
+        self.present.set_trails(trails);
+    }
+
+    /// Moves the present to another solver, which could not replay the past.
+    pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
+        self.present.set_backend(backend)?;
+        self.forget();
+        Ok(())
     }
 
     pub fn set_on_show(&mut self, on_show: bool) {
@@ -113,7 +121,7 @@ impl Timeline {
     }
 
     /// Starts the record again from the present.
-    pub fn forget(&mut self) {
+    fn forget(&mut self) {
         self.checkpoints.clear();
         self.edits.clear();
         self.end = self.tick();
@@ -240,15 +248,15 @@ impl Timeline {
 
 fn step(simulation: &mut Simulation, watched: Option<usize>) -> Result<Option<TickStory>> {
     let watched = watched.filter(|&id| id < simulation.count());
-    simulation.solver_mut().watch(watched);
+    simulation.watch(watched);
     let Some(id) = watched else {
         return simulation.step().map(|()| None);
     };
-    let before = simulation.solver_mut().body(id)?;
+    let before = simulation.solver().body(id)?;
     simulation.step()?;
     Ok(Some(TickStory {
         before,
-        after: simulation.solver_mut().body(id)?,
+        after: simulation.solver().body(id)?,
         hits: simulation.solver().hits().map(<[_]>::to_vec),
     }))
 }

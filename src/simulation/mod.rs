@@ -143,18 +143,13 @@ impl Simulation {
         &*self.solver
     }
 
-    /// To read and to push bodies. Change their number, the laws or the world through `self`.
-    pub fn solver_mut(&mut self) -> &mut dyn Solver {
-        &mut *self.solver
-    }
-
     /// In id order.
     pub fn looks(&self) -> &[Look] {
         &self.looks
     }
 
     /// In id order.
-    pub fn bodies(&mut self) -> Result<Vec<Body>> {
+    pub fn bodies(&self) -> Result<Vec<Body>> {
         let blank = Body {
             position: [0.0; 2],
             velocity: [0.0; 2],
@@ -199,11 +194,11 @@ impl Simulation {
             Arc::make_mut(&mut self.looks)[id].color = color;
             self.looks_version = new_version();
         }
-        self.trails.record(&mut *self.solver)
+        self.trails.record(&*self.solver)
     }
 
     /// Writes all of `frame`, reusing its memory.
-    pub fn publish(&mut self, frame: &mut Frame) -> Result<()> {
+    pub fn publish(&self, frame: &mut Frame) -> Result<()> {
         self.solver
             .publish(&mut frame.motions, self.color_by_speed)?;
         frame.tick = self.tick;
@@ -281,6 +276,20 @@ impl Simulation {
             self.trails.truncate(count);
         }
         Ok(())
+    }
+
+    pub fn set_motion(&mut self, id: usize, position: [f64; 2], velocity: [f64; 2]) -> Result<()> {
+        self.solver.set_motion(id, position, velocity)
+    }
+
+    /// See [`Solver::stir`].
+    pub fn stir(&mut self, centre: [f64; 2], reach: f64, velocity: [f64; 2]) -> Result<()> {
+        self.solver.stir(centre, reach, velocity)
+    }
+
+    /// See [`Solver::watch`].
+    pub fn watch(&mut self, id: Option<usize>) {
+        self.solver.watch(id);
     }
 
     pub fn set_laws(&mut self, laws: Laws) -> Result<()> {

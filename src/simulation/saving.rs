@@ -14,12 +14,12 @@ const LEAST_BYTES_A_BALL: u64 = 80;
 
 impl Simulation {
     /// Writes a scene that opens with the balls as they are now.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
+    pub fn save(&self, path: &Path) -> Result<()> {
         let text = self.toml()?;
         save(path, |out| Ok(out.write_all(text.as_bytes())?))
     }
 
-    fn toml(&mut self) -> Result<String> {
+    fn toml(&self) -> Result<String> {
         let count = self.count();
         let check_size = |bytes: u64| {
             let limit = limits::MAX_FILE_BYTES >> 20;
@@ -39,7 +39,7 @@ impl Simulation {
         Ok(text)
     }
 
-    fn as_scene(&mut self) -> Result<Scene> {
+    fn as_scene(&self) -> Result<Scene> {
         let single = self.solver.is_single_precision();
         let bodies = self.bodies()?;
         let listed = |(id, body): (usize, Body)| {

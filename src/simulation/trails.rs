@@ -48,7 +48,7 @@ impl Trails {
     }
 
     /// Adds where each ball is now.
-    pub fn record(&mut self, solver: &mut dyn Solver) -> Result<()> {
+    pub fn record(&mut self, solver: &dyn Solver) -> Result<()> {
         /// Asking for one ball may be a round trip to a GPU, so past this many, ask once for all.
         const FEW: usize = 4;
         if self.0.len() > FEW {

@@ -36,13 +36,13 @@ pub trait Solver: Send {
     }
 
     /// Calls `visitor` with every id and body, in no particular order.
-    fn visit(&mut self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()>;
+    fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()>;
 
-    fn body(&mut self, id: usize) -> Result<Body>;
+    fn body(&self, id: usize) -> Result<Body>;
 
     /// Writes where each body was before the last tick and where it is now, in id order, and its
     /// speed if asked. Reuses what `motions` holds.
-    fn publish(&mut self, motions: &mut Motions, with_speeds: bool) -> Result<()>;
+    fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()>;
 
     /// Appends bodies, which take the next ids. They may overlap others.
     fn add(&mut self, bodies: &[Body]) -> Result<()>;

@@ -127,10 +127,10 @@ fn move_to_device(frame: &mut Frame) {
         buffer
     };
     let host = frame.motions.host_mut();
-    frame.motions = Motions::Device {
+    frame.motions = Motions::Device(std::sync::Arc::new(device::MotionBuffers {
         motions: upload(bytemuck::cast_slice(&host.motions)),
         speeds: upload(bytemuck::cast_slice(&host.speeds)),
-    };
+    }));
     gpu.submit([encoder.finish()]);
 }
 

@@ -14,7 +14,7 @@ fn a_saved_scene_opens_with_the_same_balls() {
         driver.run(137);
         driver.send([Command::Save(path.clone())]);
         assert!(driver.notice().starts_with("Saved"), "{}", driver.notice());
-        let mut saved = Driver::open(path.to_str().unwrap());
+        let saved = Driver::open(path.to_str().unwrap());
         assert_eq!(saved.bodies(), driver.bodies(), "{name}");
         assert_eq!(saved.frame.looks, driver.frame.looks, "{name}");
         assert_eq!(saved.status.laws, driver.status.laws, "{name}");

@@ -123,16 +123,16 @@ impl Solver for ClassicSolver {
         Ok(())
     }
 
-    fn visit(&mut self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
+    fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
         (self.bodies.iter().enumerate()).for_each(|(id, &body)| visitor(id, body));
         Ok(())
     }
 
-    fn body(&mut self, id: usize) -> Result<Body> {
+    fn body(&self, id: usize) -> Result<Body> {
         Ok(self.bodies[id])
     }
 
-    fn publish(&mut self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
+    fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
         let host = motions.host_mut();
         let motion = |(body, previous): (&Body, &[f64; 2])| Motion {
             previous: previous.map(|x| x as f32),

@@ -47,18 +47,18 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
-    fn visit(&mut self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
+    fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
         for (index, &id) in self.balls.id.iter().enumerate() {
             visitor(id as usize, self.balls.body(index));
         }
         Ok(())
     }
 
-    fn body(&mut self, id: usize) -> Result<Body> {
+    fn body(&self, id: usize) -> Result<Body> {
         Ok(self.balls.body(self.index_of(id)?))
     }
 
-    fn publish(&mut self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
+    fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
         publish(&self.balls, motions.host_mut(), with_speeds);
         Ok(())
     }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
 use super::kernels::Kernels;
-use super::shared::GROUP;
+use super::shared::{GROUP, Params};
 use crate::device::{Gpu, Ticket, TooLarge};
 
 /// However light they are. A window passes them on once a frame, which may be several ticks.
@@ -27,6 +27,8 @@ pub struct Dispatcher {
     kernels: Arc<Kernels>,
     buffers: HashMap<Name, wgpu::Buffer>,
     bind_groups: HashMap<(Name, Vec<wgpu::Buffer>), wgpu::BindGroup>,
+    /// What the buffer `params` holds.
+    params: Option<Params>,
     /// Before `encoder`, which must outlive it.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: Option<wgpu::CommandEncoder>,
@@ -43,6 +45,7 @@ impl Dispatcher {
             kernels: gpu.once(|| Kernels::new(gpu))?,
             buffers: HashMap::new(),
             bind_groups: HashMap::new(),
+            params: None,
             pass: None,
             encoder: None,
             work: 0,
@@ -118,6 +121,18 @@ impl Dispatcher {
         let (gpu, buffer) = (self.gpu.clone(), self.buffer(name).clone());
         self.work += bytes.len() as u64 / 4;
         gpu.upload(self.encoder(), &buffer, offset, bytes)
+    }
+
+    pub fn params(&self) -> Option<&Params> {
+        self.params.as_ref()
+    }
+
+    pub fn set_params(&mut self, params: Params) -> Result<()> {
+        if self.params != Some(params) {
+            self.write("params", 0, bytemuck::bytes_of(&params))?;
+            self.params = Some(params);
+        }
+        Ok(())
     }
 
     pub fn clear(&mut self, name: Name) {

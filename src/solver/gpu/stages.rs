@@ -54,6 +54,18 @@ impl Dispatcher {
         self.reserve_all(balls(count as u64).into_iter().chain(small))
     }
 
+    /// Readies the kernels that run between ticks, which need only the count and the world.
+    /// Returns the count.
+    pub fn prepare_access(&mut self, setting: &Setting) -> Result<u32> {
+        let wanted = setting.params();
+        let suits = |params: &Params| (params.count, params.world) == (wanted.count, wanted.world);
+        if !self.params().is_some_and(suits) {
+            self.reserve_balls(setting.census.count(), 0.0)?;
+            self.set_params(wanted)?;
+        }
+        Ok(wanted.count)
+    }
+
     /// Makes room for a step.
     pub fn reserve_step(&mut self, setting: &Setting) -> Result<()> {
         let count = setting.census.count() as u64;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::frame::{Motion, Motions};
-use crate::solver::gpu::MIRRORED_BALLS;
+use crate::solver::gpu::reading::MIRRORED_BALLS;
 use crate::solver::gpu::shared::narrow;
 use crate::solver::{Hit, Wall};
 
@@ -14,11 +14,11 @@ fn publish_motions_and_speeds_in_id_order() {
     let (before, now) = (after(&mut solver, 3), after(&mut solver, 1));
     let mut frame = Motions::default();
     solver.publish(&mut frame, true).unwrap();
-    let Motions::Device { motions, speeds } = frame else {
+    let Some(device::MotionBuffers { motions, speeds }) = device::MotionBuffers::of(&frame) else {
         panic!("the balls left the device");
     };
-    let motions: Vec<Motion> = device::for_tests().read(&motions, 0, 700).unwrap();
-    let speeds: Vec<f32> = device::for_tests().read(&speeds, 0, 700).unwrap();
+    let motions: Vec<Motion> = device::for_tests().read(motions, 0, 700).unwrap();
+    let speeds: Vec<f32> = device::for_tests().read(speeds, 0, 700).unwrap();
     for id in 0..700 {
         assert_eq!(motions[id].previous, narrow(before[id].position));
         assert_eq!(motions[id].current, narrow(now[id].position));

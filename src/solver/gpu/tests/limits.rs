@@ -82,7 +82,7 @@ fn memory_follows_the_balls_and_not_the_world() {
     let balls = many_and(ball([999_000.0; 2], [1.0, 0.0], 1.0));
     let mut solver = solver(&balls, [1e6; 2], Laws::default());
     assert_eq!(after(&mut solver, 2)[5000].position[0], 999_002.0);
-    assert!(solver.dispatcher.buffer("slot_starts").size() < 20 * 5000);
+    assert!(solver.dispatcher.borrow().buffer("slot_starts").size() < 20 * 5000);
 }
 
 #[test]

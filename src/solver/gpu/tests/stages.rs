@@ -49,12 +49,12 @@ impl Rig {
     }
 
     fn set(&mut self, params: Params) {
-        self.solver.set_params(params).unwrap();
+        self.dispatcher().set_params(params).unwrap();
         self.params = params;
     }
 
     fn dispatcher(&mut self) -> &mut Dispatcher {
-        &mut self.solver.dispatcher
+        self.solver.dispatcher.get_mut()
     }
 
     fn run(&mut self, stage: Name) {
