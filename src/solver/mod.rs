@@ -2,6 +2,8 @@
 
 mod boundary;
 pub mod classic;
+#[cfg(test)]
+mod conformance;
 pub mod cpu;
 pub mod gpu;
 mod laws;

@@ -1,4 +1,4 @@
-//! `--physics gpu` through the commands. Its physics is tested in `src/solver/gpu`.
+//! `--physics gpu` through the commands. Its physics is checked in `src/solver/conformance`.
 
 use serde_json::Value;
 use tempfile::TempDir;

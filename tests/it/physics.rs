@@ -1,4 +1,4 @@
-//! The built-in scenes under physical rules, through `trace`. The solver's own tests have the
+//! The built-in scenes under physical rules, through `trace`. `src/solver/conformance` has the
 //! wider checks against theory.
 
 use std::f64::consts::PI;

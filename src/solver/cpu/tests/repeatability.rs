@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::frame::Motions;
+use crate::solver::Solver;
 use crate::solver::cpu::lanes::BASELINE_ONLY;
 
 /// Each is large enough for several strips.
@@ -11,11 +12,11 @@ fn scenes() -> [CpuSolver; 5] {
         .with(ball([100.0; 2], [0.1, 0.2], 30.0))
         .with(ball([250.0; 2], [32.0, 24.0], 1.0));
     [
-        gas.start(ELASTIC),
-        mixed.start(ELASTIC),
-        mixed.start(laws(WEIGHT, 0.8)),
-        Setup::gas(100, 0.7, 0.01).start(laws(WEIGHT, 0.0)),
-        Setup::gas(100, 0.01, 1.0).start(ELASTIC),
+        gas.on_cpu(ELASTIC),
+        mixed.on_cpu(ELASTIC),
+        mixed.on_cpu(laws(WEIGHT, 0.8)),
+        Setup::gas(100, 0.7, 0.01).on_cpu(laws(WEIGHT, 0.0)),
+        Setup::gas(100, 0.01, 1.0).on_cpu(ELASTIC),
     ]
 }
 
@@ -39,7 +40,7 @@ fn threads_and_vector_width_change_no_bit() {
 
 #[test]
 fn a_fork_goes_on_as_the_original_does() {
-    let settled = Setup::gas(20, 0.7, 0.01).start(laws(WEIGHT, 0.0));
+    let settled = Setup::gas(20, 0.7, 0.01).on_cpu(laws(WEIGHT, 0.0));
     for (mut solver, ticks) in scenes()
         .map(|solver| (solver, 20))
         .into_iter()
@@ -61,7 +62,7 @@ fn a_steady_tick_allocates_nothing() {
     for (setup, laws, warm_up) in cases {
         // One thread, because allocations are counted for each.
         let allocations = on_threads(1, false, || {
-            let (mut solver, mut motions) = (setup.start(laws), Motions::default());
+            let (mut solver, mut motions) = (setup.on_cpu(laws), Motions::default());
             let mut run = |ticks| {
                 for _ in 0..ticks {
                     solver.tick();

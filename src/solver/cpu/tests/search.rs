@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use rand::prelude::*;
+use rand_pcg::Pcg64;
+
 use super::*;
+use crate::ball::Body;
 use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
 use crate::solver::cpu::lanes::vectorised;
 use crate::solver::cpu::plan::Plan;
@@ -31,7 +35,7 @@ fn random_scene(random: &mut Pcg64, count: usize) -> Setup {
             radius,
         )
     });
-    Setup::new(bodies.collect::<Vec<_>>(), world)
+    Setup::new(bodies, world)
 }
 
 /// The least distance between two paths in the coming `duration`.
@@ -57,7 +61,7 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
             census,
             world,
             ..
-        } = setup.start(ELASTIC);
+        } = setup.on_cpu(ELASTIC);
         let step = Plan::new(&balls, &census, ELASTIC, world, 1).step;
         let mut grid = Grid::default();
         let reach = Survey::of(&balls, &step).bulk_reach;

@@ -42,14 +42,14 @@ fn a_scene_beyond_the_solver_is_refused_with_the_reason() {
 #[test]
 fn a_refused_change_leaves_the_run_as_it_was() {
     let balls = many_and(ball([900.0; 2], [1.0, 0.0], 0.1));
-    let expected = after(&mut solver(&balls, WORLD, Laws::default()), 2);
+    let expected = solver(&balls, WORLD, Laws::default()).after(2);
     let mut solver = solver(&balls, WORLD, Laws::default());
     solver.step().unwrap();
     assert!(solver.add(&[ball([650.0; 2], [0.0; 2], 300.0)]).is_err());
     assert!(solver.set_motion(0, [5.0; 2], [9000.0, 0.0]).is_err());
     assert!(solver.set_laws(laws(100.0, 1.0)).is_err());
     assert!(solver.resize([1e6; 2]).is_err());
-    assert!(after(&mut solver, 1) == expected);
+    assert!(solver.after(1) == expected);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn dispatches_fit_every_adapter() {
 fn memory_follows_the_balls_and_not_the_world() {
     let balls = many_and(ball([999_000.0; 2], [1.0, 0.0], 1.0));
     let mut solver = solver(&balls, [1e6; 2], Laws::default());
-    assert_eq!(after(&mut solver, 2)[5000].position[0], 999_002.0);
+    assert_eq!(solver.after(2)[5000].position[0], 999_002.0);
     assert!(solver.dispatcher.borrow().buffer("slot_starts").size() < 20 * 5000);
 }
 
@@ -91,7 +91,7 @@ fn an_overflow_is_reported_and_loses_no_ball() {
     for (count, gravity) in [(4200, 0.0), (300, 0.1)] {
         let balls = vec![ball([500.0; 2], [0.0; 2], 1.0); count];
         let mut solver = solver(&balls, WORLD, laws(gravity, 1.0));
-        assert_inside(&after(&mut solver, 1), WORLD);
+        assert_inside(&solver.after(1), WORLD);
         assert!(
             solver
                 .warning()
@@ -105,7 +105,7 @@ fn a_crushing_load_is_reported() {
     let mut balls = [190.0, 170.0].map(|y| ball([10.0, y], [0.0; 2], 10.0));
     balls[1].mass = 1e6 * balls[0].mass;
     let mut solver = solver(&balls, [20.0, 200.0], laws(0.02, 0.0));
-    let bodies = after(&mut solver, 70);
+    let bodies = solver.after(70);
     assert_inside(&bodies, [20.0, 200.0]);
     assert!(worst_overlap(&bodies) > 0.1);
     assert!(solver.warning().is_some_and(|text| text.contains("load")));

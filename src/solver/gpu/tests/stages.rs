@@ -274,7 +274,7 @@ fn hold_and_advance() {
     assert_alike(&rig.read("balls"), &expected);
     let tally = rig.tally();
     let speeds = expected.iter().map(|ball| speed(&ball.body()));
-    assert_near(tally.top_speed.into(), speeds.fold(0.0, f64::max), 1e-4);
+    assert_within(tally.top_speed.into(), speeds.fold(0.0, f64::max), 1e-4);
     assert_eq!(tally.trouble, HELD);
 }
 
@@ -282,7 +282,7 @@ fn hold_and_advance() {
 fn count_links_link_press_and_release() {
     // Part of the way through its fall: some balls are loaded, some landing and some in the air.
     let mut solver = start(&standard("pile", 900));
-    after(&mut solver, 40);
+    solver.after(40);
     let mut rig = Rig::new(solver, 0.0);
     let count = rig.params.count;
     rig.set(Params {
@@ -301,7 +301,7 @@ fn count_links_link_press_and_release() {
         others.sort_unstable();
         assert_eq!(others, twins::link(&params, &balls, index));
         let give = twins::count_links(&balls, index, &others);
-        assert_near(supports[index].give.into(), give.into(), 1e-4);
+        assert_within(supports[index].give.into(), give.into(), 1e-4);
         for link in links {
             let mut old = old_links[origins[index] as usize].iter();
             let old = old.find(|old| old.other == origins[link.other as usize]);
@@ -327,7 +327,7 @@ fn count_links_link_press_and_release() {
             let alike = is_close(found.shift, end.shift) && is_close(found.velocity, end.velocity);
             assert!(alike, "{found:?} {end:?}");
             for (found, link) in pressed_links[index].iter().zip(&links[index]) {
-                assert_near(found.force.into(), link.force.into(), 1e-3);
+                assert_within(found.force.into(), link.force.into(), 1e-3);
             }
         }
     }
