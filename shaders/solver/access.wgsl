@@ -24,8 +24,11 @@ fn inside(position: vec2f, radius: f32) -> vec2f {
 }
 
 @compute @workgroup_size(GROUP)
-fn publish_motions(thread: Thread) {
-    let index = index_of(thread);
+fn publish_motions(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let index = index_of(id, groups);
     if index < params.count {
         let ball = balls[index];
         motions[id_of(ball)] = Motion(previous[index], ball.position);
@@ -33,8 +36,11 @@ fn publish_motions(thread: Thread) {
 }
 
 @compute @workgroup_size(GROUP)
-fn publish_speeds(thread: Thread) {
-    let index = index_of(thread);
+fn publish_speeds(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let index = index_of(id, groups);
     if index < params.count {
         let ball = balls[index];
         speeds[id_of(ball)] = length(ball.velocity);
@@ -42,16 +48,16 @@ fn publish_speeds(thread: Thread) {
 }
 
 @compute @workgroup_size(GROUP)
-fn find(thread: Thread) {
-    let index = index_of(thread);
+fn find(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index < params.count && id_of(balls[index]) == edit.id {
         found = balls[index];
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn set_motion(thread: Thread) {
-    let index = index_of(thread);
+fn set_motion(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index < params.count && id_of(balls[index]) == edit.id {
         let position = inside(edit.position, balls[index].radius);
         balls[index].position = position;
@@ -61,16 +67,16 @@ fn set_motion(thread: Thread) {
 }
 
 @compute @workgroup_size(GROUP)
-fn stir(thread: Thread) {
-    let index = index_of(thread);
+fn stir(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index < params.count && distance(balls[index].position, edit.position) <= edit.reach {
         balls[index].velocity = edit.velocity;
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn confine(thread: Thread) {
-    let index = index_of(thread);
+fn confine(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index < params.count {
         let ball = balls[index];
         balls[index].position = inside(ball.position, ball.radius);

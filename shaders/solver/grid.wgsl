@@ -31,8 +31,8 @@ fn slot_of(level: Level, cell: vec2u) -> u32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn bin(thread: Thread) {
-    let old = index_of(thread);
+fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let old = index_of(id, groups);
     if old >= params.count {
         return;
     }
@@ -46,8 +46,8 @@ fn bin(thread: Thread) {
 }
 
 @compute @workgroup_size(GROUP)
-fn scatter(thread: Thread) {
-    let old = index_of(thread);
+fn scatter(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let old = index_of(id, groups);
     if old < params.count {
         let place = places[old];
         arrivals[slot_starts[place.x] + place.y] = old;
@@ -77,16 +77,16 @@ fn move_ball(old: u32) -> u32 {
 
 // In the first step of a tick.
 @compute @workgroup_size(GROUP)
-fn gather_first(thread: Thread) {
-    let old = index_of(thread);
+fn gather_first(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let old = index_of(id, groups);
     if old < params.count {
         previous[move_ball(old)] = old_balls[old].position;
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn gather(thread: Thread) {
-    let old = index_of(thread);
+fn gather(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let old = index_of(id, groups);
     if old < params.count {
         previous[move_ball(old)] = old_previous[old];
     }

@@ -13,6 +13,9 @@
 const MAX_TAIL = 4u * GROUP;
 const MAX_TAIL_ROUNDS = 96u;
 const MAX_TAIL_WORK = 32768u;
+// The rounds in its first batch, and the factor by which each later batch raises their total.
+const FIRST_BATCH = 2u;
+const BATCH_GROWTH = 4u;
 
 struct Aim {
     ball: u32,
@@ -292,76 +295,100 @@ fn strike_wall(aim: Aim) {
     record_hit(ball, aim.partner);
 }
 
-fn stride_of(thread: Thread) -> u32 {
-    return thread.groups.x * GROUP;
+fn stride_of(groups: vec3u) -> u32 {
+    return groups.x * GROUP;
 }
 
 @compute @workgroup_size(GROUP)
-fn aim_all(thread: Thread) {
-    if index_of(thread) < params.count {
-        aim_ball(index_of(thread), true);
+fn aim_all(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    if index_of(id, groups) < params.count {
+        aim_ball(index_of(id, groups), true);
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn aim(thread: Thread) {
-    aim_waiting(index_of(thread), stride_of(thread));
+fn aim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    aim_waiting(index_of(id, groups), stride_of(groups));
 }
 
 @compute @workgroup_size(GROUP)
-fn claim(thread: Thread) {
-    claim_aims(index_of(thread), stride_of(thread));
+fn claim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    claim_aims(index_of(id, groups), stride_of(groups));
 }
 
 @compute @workgroup_size(GROUP)
-fn strike(thread: Thread) {
-    strike_aims(index_of(thread), stride_of(thread));
+fn strike(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    strike_aims(index_of(id, groups), stride_of(groups));
 }
+
+// The last rounds have few balls, so one workgroup runs them in batches, without a dispatch for
+// each. The length of a batch is fixed before it starts, because leaving a loop of barriers on a
+// value in workgroup memory can hang Metal. Rounds past the last impact do nothing.
+
+// One buffer: the number of rounds in the next batch.
+@group(0) @binding(29) var<storage, read_write> next_batch: u32;
+@group(0) @binding(30) var<uniform> batch: u32;
 
 var<workgroup> round_struck: atomic<u32>;
 var<workgroup> round_work: atomic<u32>;
 var<workgroup> going_on: bool;
 
-// The last rounds have few balls, so one workgroup runs them all without a dispatch for each.
+fn tail_goes_on() -> bool {
+    let count = atomicLoad(&tally.aimed);
+    return count > 0u && count <= MAX_TAIL && tally.tail_work < MAX_TAIL_WORK;
+}
+
+// Batches grow, so that a short tail wastes few rounds and a long one takes few dispatches.
+@compute @workgroup_size(1)
+fn plan_batch() {
+    let done = tally.tail_rounds;
+    let rounds = min(max(FIRST_BATCH, (BATCH_GROWTH - 1u) * done), MAX_TAIL_ROUNDS - done);
+    next_batch = select(0u, rounds, tail_goes_on());
+    tally.tail_rounds = done + rounds;
+}
+
 @compute @workgroup_size(GROUP)
-fn finish(thread: Thread) {
-    var work = 0u;
-    for (var round = 0u; round < MAX_TAIL_ROUNDS; round++) {
-        if thread.lane == 0u {
-            let struck = atomicExchange(&round_struck, 0u);
-            let count = atomicLoad(&tally.aimed);
-            work += atomicExchange(&round_work, 0u);
-            let progress = round == 0u || struck > 0u;
-            going_on = progress && count > 0u && count <= MAX_TAIL && work < MAX_TAIL_WORK;
+fn finish(@builtin(local_invocation_index) lane: u32) {
+    for (var round = 0u; round < batch; round++) {
+        if lane == 0u {
+            going_on = tail_goes_on();
         }
-        if !workgroupUniformLoad(&going_on) {
-            break;
+        workgroupBarrier();
+        let working = going_on;
+        if working {
+            claim_aims(lane, GROUP);
         }
-        claim_aims(thread.lane, GROUP);
         storageBarrier();
-        if strike_aims(thread.lane, GROUP) {
+        if working && strike_aims(lane, GROUP) {
             atomicStore(&round_struck, 1u);
         }
         storageBarrier();
-        let searched = aim_waiting(thread.lane, GROUP);
-        if searched > 0u {
-            atomicMax(&round_work, searched);
+        if working {
+            let searched = aim_waiting(lane, GROUP);
+            if searched > 0u {
+                atomicMax(&round_work, searched);
+            }
         }
         storageBarrier();
         workgroupBarrier();
+        if lane == 0u {
+            // A round with no impact uses up the allowance, since the next would find none either.
+            let struck = atomicExchange(&round_struck, 0u) > 0u;
+            tally.tail_work += select(MAX_TAIL_WORK, atomicExchange(&round_work, 0u), struck);
+        }
     }
 }
 
 // An impact that no round got to waits for the next step. If the balls would be deep in each other
 // by then, they stop where they meet: that costs them a little time, and no energy.
 @compute @workgroup_size(GROUP)
-fn hold(thread: Thread) {
+fn hold(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let count = atomicLoad(&tally.aimed);
-    if index_of(thread) == 0u && count > MAX_TAIL {
+    if index_of(id, groups) == 0u && count > MAX_TAIL {
         // Tells the host that several more rounds were needed.
         atomicAdd(&tally.busy_rounds, 3u);
     }
-    for (var entry = index_of(thread); entry < count; entry += stride_of(thread)) {
+    for (var entry = index_of(id, groups); entry < count; entry += stride_of(groups)) {
         let aim = aims[entry];
         withdraw(aim);
         let a = balls[aim.ball];
@@ -380,13 +407,15 @@ fn hold(thread: Thread) {
 
 // Ends the step.
 @compute @workgroup_size(GROUP)
-fn advance(thread: Thread) {
-    let index = index_of(thread);
+fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index >= params.count {
         return;
     }
     if index == 0u {
         atomicStore(&tally.aimed, 0u);
+        tally.tail_rounds = 0u;
+        tally.tail_work = 0u;
     }
     var ball = balls[index];
     var time = params.dt;

@@ -63,8 +63,8 @@ fn are_linked(a: Ball, b: Ball) -> bool {
 }
 
 @compute @workgroup_size(GROUP)
-fn count_links(thread: Thread) {
-    let index = index_of(thread);
+fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index >= params.count {
         return;
     }
@@ -121,8 +121,8 @@ fn old_force(range: ptr<function, vec3u>, other: u32) -> f32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn link(thread: Thread) {
-    let index = index_of(thread);
+fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index >= params.count {
         return;
     }
@@ -161,8 +161,8 @@ fn link_forces(force: f32, mass: f32, gap: f32, opening: f32, radius: f32) -> ve
 }
 
 @compute @workgroup_size(GROUP)
-fn press(thread: Thread) {
-    let index = index_of(thread);
+fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index >= params.count {
         return;
     }
@@ -202,7 +202,8 @@ fn press(thread: Thread) {
         let room = max(side * (limit - ball.position[axis] - own.shift[axis]), 0.0);
         let leans = is_ground(axis, side) || (flags & LOADED) != 0u;
         if leans && side * velocity[axis] * h > room && side * own.velocity[axis] <= rest_limit(ball, ball) {
-            velocity[axis] = side * room / h;
+            // Direct3D's older compiler cannot store to a component that is chosen at run time.
+            velocity = select(velocity, vec2f(side * room / h), vec2u(0u, 1u) == vec2u(axis));
             flags |= TOUCHED;
             record_hit(ball, wall_of(axis, side));
         }
@@ -214,8 +215,8 @@ fn press(thread: Thread) {
 // Puts each ball that was pushed on the parabola that ends where the pushes left it. The others
 // keep theirs exactly.
 @compute @workgroup_size(GROUP)
-fn release(thread: Thread) {
-    let index = index_of(thread);
+fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
     if index >= params.count {
         return;
     }

@@ -38,32 +38,36 @@ fn sum_lanes(lane: u32, value: vec2u) -> Sums {
     return sums;
 }
 
-fn sum_share(thread: Thread) -> u32 {
+fn sum_share(thread: u32) -> u32 {
     var sum = vec4u();
     for (var k = 0u; k < QUADS_PER_THREAD; k++) {
-        sum += values[index_of(thread) * QUADS_PER_THREAD + k];
+        sum += values[thread * QUADS_PER_THREAD + k];
     }
     return sum.x + sum.y + sum.z + sum.w;
 }
 
 @compute @workgroup_size(GROUP)
-fn sum_blocks(thread: Thread) {
-    let sums = sum_lanes(thread.lane, vec2u(sum_share(thread), 0u));
-    if thread.lane == 0u {
-        block_sums[group_of(thread)] = sums.total.x;
+fn sum_blocks(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let thread = index_of(id, groups);
+    let lane = thread % GROUP;
+    let sums = sum_lanes(lane, vec2u(sum_share(thread), 0u));
+    if lane == 0u {
+        block_sums[thread / GROUP] = sums.total.x;
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn scan_blocks(thread: Thread) {
+fn scan_blocks(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let thread = index_of(id, groups);
+    let lane = thread % GROUP;
     var earlier_blocks = 0u;
-    for (var block = thread.lane; block < group_of(thread); block += GROUP) {
+    for (var block = lane; block < thread / GROUP; block += GROUP) {
         earlier_blocks += block_sums[block];
     }
-    let sums = sum_lanes(thread.lane, vec2u(sum_share(thread), earlier_blocks));
+    let sums = sum_lanes(lane, vec2u(sum_share(thread), earlier_blocks));
     var sum = sums.total.y + sums.before.x;
     for (var k = 0u; k < QUADS_PER_THREAD; k++) {
-        let index = index_of(thread) * QUADS_PER_THREAD + k;
+        let index = thread * QUADS_PER_THREAD + k;
         let quad = values[index];
         values[index] = sum + vec4u(0u, quad.x, quad.x + quad.y, quad.x + quad.y + quad.z);
         sum += quad.x + quad.y + quad.z + quad.w;

@@ -82,6 +82,9 @@ struct Tally {
     impacts: atomic<u32>,
     // Rounds of impacts that had more work than one workgroup.
     busy_rounds: atomic<u32>,
+    // The rounds planned for `finish` so far in this step, and the searching that it has done.
+    tail_rounds: u32,
+    tail_work: u32,
     trouble: atomic<u32>,
     // The bits of an `f32`, which order as the numbers do.
     top_speed: atomic<u32>,
@@ -99,19 +102,11 @@ struct Tally {
 // Where each ball was when the tick began.
 @group(0) @binding(3) var<storage, read_write> previous: array<vec2f>;
 
-// Large dispatches have several rows, since a row holds only 65,535 workgroups.
-struct Thread {
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-}
-
-fn group_of(thread: Thread) -> u32 {
-    return thread.group.y * thread.groups.x + thread.group.x;
-}
-
-fn index_of(thread: Thread) -> u32 {
-    return group_of(thread) * GROUP + thread.lane;
+// A thread's place in its dispatch. Large dispatches have several rows, since a row holds only
+// 65,535 workgroups. Entry points take these builtins as plain arguments, because naga binds those
+// in a struct wrongly for Metal and Direct3D.
+fn index_of(id: vec3u, groups: vec3u) -> u32 {
+    return id.y * groups.x * GROUP + id.x;
 }
 
 fn id_of(ball: Ball) -> u32 {

@@ -16,6 +16,8 @@ pub mod testing;
 mod tests;
 mod timer;
 mod transfer;
+#[cfg(test)]
+pub mod translation;
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -7,6 +7,7 @@ use super::super::params::Params;
 use super::super::pipeline::*;
 use super::super::{balls, lines, splat};
 use crate::device::testing::{layout, validate};
+use crate::device::translation::assert_translates;
 use crate::frame::{Line, Look};
 
 /// The size of a struct and the offsets of some of its fields, as `layout` gives them.
@@ -17,7 +18,7 @@ macro_rules! rust_layout {
 }
 
 #[test]
-fn every_drawing_shader_is_valid() {
+fn every_drawing_shader_translates_for_every_back_end() {
     let shaders = [
         QUADS,
         SPLAT,
@@ -28,7 +29,7 @@ fn every_drawing_shader_is_valid() {
         CONVERT,
     ];
     for shader in shaders {
-        validate(shader.source);
+        assert_translates(shader.name, shader.source);
     }
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
     for path in folder

@@ -60,11 +60,11 @@ impl Dispatcher {
     }
 
     pub fn buffer(&self, name: &str) -> &wgpu::Buffer {
-        // The shaders declare this buffer twice, with and without atomics.
-        let name = if name == "slot_counts" {
-            "slot_starts"
-        } else {
-            name
+        // The shaders declare these buffers twice: with and without atomics, and as a uniform.
+        let name = match name {
+            "slot_counts" => "slot_starts",
+            "next_batch" => "batch",
+            name => name,
         };
         &self.buffers[name]
     }

@@ -25,6 +25,8 @@ pub struct Kernels {
 struct Kernel {
     /// The number and name of each buffer that it uses.
     bindings: Vec<(u32, String)>,
+    /// How many of those are storage buffers, and not uniforms.
+    storage_buffers: usize,
     /// Compiled on first use: most scenes need only half of them.
     pipeline: OnceLock<wgpu::ComputePipeline>,
 }
@@ -37,8 +39,7 @@ impl Kernels {
             gpu.caps.compute,
             "GPU physics needs compute shaders, and {name} has none"
         );
-        // One binding of each stage is the uniform parameters.
-        let most = stages.values().map(|stage| stage.bindings.len() - 1).max();
+        let most = stages.values().map(|stage| stage.storage_buffers).max();
         let needed = most.unwrap_or_default();
         let offered = gpu.device.limits().max_storage_buffers_per_shader_stage as usize;
         ensure!(
@@ -79,11 +80,17 @@ fn stages(source: &str) -> Result<HashMap<String, Kernel>> {
     let stages = module.entry_points.iter().enumerate();
     let stages = stages.map(|(index, entry)| {
         let uses = info.get_entry_point(index);
-        let bindings = (module.global_variables.iter())
-            .filter(|&(handle, _)| !uses[handle].is_empty())
-            .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
+        let used = || {
+            (module.global_variables.iter())
+                .filter_map(|(handle, global)| (!uses[handle].is_empty()).then_some(global))
+        };
+        let bindings =
+            used().filter_map(|global| Some((global.binding?.binding, global.name.clone()?)));
+        let storage =
+            used().filter(|global| matches!(global.space, naga::AddressSpace::Storage { .. }));
         let stage = Kernel {
             bindings: bindings.collect(),
+            storage_buffers: storage.count(),
             pipeline: OnceLock::new(),
         };
         (entry.name.clone(), stage)

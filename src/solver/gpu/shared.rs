@@ -17,6 +17,9 @@ pub const SQUASHED: u32 = 4;
 pub const MAX_SEARCH: usize = 16_384;
 pub const SPRING: f32 = 1.8;
 pub const SCAN_BLOCK: u32 = 4096;
+pub const MAX_TAIL_ROUNDS: u32 = 96;
+pub const FIRST_BATCH: u32 = 2;
+pub const BATCH_GROWTH: u32 = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -106,6 +109,8 @@ pub struct Tally {
     pub claimed: u32,
     pub impacts: u32,
     pub busy_rounds: u32,
+    pub tail_rounds: u32,
+    pub tail_work: u32,
     pub trouble: u32,
     pub top_speed: f32,
     pub hit_count: u32,

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::dispatcher::{Dispatcher, Name};
 use super::plan::{Plan, Setting};
-use super::shared::{Ball, Edit, GROUP, Params, SCAN_BLOCK, Tally};
+use super::shared::{
+    BATCH_GROWTH, Ball, Edit, FIRST_BATCH, GROUP, MAX_TAIL_ROUNDS, Params, SCAN_BLOCK, Tally,
+};
 use crate::device::TooLarge;
 
 const BALL_BYTES: u64 = size_of::<Ball>() as u64;
@@ -88,6 +90,7 @@ impl Dispatcher {
             ("aims", count * 12),
             ("waiting", count * 4),
             ("pushes", count * 4),
+            ("batch", 4),
         ])?;
         if setting.gravity() != 0.0 {
             self.reserve_all(state(setting, true))?;
@@ -159,7 +162,18 @@ impl Dispatcher {
                 self.run(stage, threads(round))?;
             }
         }
-        self.run("finish", GROUP)?;
+        self.finish_impacts()?;
         self.run("hold", threads(6))
+    }
+
+    /// Runs as many batches as it takes to offer `MAX_TAIL_ROUNDS` rounds.
+    pub fn finish_impacts(&mut self) -> Result<()> {
+        let mut offered = 0;
+        while offered < MAX_TAIL_ROUNDS {
+            self.run("plan_batch", 1)?;
+            self.run("finish", GROUP)?;
+            offered = FIRST_BATCH.max(BATCH_GROWTH * offered);
+        }
+        Ok(())
     }
 }

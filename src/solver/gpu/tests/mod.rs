@@ -3,6 +3,7 @@
 
 mod control;
 mod limits;
+mod shaders;
 mod shared;
 mod stages;
 mod twins;

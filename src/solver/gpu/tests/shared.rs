@@ -21,7 +21,8 @@ fn structs_match_the_shaders() {
     check!(Level: largest cells_per_pixel last_cell first_slot slots stride mask);
     check!(Params: world gravity restitution dt damping margin rest_speed press_dt relaxation
         stiffness carry count linked_count link_capacity watched level_count levels);
-    check!(Tally: waiting aimed claimed impacts busy_rounds trouble top_speed hit_count hits speeds);
+    check!(Tally: waiting aimed claimed impacts busy_rounds tail_rounds tail_work trouble
+        top_speed hit_count hits speeds);
     check!(Edit: position velocity reach id);
 }
 
@@ -44,4 +45,5 @@ fn constants_match_the_shaders() {
     }
     check!(GROUP NONE MAX_LEVELS SAMPLES MAX_HITS LOADED WALL CROWDED HELD SQUASHED);
     check!(MAX_SEARCH SPRING SCAN_BLOCK);
+    check!(MAX_TAIL_ROUNDS FIRST_BATCH BATCH_GROWTH);
 }

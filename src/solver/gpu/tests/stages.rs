@@ -240,7 +240,7 @@ fn finish() {
     let mut rig = Rig::new(start(&written(gas)), 0.8);
     let before = rig.sort();
     rig.run("aim_all");
-    rig.dispatcher().run("finish", GROUP).unwrap();
+    rig.dispatcher().finish_impacts().unwrap();
 
     let mut balls = before.clone();
     twins::finish(&rig.params, &mut balls);
