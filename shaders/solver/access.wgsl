@@ -23,6 +23,12 @@ fn inside(position: vec2f, radius: f32) -> vec2f {
     return clamp(position, low_limit(radius), high_limit(radius));
 }
 
+// A ball that is thrown is neither supported nor part of a pile any more.
+fn throw_ball(index: u32) {
+    balls[index].velocity = edit.velocity;
+    balls[index].tag &= ID_BITS;
+}
+
 @compute @workgroup_size(GROUP)
 fn publish_motions(
     @builtin(global_invocation_id) id: vec3u,
@@ -61,7 +67,7 @@ fn set_motion(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
     if index < params.count && id_of(balls[index]) == edit.id {
         let position = inside(edit.position, balls[index].radius);
         balls[index].position = position;
-        balls[index].velocity = edit.velocity;
+        throw_ball(index);
         previous[index] = position;
     }
 }
@@ -70,7 +76,7 @@ fn set_motion(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
 fn stir(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
     if index < params.count && distance(balls[index].position, edit.position) <= edit.reach {
-        balls[index].velocity = edit.velocity;
+        throw_ball(index);
     }
 }
 

@@ -4,11 +4,6 @@
 // `gather` moves them. Atomics fill a slot in any order, so `gather` puts its balls back in the
 // order they had. That makes the order, and all that follows from it, the same on every run.
 
-// The most balls that `gather` puts in order in one slot.
-const MAX_SLOT = 4096u;
-// The most rows and balls that one search looks at, which bounds the time of a dispatch.
-const MAX_SEARCH = 16384u;
-
 @group(0) @binding(6) var<storage, read> old_balls: array<Ball>;
 @group(0) @binding(7) var<storage, read> old_previous: array<vec2f>;
 // One buffer: the balls in each slot, and after the prefix sum the first ball of each.
@@ -60,7 +55,7 @@ fn move_ball(old: u32) -> u32 {
     let start = slot_starts[place.x];
     let end = slot_starts[place.x + 1u];
     var index = start;
-    if end - start > MAX_SLOT {
+    if end - start > MOST_IN_CELL {
         index += place.y;
         report(CROWDED);
     } else if end - start > 1u {
@@ -68,7 +63,11 @@ fn move_ball(old: u32) -> u32 {
             index += u32(arrivals[k] < old);
         }
     }
-    let ball = old_balls[old];
+    var ball = old_balls[old];
+    if params.substep == 0.0 {
+        // Nothing rests under these laws, but the ball may have flags from others.
+        ball.tag = id_of(ball);
+    }
     balls[index] = ball;
     anchors[index] = ball.position;
     origins[index] = old;
@@ -170,10 +169,10 @@ fn next_run(search: ptr<function, Search>) -> bool {
         open_run(search, level);
     }
     search.work += 1u + search.run.y - search.run.x;
-    if search.work > MAX_SEARCH {
+    if search.work > MOST_SEARCH {
         report(CROWDED);
-        search.run.y -= min(search.work - MAX_SEARCH, search.run.y - search.run.x);
-        search.work = MAX_SEARCH;
+        search.run.y -= min(search.work - MOST_SEARCH, search.run.y - search.run.x);
+        search.work = MOST_SEARCH;
         search.next_level = params.level_count;
         search.rows.y = search.rows.x;
         search.columns.y = search.columns.x;

@@ -9,14 +9,6 @@
 // All balls share one acceleration, so between two of them the motion is a straight line.
 // The lists fill in any order, but no result depends on that order.
 
-// `finish` takes lists up to this long, for at most this many rounds and this much searching.
-const MAX_TAIL = 4u * GROUP;
-const MAX_TAIL_ROUNDS = 96u;
-const MAX_TAIL_WORK = 32768u;
-// The rounds in its first batch, and the factor by which each later batch raises their total.
-const FIRST_BATCH = 2u;
-const BATCH_GROWTH = 4u;
-
 struct Aim {
     ball: u32,
     // A ball's index, a wall, or NONE for a fast ball that must look again after others move.
@@ -29,15 +21,13 @@ struct Lock {
     earliest: atomic<u32>,
     owner: atomic<u32>,
     listed: atomic<u32>,
-    // The key of the time at which the ball stops for the rest of the step.
-    held: atomic<u32>,
+    // If an impact of the ball was left unresolved, the key of the time at which the ball stops.
+    stalled: atomic<u32>,
 }
 
 @group(0) @binding(14) var<storage, read_write> locks: array<Lock>;
 @group(0) @binding(15) var<storage, read_write> aims: array<Aim>;
 @group(0) @binding(16) var<storage, read_write> waiting: array<u32>;
-// How far to move each ball out of an overlap, in units of its greatest push, as two snorm16.
-@group(0) @binding(17) var<storage, read_write> pushes: array<u32>;
 
 // Greater for an earlier time, and never zero.
 fn key_of(time: f32) -> u32 {
@@ -46,30 +36,17 @@ fn key_of(time: f32) -> u32 {
 
 // Different for every ball and never zero. Scrambled, or a chain of ties would take a round a link.
 fn bid_of(index: u32) -> u32 {
-    return (index + 1u) * 0x9e3779b9u;
-}
-
-// Approaches, in radii a tick.
-const SOFT = 0.0005;
-const HARD = 0.02;
-
-// A slower approach is no impact: it is rounding, or it rests, or it waits for the next step. An
-// inelastic cluster has ever softer impacts without end, so a ball gets one soft impact a step.
-fn least_approach(a: Ball, b: Ball) -> f32 {
-    let speeds = abs(a.velocity) + abs(b.velocity);
-    let waits = params.restitution < 1.0 && max(a.clock, b.clock) > 0.0;
-    let soft = select(0.0, SOFT * min(a.radius, b.radius), waits);
-    return max(max(1e-5 * (speeds.x + speeds.y), soft), rest_limit(a, b));
+    return (index + 1u) * GOLDEN;
 }
 
 fn can_tunnel(ball: Ball) -> bool {
     return length(ball.velocity) * params.dt > max(ball.radius, params.margin);
 }
 
-// When the paths of `a` and `b` meet, or the end of the step. With offset p and relative velocity
-// v, |p + vt| = r gives t = (p² − r²) / (−p·v + √D), where D = (p·v)² − v²(p² − r²) = v²r² − (p×v)².
+// When two falling balls meet, or the end of the step. With offset p and relative velocity v,
+// |p + vt| = r gives t = (p² − r²) / (−p·v + √D), where D = (p·v)² − v²(p² − r²) = v²r² − (p×v)².
 // The last form keeps its precision from far away, and √D / r is the speed of approach.
-fn time_to_ball(a: Ball, b: Ball) -> f32 {
+fn meeting(a: Ball, b: Ball) -> f32 {
     let velocity = b.velocity - a.velocity;
     var start = max(a.clock, b.clock);
     var offset = (b.position - a.position) + velocity * start;
@@ -84,7 +61,8 @@ fn time_to_ball(a: Ball, b: Ball) -> f32 {
     if closing <= 0.0 || excess > 2.0 * closing * params.dt {
         return params.dt;
     }
-    let least = least_approach(a, b);
+    let speeds = abs(a.velocity) + abs(b.velocity);
+    let least = APPROACH_NOISE * (speeds.x + speeds.y);
     if excess <= 0.0 {
         return select(params.dt, start, closing > least * length(offset));
     }
@@ -93,17 +71,45 @@ fn time_to_ball(a: Ball, b: Ball) -> f32 {
     return select(params.dt, start + excess / (closing + root), root > least * reach);
 }
 
+// The normal of two balls that touch at `time`, and their approach along it.
+struct Touch {
+    normal: vec2f,
+    approach: f32,
+}
+
+fn touching(a: Ball, b: Ball, time: f32) -> Touch {
+    let first = as_falling(a);
+    let second = as_falling(b);
+    let offset = (second.position - first.position) + (second.velocity - first.velocity) * time;
+    let normal = normal_of(offset, a, b);
+    let fall = vec2f(0.0, params.gravity * (fall_time(a, time) - fall_time(b, time)));
+    return Touch(normal, dot((a.velocity - b.velocity) + fall, normal));
+}
+
+// When two balls meet faster than their rest speed, or the end of the step.
+fn time_to_ball(a: Ball, b: Ball) -> f32 {
+    let time = meeting(as_falling(a), as_falling(b));
+    if time < params.dt && params.substep > 0.0 {
+        let touch = touching(a, b, time);
+        if touch.approach <= rest_speed(vec2u(a.tag, b.tag), touch.normal.y, min(a.radius, b.radius)) {
+            return params.dt;
+        }
+    }
+    return time;
+}
+
 // When a ball meets the wall on one side of an axis, or the end of the step. It arrives with
 // speed² = v² + 2a·gap, and each form of the time avoids subtracting near equals.
 fn time_to_wall(ball: Ball, axis: u32, side: f32) -> f32 {
     let low = low_limit(ball.radius)[axis];
     let high = high_limit(ball.radius)[axis];
-    let gap = max(side * (select(low, high, side > 0.0) - position_at(ball, ball.clock)[axis]), 0.0);
+    let place = (ball.position + move_by(ball, ball.clock))[axis];
+    let gap = max(side * (select(low, high, side > 0.0) - place), 0.0);
     let speed = side * velocity_at(ball, ball.clock)[axis];
     let pull = side * f32(axis) * params.gravity;
     let arrival = sqrt(max(speed * speed + 2.0 * pull * gap, 0.0));
-    let least = select(0.0, params.rest_speed, is_ground(axis, side));
-    if low >= high || arrival <= least || (speed <= 0.0 && pull <= 0.0) {
+    let keeps_height = axis == 1u && (ball.tag & SUPPORTED) != 0u;
+    if low >= high || keeps_height || (pull <= 0.0 && min(speed, arrival) <= 0.0) {
         return params.dt;
     }
     if speed > 0.0 {
@@ -119,30 +125,12 @@ fn sooner(aim: Aim, partner: u32, time: f32) -> Aim {
     return aim;
 }
 
-fn greatest_push(ball: Ball) -> f32 {
-    return 0.1 * ball.radius * params.dt;
-}
-
-// How far `a` gives way to `b`, where they overlap and neither their velocities nor the springs of
-// a pile will part them. Velocities are left alone, and so is the pair's centre of mass.
-fn push_from(a: Ball, b: Ball) -> vec2f {
-    let offset = b.position - a.position;
-    let slack = select(0.004, 0.2, params.rest_speed > 0.0) * min(a.radius, b.radius);
-    let reach = a.radius + b.radius - slack;
-    if dot(offset, offset) >= reach * reach {
-        return vec2f();
-    }
-    let normal = normal_of(offset, a, b);
-    let overlap = reach - length(offset) - abs(dot(b.velocity - a.velocity, normal));
-    // Aims past the slack, so that the overlap ends and does not merely shrink.
-    let distance = select(0.0, overlap + 0.004 * min(a.radius, b.radius), overlap > 0.0);
-    return normal * (-0.4 * distance * b.mass / (a.mass + b.mass));
-}
-
-// Posts the aim of one ball, and returns how much searching that took.
-fn aim_ball(index: u32, first_round: bool) -> u32 {
+// Posts the aim of one ball, and returns how much searching that took. Where nothing rests there is
+// no search for links, so the first round also `parts_sunken` balls.
+fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     let ball = balls[index];
-    let ends = array(position_at(ball, ball.clock), position_at(ball, params.dt));
+    let path = as_falling(ball);
+    let ends = array(path.position + move_by(path, ball.clock), path.position + move_by(path, params.dt));
     let sag = abs(params.gravity) * params.dt * params.dt;
     let swept = ball.radius + 0.5 * distance(ends[0], ends[1]) + 0.125 * sag;
     // Of two balls, the one that strays farther from where it was sorted finds the other.
@@ -157,8 +145,8 @@ fn aim_ball(index: u32, first_round: bool) -> u32 {
             if other != index && belongs(&search, other) {
                 let neighbour = balls[other];
                 aim = sooner(aim, other, time_to_ball(ball, neighbour));
-                if first_round {
-                    push += push_from(ball, neighbour);
+                if parts_sunken {
+                    push += parting(ball, neighbour);
                 }
             }
         }
@@ -169,8 +157,8 @@ fn aim_ball(index: u32, first_round: bool) -> u32 {
             aim = sooner(aim, WALL + wall, time_to_wall(ball, wall / 2u, side));
         }
     }
-    if first_round {
-        pushes[index] = pack2x16snorm(push / max(greatest_push(ball), length(push)));
+    if parts_sunken {
+        store_parting(index, ball, push);
     }
     if aim.partner != NONE {
         post(aim, index);
@@ -262,36 +250,36 @@ fn strike_aims(first: u32, stride: u32) -> bool {
     return struck;
 }
 
-// The path that has the same position at `time`, and another velocity.
-fn kicked(ball: Ball, change: vec2f, time: f32) -> Ball {
-    var after = ball;
-    after.position -= change * time;
-    after.velocity += change;
-    after.clock = max(time, 1e-20);
-    return after;
-}
-
 // Returns whether the impact was hard.
 fn strike_ball(aim: Aim) -> bool {
     let a = balls[aim.ball];
     let b = balls[aim.partner];
-    let velocity = b.velocity - a.velocity;
-    let normal = normal_of((b.position - a.position) + velocity * aim.time, a, b);
+    let touch = touching(a, b, aim.time);
     // Dividing by the normal's own length keeps a device's rough square root out of the energy.
-    let approach = min(dot(velocity, normal), 0.0) / dot(normal, normal);
-    let change = normal * ((1.0 + params.restitution) * approach);
-    balls[aim.ball] = kicked(a, change * (b.mass / (a.mass + b.mass)), aim.time);
-    balls[aim.partner] = kicked(b, -change * (a.mass / (a.mass + b.mass)), aim.time);
+    let approach = max(touch.approach, 0.0) / dot(touch.normal, touch.normal);
+    let change = touch.normal * ((1.0 + params.rest.restitution) * approach);
+    balls[aim.ball] = kicked(a, -change * (b.mass / (a.mass + b.mass)), aim.time);
+    balls[aim.partner] = kicked(b, change * (a.mass / (a.mass + b.mass)), aim.time);
     record_hit(a, id_of(b));
     record_hit(b, id_of(a));
-    return -approach > HARD * min(a.radius, b.radius);
+    return approach > HARD_APPROACH * min(a.radius, b.radius);
 }
 
 fn strike_wall(aim: Aim) {
     let ball = balls[aim.ball];
-    let axis = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), aim.partner >= WALL + 2u);
-    let change = -(1.0 + params.restitution) * axis * velocity_at(ball, aim.time);
-    balls[aim.ball] = kicked(ball, change, aim.time);
+    let side = f32((aim.partner - WALL) % 2u) * 2.0 - 1.0;
+    let outward = side * select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), aim.partner >= WALL + 2u);
+    let approach = dot(velocity_at(ball, aim.time), outward);
+    let rebound = params.rest.restitution * approach;
+    var after = kicked(ball, -outward * (approach + rebound), aim.time);
+    let pull = outward.y * params.gravity;
+    if pull > 0.0 && rebound <= 0.5 * pull * (params.dt - aim.time) {
+        // It would land again within the step, so it stays on the ground.
+        after.position.y = select(low_limit(ball.radius), high_limit(ball.radius), side > 0.0).y;
+        after.velocity.y = -side * rebound;
+        after.tag |= SUPPORTED;
+    }
+    balls[aim.ball] = after;
     record_hit(ball, aim.partner);
 }
 
@@ -302,7 +290,7 @@ fn stride_of(groups: vec3u) -> u32 {
 @compute @workgroup_size(GROUP)
 fn aim_all(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     if index_of(id, groups) < params.count {
-        aim_ball(index_of(id, groups), true);
+        aim_ball(index_of(id, groups), params.substep == 0.0);
     }
 }
 
@@ -335,14 +323,14 @@ var<workgroup> going_on: bool;
 
 fn tail_goes_on() -> bool {
     let count = atomicLoad(&tally.aimed);
-    return count > 0u && count <= MAX_TAIL && tally.tail_work < MAX_TAIL_WORK;
+    return count > 0u && count <= MOST_TAIL && tally.tail_work < MOST_TAIL_WORK;
 }
 
 // Batches grow, so that a short tail wastes few rounds and a long one takes few dispatches.
 @compute @workgroup_size(1)
 fn plan_batch() {
     let done = tally.tail_rounds;
-    let rounds = min(max(FIRST_BATCH, (BATCH_GROWTH - 1u) * done), MAX_TAIL_ROUNDS - done);
+    let rounds = min(max(FIRST_BATCH, (BATCH_GROWTH - 1u) * done), MOST_TAIL_ROUNDS - done);
     next_batch = select(0u, rounds, tail_goes_on());
     tally.tail_rounds = done + rounds;
 }
@@ -374,7 +362,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
         if lane == 0u {
             // A round with no impact uses up the allowance, since the next would find none either.
             let struck = atomicExchange(&round_struck, 0u) > 0u;
-            tally.tail_work += select(MAX_TAIL_WORK, atomicExchange(&round_work, 0u), struck);
+            tally.tail_work += select(MOST_TAIL_WORK, atomicExchange(&round_work, 0u), struck);
         }
     }
 }
@@ -382,9 +370,9 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
 // An impact that no round got to waits for the next step. If the balls would be deep in each other
 // by then, they stop where they meet: that costs them a little time, and no energy.
 @compute @workgroup_size(GROUP)
-fn hold(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn stall(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let count = atomicLoad(&tally.aimed);
-    if index_of(id, groups) == 0u && count > MAX_TAIL {
+    if index_of(id, groups) == 0u && count > MOST_TAIL {
         // Tells the host that several more rounds were needed.
         atomicAdd(&tally.busy_rounds, 3u);
     }
@@ -394,13 +382,15 @@ fn hold(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let a = balls[aim.ball];
         let b = balls[other_of(aim)];
         let speed = length(a.velocity - select(vec2f(), b.velocity, aim.partner < WALL));
-        let deep = speed * (params.dt - aim.time) > 0.2 * min(a.radius, b.radius);
-        if deep || (aim.partner >= WALL && aim.partner != NONE) {
-            atomicMax(&locks[aim.ball].held, key_of(aim.time));
-            atomicMax(&locks[other_of(aim)].held, key_of(aim.time));
+        let deep = speed * (params.dt - aim.time) > STALL_DEPTH * min(a.radius, b.radius);
+        if aim.partner != NONE {
+            let stop = key_of(select(params.dt, aim.time, deep || aim.partner >= WALL));
+            atomicMax(&locks[aim.ball].stalled, stop);
+            atomicMax(&locks[other_of(aim)].stalled, stop);
         }
-        if deep {
-            report(HELD);
+        // An inelastic cluster that stalls has collapsed, and its contacts take over.
+        if deep && params.rest.restitution == 1.0 {
+            report(STALLED);
         }
     }
 }
@@ -419,16 +409,18 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     }
     var ball = balls[index];
     var time = params.dt;
-    let held = atomicLoad(&locks[index].held);
-    if held != 0u {
-        time = bitcast<f32>(~held);
-        atomicStore(&locks[index].held, 0u);
+    let stalled = atomicLoad(&locks[index].stalled);
+    if stalled != 0u {
+        time = bitcast<f32>(~stalled);
+        atomicStore(&locks[index].stalled, 0u);
+        // Impacts without end are an inelastic collapse, which ends in resting contact.
+        ball.tag |= select(0u, LOADED, params.rest.restitution < 1.0);
     }
-    let position = position_at(ball, time) + unpack2x16snorm(pushes[index]) * greatest_push(ball);
+    let parted = unpack2x16snorm(partings[index]) * greatest_parting(ball);
     let low = low_limit(ball.radius);
     let high = high_limit(ball.radius);
+    ball.position = clamp(moved(ball.position, move_by(ball, time) + parted), low, high);
     ball.velocity = select(vec2f(), velocity_at(ball, time) * params.damping, low < high);
-    ball.position = clamp(position, low, high);
     ball.clock = 0.0;
     balls[index] = ball;
 

@@ -1,23 +1,10 @@
-// Resting contacts, under gravity only. Balls that are close and slow are linked, and each link
-// keeps its force from one step to the next. `press` then runs several times a step, and each time
-// a ball gathers from its links: both ends work out the same force, so nothing is scattered.
+// Resting contacts, solved by one Jacobi pass a substep. Near balls that rest are linked, and each
+// link keeps its force from one step to the next. In `press` a ball gathers from its links: both
+// ends work out the same force, so nothing is scattered.
 //
-// With a link's mass μ, gap c, opening speed u and a time h, its force changes by
-//
-//   Δf = −μ·SPRING·u/h − relaxation·(f + μ·stiffness·c),
-//
-// and it pushes with f − μ·DASHPOT·u/h, but never pulls. That is a standard linear solid: a stiff
-// spring against quick motion, which relaxes to a softer one. The relaxation takes the energy out
-// of a pile's slow sway and the dashpot out of its rattle. The force of a new link starts at zero
-// however deep the overlap, so overlapped balls part gently.
-//
-// The scheme is stable while SPRING + 2·DASHPOT < 4, provided that μ counts only a share of each
-// ball's mass: one over the largest eigenvalue of Σ n·nᵀ over its links, which is 3 in a close pack.
-
-const SPRING = 1.8f;
-const DASHPOT = 0.8;
-// Without deep overlaps, fewer balls than this that are no smaller can be next to a ball.
-const MAX_PEERS = 12u;
+// A pass corrects all of a ball's links at once, so each may count only a share of the ball's mass
+// (mass splitting). The share is one over the largest eigenvalue of Σ n·nᵀ over its links, which is
+// 1 for a lone pair and 3 in a close pack.
 
 struct Link {
     // The ball's own index if the link is void.
@@ -28,13 +15,15 @@ struct Link {
 struct Pressed {
     // Since the step began, which keeps it precise far from the origin.
     shift: vec2f,
-    velocity: vec2f,
+    // The velocity after the next substep, if the forces stayed as they are: the warm start.
+    predicted: vec2f,
 }
 
 struct Support {
+    velocity: vec2f,
     // One over the share of the mass that a link counts.
     give: f32,
-    // LOADED, DEEP in another ball, and TOUCHED once anything has pushed it in this step.
+    // LOADED and DEEP in the last substep, and TOUCHED once anything has pushed it in this step.
     flags: u32,
 }
 
@@ -49,19 +38,28 @@ const DEEP = 2u;
 @group(0) @binding(22) var<storage, read_write> supports: array<Support>;
 @group(0) @binding(23) var<storage, read_write> pressed: array<Pressed>;
 @group(0) @binding(24) var<storage, read> old_pressed: array<Pressed>;
+// For each link, its force summed over time. Over the present force, that is its age. It has a
+// buffer of its own because the largest buffer limits the number of balls.
+@group(0) @binding(31) var<storage, read_write> histories: array<f32>;
+@group(0) @binding(32) var<storage, read> old_histories: array<f32>;
 
+// A little wider than a link, for rounding.
 fn link_search(ball: Ball) -> Search {
-    return search_around(ball.position, ball.radius, 0.25);
+    return search_around(ball.position, ball.radius, 1.04 * LINK_GAP);
 }
 
 fn are_linked(a: Ball, b: Ball) -> bool {
     let offset = b.position - a.position;
-    let reach = a.radius + b.radius + 0.24 * min(a.radius, b.radius);
-    let squared = dot(offset, offset);
-    return squared < reach * reach
-        && -dot(offset, b.velocity - a.velocity) <= rest_limit(a, b) * sqrt(squared);
+    let smaller = min(a.radius, b.radius);
+    let reach = a.radius + b.radius + LINK_GAP * smaller;
+    if dot(offset, offset) >= reach * reach {
+        return false;
+    }
+    let normal = normal_of(offset, a, b);
+    return rests(vec2u(a.tag, b.tag), dot(a.velocity - b.velocity, normal), normal.y, smaller);
 }
 
+// Also finds how far to move each sunken ball, while the balls are still at their true places.
 @compute @workgroup_size(GROUP)
 fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
@@ -71,13 +69,18 @@ fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
     let ball = balls[index];
     var count = 0u;
     var peers = 0u;
+    var push = vec2f();
     // Σ (cos 2θ, sin 2θ) over the normals. The largest eigenvalue is (count + its length) / 2.
     var bias = vec2f();
     var search = link_search(ball);
     while next_run(&search) {
         for (var other = search.run.x; other < search.run.y; other++) {
+            if other == index || !belongs(&search, other) {
+                continue;
+            }
             let neighbour = balls[other];
-            if other != index && are_linked(ball, neighbour) && belongs(&search, other) {
+            push += parting(ball, neighbour);
+            if are_linked(ball, neighbour) {
                 let normal = normal_of(neighbour.position - ball.position, ball, neighbour);
                 bias += vec2f(normal.x * normal.x - normal.y * normal.y, 2.0 * normal.x * normal.y);
                 count++;
@@ -85,13 +88,15 @@ fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
             }
         }
     }
-    if peers > MAX_PEERS {
-        // It is deep inside others. Pushes will get it out, and then it is linked.
+    if peers > MOST_PARTNERS {
+        // It is deep inside others. Parting will get it out, and then it is linked.
         count = 0u;
         report(CROWDED);
     }
     link_starts[index] = count;
-    supports[index] = Support(max(3.0, 0.5 * (f32(count) + length(bias))) / ball.mass, 0u);
+    store_parting(index, ball, push);
+    let split = max(1.0, 0.5 * (f32(count) + length(bias)) / OVER_RELAXATION);
+    supports[index] = Support(ball.velocity, split / ball.mass, 0u);
 }
 
 // A ball's links, or none if they do not fit.
@@ -108,16 +113,40 @@ fn old_links_of(old: u32) -> vec2u {
     return select(range, vec2u(), range.y > params.link_capacity);
 }
 
-// Looks from `range.z` on and then from the start: links mostly keep their order.
-fn old_force(range: ptr<function, vec3u>, other: u32) -> f32 {
+// The force and the history that a link had in the last step. One that bore nothing starts anew.
+// The search begins at `range.z` and wraps around, since links mostly keep their order.
+fn old_load(range: ptr<function, vec3u>, other: u32) -> vec2f {
     for (var tried = range.x; tried < range.y; tried++) {
-        let link = old_links[range.z];
-        range.z = select(range.z + 1u, range.x, range.z + 1u == range.y);
+        let place = range.z;
+        let link = old_links[place];
+        range.z = select(place + 1u, range.x, place + 1u == range.y);
         if link.other == other {
-            return link.force * params.carry;
+            return vec2f(link.force, old_histories[place] * f32(link.force > 0.0)) * params.carry;
         }
     }
-    return 0.0;
+    return vec2f();
+}
+
+// The most of `velocity` that the walls allow for a substep, after `shift`. Walls are rigid, and
+// one that the ball does not rest on is left to the impacts.
+fn past_walls(ball: Ball, shift: vec2f, velocity: vec2f) -> vec2f {
+    let side = select(vec2f(-1.0), vec2f(1.0), velocity > vec2f());
+    let limit = select(low_limit(ball.radius), high_limit(ball.radius), velocity > vec2f());
+    let allowed = max(side * (limit - ball.position - shift), vec2f()) / params.substep;
+    let reaches = abs(velocity) > allowed;
+    if !any(reaches) {
+        return velocity;
+    }
+    let approach = side * ball.velocity;
+    return select(velocity, side * allowed, vec2(
+        reaches.x && rests(at_wall(ball.tag), approach.x, 0.0, ball.radius),
+        reaches.y && rests(at_wall(ball.tag), approach.y, side.y, ball.radius),
+    ));
+}
+
+// The velocity that a force and gravity add to a ball in a substep.
+fn gain_from(force: vec2f, ball: Ball) -> vec2f {
+    return (force / ball.mass + vec2f(0.0, params.gravity)) * params.substep;
 }
 
 @compute @workgroup_size(GROUP)
@@ -127,19 +156,23 @@ fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         return;
     }
     let ball = balls[index];
-    pressed[index] = Pressed(vec2f(), ball.velocity);
     if link_starts[index + 1u] > params.link_capacity {
         report(CROWDED);
     }
+    var force = vec2f();
     var range = links_of(index);
     var old_range = old_links_of(origins[index]).xyx;
     var search = link_search(ball);
     while range.x < range.y && next_run(&search) {
         for (var other = search.run.x; other < search.run.y && range.x < range.y; other++) {
-            if other != index && are_linked(ball, balls[other]) && belongs(&search, other) {
+            let neighbour = balls[other];
+            if other != index && are_linked(ball, neighbour) && belongs(&search, other) {
                 let theirs = links_of(other);
                 if theirs.x < theirs.y {
-                    links[range.x] = Link(other, old_force(&old_range, origins[other]));
+                    let load = old_load(&old_range, origins[other]);
+                    links[range.x] = Link(other, load.x);
+                    histories[range.x] = load.y;
+                    force -= tilted(neighbour.position - ball.position, ball, neighbour) * load.x;
                     range.x++;
                 }
             }
@@ -148,18 +181,27 @@ fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     for (; range.x < range.y; range.x++) {
         links[range.x] = Link(index, 0.0);
     }
+    let predicted = past_walls(ball, vec2f(), ball.velocity + gain_from(force, ball));
+    pressed[index] = Pressed(vec2f(), predicted);
 }
 
-// A link's new force, and what it pushes with.
-fn link_forces(force: f32, mass: f32, gap: f32, opening: f32, radius: f32) -> vec2f {
-    let h = params.press_dt;
-    // A gap may close, but no more than that.
-    let rate = mass / h * (opening + max(gap, 0.0) / h);
-    let settled = mass * params.stiffness * clamp(-gap, 0.0, 0.3 * radius);
-    let kept = max(force - SPRING * rate + params.relaxation * (settled - force), 0.0);
-    return vec2f(kept, max(kept - DASHPOT * rate, 0.0));
+// A link's force and history after a substep, by the law of resting contacts. `mass` is the share
+// that the pass corrects, and `reduced` the pair's reduced mass.
+fn corrected(load: vec2f, mass: f32, reduced: f32, distance: f32, gap: f32, approach: f32) -> vec2f {
+    let h = params.substep;
+    let by_age = RELAXATION_BY_AGE * load.x * h / max(load.y, 1e-30);
+    let relaxation = clamp(by_age, params.least_relaxation, MOST_RELAXATION);
+    // The spring stays softer than the pass, also for a ball with very many links.
+    let sprung = min(reduced, 3.0 * mass);
+    let settled = params.stiffness * min(sprung * max(-gap, 0.0), params.deepest);
+    let push = params.push * mass / h;
+    let unjamming = select(0.0, push, -gap > SUNKEN * distance) - MOST_RELAXATION * load.x;
+    let relaxed = load.x + min(max(relaxation * (settled - load.x), unjamming), push);
+    let force = max(relaxed + (approach - max(gap, 0.0) / h) * mass / h, 0.0);
+    return vec2f(force, load.y * (1.0 - params.least_relaxation / RELAXATION_BY_AGE) + force * h);
 }
 
+// One substep.
 @compute @workgroup_size(GROUP)
 fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
@@ -180,40 +222,40 @@ fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         let neighbour = balls[other];
         let theirs = old_pressed[other];
         let offset = (neighbour.position - ball.position) + (theirs.shift - own.shift);
-        let normal = normal_of(offset, ball, neighbour);
-        let gap = length(offset) - (ball.radius + neighbour.radius);
-        let opening = dot(theirs.velocity - own.velocity, normal);
+        let normal = tilted(offset, ball, neighbour);
+        let distance = ball.radius + neighbour.radius;
+        let gap = length(offset) - distance;
+        let approach = dot(own.predicted - theirs.predicted, normal);
         let mass = 1.0 / (give + supports[other].give);
-        let forces = link_forces(links[k].force, mass, gap, opening, min(ball.radius, neighbour.radius));
-        links[k].force = forces.x;
-        force -= normal * forces.y;
-        flags |= select(0u, TOUCHED | LOADED, forces.y > 0.0);
-        if forces.y > 0.0 && gap < -0.2 * min(ball.radius, neighbour.radius) {
-            flags |= DEEP;
+        let reduced = 1.0 / (1.0 / ball.mass + 1.0 / neighbour.mass);
+        let old = vec2f(links[k].force, histories[k]);
+        let load = corrected(old, mass, reduced, distance, gap, approach);
+        links[k].force = load.x;
+        histories[k] = load.y;
+        force -= normal * load.x;
+        flags |= select(0u, TOUCHED, load.x > 0.0);
+        if load.x > LOADING * abs(params.gravity) * reduced {
+            flags |= LOADED | select(0u, DEEP, gap < -SQUASH_DEPTH * min(ball.radius, neighbour.radius));
         }
     }
 
-    let h = params.press_dt;
-    var velocity = own.velocity + (force / ball.mass + vec2f(0.0, params.gravity)) * h;
+    let gain = gain_from(force, ball);
+    let free = supports[index].velocity + gain;
+    let velocity = past_walls(ball, own.shift, free);
     for (var axis = 0u; axis < 2u; axis++) {
-        // Walls are rigid. One that is hit fast is left to the impacts.
-        let side = select(-1.0, 1.0, velocity[axis] > 0.0);
-        let limit = select(low_limit(ball.radius), high_limit(ball.radius), side > 0.0)[axis];
-        let room = max(side * (limit - ball.position[axis] - own.shift[axis]), 0.0);
-        let leans = is_ground(axis, side) || (flags & LOADED) != 0u;
-        if leans && side * velocity[axis] * h > room && side * own.velocity[axis] <= rest_limit(ball, ball) {
-            // Direct3D's older compiler cannot store to a component that is chosen at run time.
-            velocity = select(velocity, vec2f(side * room / h), vec2u(0u, 1u) == vec2u(axis));
+        if velocity[axis] != free[axis] {
             flags |= TOUCHED;
-            record_hit(ball, wall_of(axis, side));
+            record_hit(ball, wall_of(axis, free[axis]));
         }
     }
-    pressed[index] = Pressed(own.shift + velocity * h, velocity);
+    let shift = own.shift + velocity * params.substep;
+    pressed[index] = Pressed(shift, past_walls(ball, shift, velocity + gain));
+    supports[index].velocity = velocity;
     supports[index].flags = flags;
 }
 
-// Puts each ball that was pushed on the parabola that ends where the pushes left it. The others
-// keep theirs exactly.
+// Puts each ball that was pushed on the path that ends where the substeps left it, and flags it if
+// it is supported. The others keep their parabolas exactly.
 @compute @workgroup_size(GROUP)
 fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
@@ -221,17 +263,21 @@ fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         return;
     }
     var ball = balls[index];
-    let flags = supports[index].flags;
-    let end = pressed[index];
-    if (flags & TOUCHED) != 0u {
-        let fall = vec2f(0.0, params.gravity * params.dt);
-        ball.velocity = end.velocity - fall;
-        ball.position += end.shift - (end.velocity - 0.5 * fall) * params.dt;
+    let end = supports[index];
+    ball.tag = id_of(ball) | (end.flags & LOADED);
+    if (end.flags & TOUCHED) != 0u {
+        let gain = params.gravity * params.dt;
+        // Substeps take gravity before they move, and so fall further than a parabola. That is
+        // taken back for the part of gravity that the contacts did not bear.
+        let fallen = clamp(end.velocity.y - ball.velocity.y, min(gain, 0.0), max(gain, 0.0));
+        let shift = pressed[index].shift - vec2f(0.0, 0.5 * fallen * params.substep);
+        ball.tag |= select(0u, SUPPORTED, abs(end.velocity.y) < abs(gain));
+        ball.velocity = end.velocity - vec2f(0.0, params.gravity * fall_time(ball, params.dt));
+        ball.position = moved(ball.position, shift - move_by(ball, params.dt));
     }
-    if (flags & DEEP) != 0u {
-        report(SQUASHED);
+    if (end.flags & LOADED) != 0u {
+        report(BEARING | select(0u, SQUASHED, (end.flags & DEEP) != 0u && params.gravity != 0.0));
     }
-    ball.tag = id_of(ball) | (flags & LOADED);
     balls[index].position = ball.position;
     balls[index].velocity = ball.velocity;
     balls[index].tag = ball.tag;
@@ -239,7 +285,7 @@ fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         let range = links_of(index);
         for (var k = range.x; k < range.y; k++) {
             if links[k].force > 0.0 {
-                record_hit(ball, balls[links[k].other].tag & ~LOADED);
+                record_hit(ball, balls[links[k].other].tag & ID_BITS);
             }
         }
     }

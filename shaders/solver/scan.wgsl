@@ -1,7 +1,5 @@
 // An exclusive prefix sum in place, in two dispatches.
 
-// The values that a workgroup takes.
-const SCAN_BLOCK = 4096u;
 const QUADS_PER_THREAD = SCAN_BLOCK / GROUP / 4u;
 const TEAM = 16u;
 

@@ -1,25 +1,11 @@
 // What the stages share. The files of this folder are compiled together as one module, and each
 // buffer is bound by its name. Units are pixels and ticks, with y down.
 //
+// The host puts its constants in front: `tuning.rs`, `tag.rs` and `gpu/shared.rs` in `src/solver`.
+//
 // During a step a ball is a path: `position` and `velocity` are those at time 0 of the parabola
-// that it is now on. A contact replaces the parabola, and `advance` moves every ball along its own.
-
-const GROUP = 256u;
-const NONE = 0xffffffffu;
-const MAX_LEVELS = 12u;
-const SAMPLES = 256u;
-const MAX_HITS = 32u;
-
-// In `Ball.tag`, above the id: the ball carried a force from another when the last step ended.
-const LOADED = 0x80000000u;
-
-// A partner from here up is a wall: left, right, top, bottom.
-const WALL = 0xfffffff0u;
-
-// Bits of `Tally.trouble`.
-const CROWDED = 1u;
-const HELD = 2u;
-const SQUASHED = 4u;
+// that it is now on, or of the level line if it is supported. A contact replaces the path, and
+// `advance` moves every ball along its own.
 
 struct Ball {
     position: vec2f,
@@ -43,24 +29,34 @@ struct Level {
     mask: u32,
 }
 
-struct Params {
-    world: vec2f,
-    gravity: f32,
+// See `RestLaw` in `src/solver/laws.rs`.
+struct RestLaw {
+    still: f32,
+    pressing: f32,
+    sinking: f32,
+    catching: f32,
     restitution: f32,
+}
+
+struct Params {
+    rest: RestLaw,
+    @align(16) world: vec2f,
+    gravity: f32,
     // The length of a step.
     dt: f32,
-    // The velocity factor of a step.
+    // The velocity factor at the end of this step: 1 unless it ends a tick.
     damping: f32,
+    dither: f32,
     // How far all but the few fastest balls travel in a step.
     margin: f32,
-    // An approach slower than this rests. Zero without gravity.
-    rest_speed: f32,
-    // The length of one `press`.
-    press_dt: f32,
-    // The share of its force that a link forgets in one `press`.
-    relaxation: f32,
-    // A settled link's force, per unit of mass and pixel of overlap.
+    // The length of one `press`, or zero where nothing rests.
+    substep: f32,
+    // These five are explained in `src/solver/springs.rs`.
+    least_relaxation: f32,
     stiffness: f32,
+    deepest: f32,
+    push: f32,
+    tolerated: f32,
     // What the last step's forces are multiplied by, when gravity has changed.
     carry: f32,
     count: u32,
@@ -69,7 +65,7 @@ struct Params {
     link_capacity: u32,
     watched: u32,
     level_count: u32,
-    @align(16) levels: array<Level, MAX_LEVELS>,
+    @align(16) levels: array<Level, MOST_LEVELS>,
 }
 
 // The counters of a tick, which the host reads a few ticks later.
@@ -78,19 +74,20 @@ struct Tally {
     waiting: atomic<u32>,
     aimed: atomic<u32>,
     claimed: atomic<u32>,
-    // Those hard enough that their order matters.
+    // Impacts that were hard enough for their order to matter.
     impacts: atomic<u32>,
     // Rounds of impacts that had more work than one workgroup.
     busy_rounds: atomic<u32>,
     // The rounds planned for `finish` so far in this step, and the searching that it has done.
     tail_rounds: u32,
     tail_work: u32,
-    trouble: atomic<u32>,
+    // The bits CROWDED, STALLED, SQUASHED and BEARING.
+    reports: atomic<u32>,
     // The bits of an `f32`, which order as the numbers do.
     top_speed: atomic<u32>,
     hit_count: atomic<u32>,
     // Ids and walls that the watched ball met.
-    hits: array<u32, MAX_HITS>,
+    hits: array<u32, MOST_HITS>,
     // The speeds of evenly spaced balls.
     speeds: array<f32, SAMPLES>,
 }
@@ -101,24 +98,14 @@ struct Tally {
 @group(0) @binding(2) var<storage, read_write> balls: array<Ball>;
 // Where each ball was when the tick began.
 @group(0) @binding(3) var<storage, read_write> previous: array<vec2f>;
+// How far to move each ball out of its overlaps, in units of `greatest_parting`, as two snorm16.
+@group(0) @binding(17) var<storage, read_write> partings: array<u32>;
 
 // A thread's place in its dispatch. Large dispatches have several rows, since a row holds only
 // 65,535 workgroups. Entry points take these builtins as plain arguments, because naga binds those
 // in a struct wrongly for Metal and Direct3D.
 fn index_of(id: vec3u, groups: vec3u) -> u32 {
     return id.y * groups.x * GROUP + id.x;
-}
-
-fn id_of(ball: Ball) -> u32 {
-    return ball.tag & ~LOADED;
-}
-
-fn position_at(ball: Ball, time: f32) -> vec2f {
-    return ball.position + (ball.velocity + vec2f(0.0, 0.5 * params.gravity * time)) * time;
-}
-
-fn velocity_at(ball: Ball, time: f32) -> vec2f {
-    return ball.velocity + vec2f(0.0, params.gravity * time);
 }
 
 // The least and the greatest centre that keep a ball inside. One too large sits in the middle.
@@ -130,38 +117,22 @@ fn high_limit(radius: f32) -> vec2f {
     return params.world - low_limit(radius);
 }
 
-// The unit vector along `offset`, which leads from `a` to `b`. Where their centres meet, any
-// direction will do that is the opposite when asked the other way round.
-fn normal_of(offset: vec2f, a: Ball, b: Ball) -> vec2f {
-    let squared = dot(offset, offset);
-    if squared > 1e-20 {
-        return offset / sqrt(squared);
-    }
-    let angle = f32(((id_of(a) + id_of(b)) * 0x9e3779b9u) >> 16u) * (6.2831853 / 65536.0);
-    return vec2f(cos(angle), sin(angle)) * select(-1.0, 1.0, id_of(a) < id_of(b));
+// A sunken ball is moved at most this far in a step, however many its partners.
+fn greatest_parting(ball: Ball) -> f32 {
+    return PARTING_SPEED * ball.radius * params.dt;
 }
 
-// The approach speed up to which two balls rest on each other, and above which they bounce. Inside
-// a pile it is higher: there pairwise impacts would need a round for every pair of rows.
-fn rest_limit(a: Ball, b: Ball) -> f32 {
-    if params.rest_speed > 0.0 && (a.tag & b.tag & LOADED) != 0u {
-        return max(params.rest_speed, 0.1 * min(a.radius, b.radius) / params.dt);
-    }
-    return params.rest_speed;
-}
-
-// Whether gravity presses balls against this side of this axis.
-fn is_ground(axis: u32, side: f32) -> bool {
-    return axis == 1u && side * params.gravity > 0.0;
+fn store_parting(index: u32, ball: Ball, push: vec2f) {
+    partings[index] = pack2x16snorm(push / max(greatest_parting(ball), length(push)));
 }
 
 fn wall_of(axis: u32, side: f32) -> u32 {
     return WALL + 2u * axis + u32(side > 0.0);
 }
 
-fn report(trouble: u32) {
-    if (atomicLoad(&tally.trouble) & trouble) == 0u {
-        atomicOr(&tally.trouble, trouble);
+fn report(bits: u32) {
+    if (atomicLoad(&tally.reports) & bits) != bits {
+        atomicOr(&tally.reports, bits);
     }
 }
 
@@ -172,7 +143,7 @@ fn record_hit(ball: Ball, partner: u32) {
     }
     // Only one thread at a time works on a ball, so the list needs no lock.
     let count = atomicLoad(&tally.hit_count);
-    var known = count == MAX_HITS;
+    var known = count == MOST_HITS;
     for (var k = 0u; k < count; k++) {
         known = known || tally.hits[k] == partner;
     }

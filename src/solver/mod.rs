@@ -1,12 +1,18 @@
 //! What every set of rules offers: the classic rules, the CPU solver and the GPU solver.
 
 mod boundary;
+mod census;
 pub mod classic;
 #[cfg(test)]
-mod conformance;
+pub mod conformance;
 pub mod cpu;
 pub mod gpu;
+mod invariants;
 mod laws;
+mod springs;
+mod tag;
+mod tuning;
+mod warnings;
 
 use anyhow::Result;
 

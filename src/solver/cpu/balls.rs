@@ -1,5 +1,5 @@
 //! The balls as a structure of arrays. An index is a place in the arrays and changes with every
-//! sort; an id never changes.
+//! sort; the id in a ball's tag never changes.
 
 use std::ops::Range;
 
@@ -9,6 +9,8 @@ use fearless_simd::prelude::*;
 use super::lanes::LANES;
 use super::tasks::Divide;
 use crate::ball::Body;
+use crate::solver::census::Census;
+use crate::solver::tag::id_of;
 
 /// Declares the owner of the arrays and a mutable run of them, with what treats all arrays alike.
 macro_rules! arrays {
@@ -37,7 +39,7 @@ macro_rules! arrays {
 
             /// Keeps the ids below `count`, in their order.
             pub fn keep_ids_below(&mut self, count: usize) {
-                let kept: Vec<bool> = self.id.iter().map(|&id| (id as usize) < count).collect();
+                let kept: Vec<bool> = (0..self.len()).map(|index| self.id(index) < count).collect();
                 $(
                     let mut is_kept = kept.iter();
                     self.$name.retain(|_| is_kept.next() == Some(&true));
@@ -68,12 +70,12 @@ arrays! {
     mass: f32,
     previous_x: f32,
     previous_y: f32,
-    id: u32
+    tag: u32
 }
 
 impl Balls {
     pub fn len(&self) -> usize {
-        self.id.len()
+        self.tag.len()
     }
 
     /// The new balls take the next ids.
@@ -81,7 +83,7 @@ impl Balls {
         let first = self.len();
         self.resize(first + bodies.len());
         for (index, body) in (first..).zip(bodies) {
-            self.id[index] = index as u32;
+            self.tag[index] = index as u32;
             self.radius[index] = body.radius as f32;
             self.mass[index] = body.mass as f32;
             self.place(index, body.position, body.velocity);
@@ -104,12 +106,25 @@ impl Balls {
         }
     }
 
+    pub fn id(&self, index: usize) -> usize {
+        id_of(self.tag[index]) as usize
+    }
+
     pub fn index_of(&self, id: usize) -> Option<usize> {
-        // `contains` is vectorised and `position` is not.
+        // A search that does not stop early is vectorised, so it finds the chunk first.
         const CHUNK: usize = 1024;
-        let id = id as u32;
-        let start = CHUNK * self.id.chunks(CHUNK).position(|ids| ids.contains(&id))?;
-        Some(start + self.id[start..].iter().position(|&other| other == id)?)
+        let is_it = |&tag: &u32| id_of(tag) as usize == id;
+        let has_it = |tags: &[u32]| tags.iter().fold(false, |found, tag| found | is_it(tag));
+        let start = CHUNK * self.tag.chunks(CHUNK).position(has_it)?;
+        Some(start + self.tag[start..].iter().position(is_it)?)
+    }
+
+    pub fn census(&self) -> Census {
+        let mut census = Census::default();
+        for (&radius, &mass) in self.radius.iter().zip(&self.mass) {
+            census.add(radius, mass);
+        }
+        census
     }
 
     pub fn paths(&self, range: Range<usize>) -> Paths<'_> {
@@ -120,7 +135,7 @@ impl Balls {
 
 impl Run<'_> {
     pub fn len(&self) -> usize {
-        self.id.len()
+        self.tag.len()
     }
 
     #[inline(always)]

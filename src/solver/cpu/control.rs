@@ -6,10 +6,11 @@ use super::balls::Balls;
 use super::publish::publish;
 use super::resting::Resting;
 use super::solver::CpuSolver;
-use super::survey::Census;
 use crate::ball::Body;
 use crate::frame::Motions;
 use crate::solver::boundary::confine;
+use crate::solver::invariants::Audit;
+use crate::solver::tag::id_of;
 use crate::solver::{Hit, Laws, Solver};
 
 impl CpuSolver {
@@ -18,11 +19,22 @@ impl CpuSolver {
         index.with_context(|| format!("there is no ball {id}"))
     }
 
+    /// To be called before any change from outside, which voids the list of contacts.
+    fn disturb(&mut self) {
+        self.resting.remember(&mut self.balls);
+        self.audit = Audit::default();
+    }
+
     fn change_count(&mut self, change: impl FnOnce(&mut Balls)) {
-        self.resting.remember(&self.balls);
+        self.disturb();
         change(&mut self.balls);
-        self.census = Census::of(&self.balls);
+        self.census = self.balls.census();
         self.grid.reset();
+    }
+
+    /// A ball that is thrown is neither supported nor part of a pile any more.
+    fn set_free(&mut self, index: usize) {
+        self.balls.tag[index] = id_of(self.balls.tag[index]);
     }
 
     fn bring_inside(&mut self, index: usize) {
@@ -48,8 +60,8 @@ impl Solver for CpuSolver {
     }
 
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
-        for (index, &id) in self.balls.id.iter().enumerate() {
-            visitor(id as usize, self.balls.body(index));
+        for index in 0..self.count() {
+            visitor(self.balls.id(index), self.balls.body(index));
         }
         Ok(())
     }
@@ -77,39 +89,40 @@ impl Solver for CpuSolver {
 
     fn set_motion(&mut self, id: usize, position: [f64; 2], velocity: [f64; 2]) -> Result<()> {
         let index = self.index_of(id)?;
+        self.disturb();
         self.balls.place(index, position, velocity);
         self.bring_inside(index);
-        self.resting.disturb();
+        self.set_free(index);
         Ok(())
     }
 
     fn stir(&mut self, centre: [f64; 2], reach: f64, velocity: [f64; 2]) -> Result<()> {
-        let balls = &mut self.balls;
-        for index in 0..balls.len() {
-            let x = f64::from(balls.x[index]) - centre[0];
-            let y = f64::from(balls.y[index]) - centre[1];
+        self.disturb();
+        for index in 0..self.count() {
+            let x = f64::from(self.balls.x[index]) - centre[0];
+            let y = f64::from(self.balls.y[index]) - centre[1];
             if x * x + y * y <= reach * reach {
-                [balls.vx[index], balls.vy[index]] = velocity.map(|value| value as f32);
+                [self.balls.vx[index], self.balls.vy[index]] = velocity.map(|value| value as f32);
+                self.set_free(index);
             }
         }
-        self.resting.disturb();
         Ok(())
     }
 
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
+        self.disturb();
         self.laws = laws;
-        self.resting.disturb();
+        if !laws.may_rest() {
+            self.resting = Resting::default();
+            (0..self.count()).for_each(|index| self.set_free(index));
+        }
         Ok(())
     }
 
     fn resize(&mut self, world: [f64; 2]) -> Result<()> {
-        if self.census.may_jam(self.world) {
-            // Impulses that pushed against the old walls would throw the balls at the new.
-            self.resting = Resting::default();
-        }
+        self.disturb();
         self.world = world.map(|length| length as f32);
         (0..self.count()).for_each(|index| self.bring_inside(index));
-        self.resting.disturb();
         self.grid.reset();
         Ok(())
     }

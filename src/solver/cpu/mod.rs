@@ -1,12 +1,13 @@
-//! The CPU solver for physical rules. `docs/physics.md` gives the laws and their limits.
+//! The CPU solver for physical rules. It follows `solver::laws`.
 //!
-//! A tick is one or more steps, and a step has three stages:
+//! A tick is one or more steps, and a step has four stages:
 //!
 //! 1. `grid` sorts the balls by cell, so that neighbours are close in memory.
 //! 2. The balls move to where the step would leave them: on exact parabolas (`flight`), or held up
 //!    by lasting contacts (`resting`).
 //! 3. `impacts` finds the paths that crossed on the way, and replays those collisions in order of
 //!    time.
+//! 4. `parting` moves apart the pairs that are sunken.
 //!
 //! The result depends on the state alone. Work is divided into strips that the scene decides, not
 //! the thread count, and every sum is in a fixed order with no fused or approximate operation.
@@ -17,7 +18,7 @@ mod flight;
 mod grid;
 mod impacts;
 mod lanes;
-
+mod parting;
 mod plan;
 mod publish;
 mod resting;

@@ -11,6 +11,7 @@ use zerocopy::FromBytes;
 use super::balls::Balls;
 use super::tasks::chunks;
 use crate::frame::{HostMotions, Motion};
+use crate::solver::tag::id_of;
 
 pub fn publish(balls: &Balls, host: &mut HostMotions, with_speeds: bool) {
     let count = balls.len();
@@ -19,16 +20,16 @@ pub fn publish(balls: &Balls, host: &mut HostMotions, with_speeds: bool) {
     let motions = shared(&mut host.motions).as_chunks::<4>().0;
     let speeds = shared(&mut host.speeds);
     chunks(count).for_each(|range| {
-        let ids = &balls.id[range.clone()];
+        let ids = balls.tag[range.clone()].iter().map(|&tag| id_of(tag));
         let fields = [&balls.previous_x, &balls.previous_y, &balls.x, &balls.y]
             .map(|field| &field[range.start..][..ids.len()]);
-        for (index, &id) in ids.iter().enumerate() {
+        for (index, id) in ids.clone().enumerate() {
             for (word, field) in motions[id as usize].iter().zip(fields) {
                 word.store(field[index].to_bits(), Ordering::Relaxed);
             }
         }
         if with_speeds {
-            for (index, &id) in range.zip(ids) {
+            for (index, id) in range.zip(ids) {
                 let speed = (balls.vx[index].powi(2) + balls.vy[index].powi(2)).sqrt();
                 speeds[id as usize].store(speed.to_bits(), Ordering::Relaxed);
             }

@@ -1,18 +1,19 @@
 //! The solver's state, and the order of work in a tick.
 
 use super::balls::Balls;
-use super::flight::fly;
+use super::flight::{damp, fly};
 use super::grid::Grid;
 use super::impacts::Impacts;
 use super::lanes::vectorised;
 use super::plan::{Plan, Step};
 use super::resting::Resting;
-use super::survey::{Census, Survey};
+use super::survey::Survey;
 use crate::ball::Body;
-use crate::solver::{Hit, Laws};
-
-/// No packing of discs of one size covers more of the plane: π/√12.
-const DENSEST_COVER: f32 = 0.9069;
+use crate::solver::census::Census;
+use crate::solver::invariants::Audit;
+use crate::solver::laws::{RestLaw, dither};
+use crate::solver::tuning::ONE_TASK;
+use crate::solver::{Hit, Laws, warnings};
 
 #[derive(Clone)]
 pub struct CpuSolver {
@@ -26,7 +27,11 @@ pub struct CpuSolver {
     pub(super) watched: Option<usize>,
     pub(super) hits: Vec<Hit>,
     pub(super) warning: Option<&'static str>,
+    pub(super) audit: Audit,
+    /// In the last tick.
     steps: u32,
+    /// Since the start, wrapping around.
+    step_number: u32,
 }
 
 impl CpuSolver {
@@ -34,7 +39,7 @@ impl CpuSolver {
         let mut balls = Balls::default();
         balls.extend(bodies);
         Self {
-            census: Census::of(&balls),
+            census: balls.census(),
             balls,
             world: world.map(|length| length as f32),
             laws,
@@ -44,21 +49,25 @@ impl CpuSolver {
             watched: None,
             hits: Vec::new(),
             warning: None,
+            audit: Audit::default(),
             steps: 1,
+            step_number: 0,
         }
     }
 
     pub(super) fn tick(&mut self) {
         self.hits.clear();
-        if self.balls.len() == 0 {
-            self.warning = None;
-            return;
-        }
         let plan = Plan::new(&self.balls, &self.census, self.laws, self.world, self.steps);
-        self.steps = plan.steps;
-        self.warning = self.warning_for(&plan);
-        let mut step = plan.step;
-        for _ in 0..plan.steps {
+        self.warning = plan.as_ref().and_then(|plan| self.warning_for(plan));
+        let Some(Plan {
+            steps, mut step, ..
+        }) = plan
+        else {
+            return;
+        };
+        self.steps = steps;
+        for _ in 0..steps {
+            step.dither = dither(self.step_number);
             let survey = Survey::of(&self.balls, &step);
             if step.may_rest {
                 self.step_with_contacts(&step, survey);
@@ -66,38 +75,49 @@ impl CpuSolver {
                 self.step_elastic(&step, survey);
             }
             step.opens_tick = false;
+            self.step_number = self.step_number.wrapping_add(1);
+        }
+        if self.laws.damping < 1.0 {
+            damp(&mut self.balls.vx, self.laws.damping as f32);
+            damp(&mut self.balls.vy, self.laws.damping as f32);
         }
         self.collect_hits();
+        let bodies = (0..self.balls.len()).map(|index| self.balls.body(index));
+        (self.audit).check(bodies, self.world, self.laws, self.warning.is_some());
     }
 
     /// Sorts, moves and collides each strip in one go, while it is in cache.
     fn step_elastic(&mut self, step: &Step, survey: Survey) {
-        self.resting = Resting::default();
         let count = self.balls.len();
         self.impacts.prepare(self.grid.largest_strip());
         self.grid
             .sort(&mut self.balls, step, survey.bulk_reach, |run, cells| {
                 vectorised!(_ => fly(run, step));
-                if count >= Impacts::ONE_TASK {
+                if count >= ONE_TASK {
                     self.impacts.in_strip(run, cells, step, count);
                 }
             });
         self.impacts.finish(&mut self.balls, &self.grid, step);
     }
 
+    /// A quiet step is one in which no impact can come. It needs no search for impacts, and while
+    /// the list of contacts holds, no sort either.
     fn step_with_contacts(&mut self, step: &Step, survey: Survey) {
-        // Where no two balls can meet fast enough to bounce, every contact is a lasting one.
-        let is_quiet = 2.0 * survey.top_speed <= step.bearable_speed(self.census.small_radius);
-        if !(is_quiet && self.resting.still_holds()) {
-            self.resting.remember(&self.balls);
+        let (ground, radius) = (step.gravity.signum(), self.census.small_radius());
+        let landing_speed = step.rest.speed(RestLaw::at_wall(0), ground, radius);
+        let is_slow = step.restitution < 1.0 && 2.0 * survey.top_speed <= landing_speed;
+        if !(is_slow && self.resting.still_holds(step)) {
+            self.resting.remember(&mut self.balls);
             self.grid
                 .sort(&mut self.balls, step, survey.bulk_reach, |_, _| {});
-            self.resting.list(&self.balls, &self.grid, step, is_quiet);
+            self.resting.list(&self.balls, &self.grid, step);
         }
-        self.resting.advance(&mut self.balls, step, !is_quiet);
+        let is_quiet = is_slow && self.resting.expects_no_impact(step);
+        let substeps = step.springs.substeps(survey.top_speed, step.duration);
+        (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
         if !is_quiet {
             self.impacts.prepare(self.grid.largest_strip());
-            if self.balls.len() >= Impacts::ONE_TASK {
+            if self.balls.len() >= ONE_TASK {
                 self.impacts.in_strips(&mut self.balls, &self.grid, step);
             }
             self.impacts.finish(&mut self.balls, &self.grid, step);
@@ -119,14 +139,12 @@ impl CpuSolver {
     }
 
     fn warning_for(&self, plan: &Plan) -> Option<&'static str> {
-        if self.census.count > 1 && self.census.cover(self.world) > DENSEST_COVER {
-            Some("The world is too small for these balls, so they may overlap.")
-        } else if plan.too_heavy {
-            Some("The load is more than the solver holds, so balls may sink into each other.")
-        } else if plan.too_fast {
-            Some("Most balls are too fast for the solver, so it runs them in slow motion.")
+        if self.census.overfills(self.world) {
+            Some(warnings::TOO_SMALL)
+        } else if plan.step.springs.too_heavy {
+            Some(warnings::TOO_HEAVY)
         } else {
-            None
+            plan.too_fast.then_some(warnings::TOO_FAST)
         }
     }
 }

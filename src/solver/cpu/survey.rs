@@ -22,50 +22,6 @@ pub fn quantile(count: usize, fraction: f32, value_of: impl Fn(usize) -> f32) ->
         .1
 }
 
-/// What changes only when balls are added or removed.
-#[derive(Clone, Copy, Default)]
-pub struct Census {
-    pub count: usize,
-    /// A tenth of the balls are smaller: a few specks must not set the pace for all.
-    pub small_radius: f32,
-    /// A tenth of the balls are lighter.
-    pub light_mass: f32,
-    pub heaviest: f32,
-    pub total_mass: f32,
-    /// The area of all the discs.
-    area: f32,
-    pub all_alike: bool,
-}
-
-/// Above this cover the walls may squeeze every ball.
-const JAMMING_COVER: f32 = 0.8;
-
-impl Census {
-    pub fn cover(&self, world: [f32; 2]) -> f32 {
-        self.area / (world[0] * world[1])
-    }
-
-    pub fn may_jam(&self, world: [f32; 2]) -> bool {
-        self.cover(world) > JAMMING_COVER
-    }
-
-    pub fn of(balls: &Balls) -> Self {
-        let count = balls.len();
-        let squares = balls.radius.iter().map(|&radius| f64::from(radius).powi(2));
-        Self {
-            count,
-            all_alike: [&balls.radius, &balls.mass]
-                .iter()
-                .all(|values| values.iter().all(|&value| value == values[0])),
-            small_radius: quantile(count, 0.1, |index| balls.radius[index]),
-            light_mass: quantile(count, 0.1, |index| balls.mass[index]),
-            heaviest: balls.mass.iter().copied().fold(0.0, f32::max),
-            total_mass: balls.mass.iter().copied().map(f64::from).sum::<f64>() as f32,
-            area: (squares.sum::<f64>() * std::f64::consts::PI) as f32,
-        }
-    }
-}
-
 /// What changes with every step.
 #[derive(Clone, Copy, Default)]
 pub struct Survey {

@@ -13,7 +13,8 @@ use super::kernels::Kernels;
 use super::shared::{GROUP, Params};
 use crate::device::{Gpu, Ticket, TooLarge};
 
-/// However light they are. A window passes them on once a frame, which may be several ticks.
+/// The most submissions that may wait for the device, however little work they hold. A window
+/// passes them on once a frame, which may be several ticks.
 const SUBMISSIONS_IN_FLIGHT: usize = 16;
 /// Threads dispatched in a piece: some tens of milliseconds on a small GPU, and in software.
 const HARDWARE_PIECE: u64 = 1 << 26;

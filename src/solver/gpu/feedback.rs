@@ -10,9 +10,9 @@ use wgpu::BufferUsages as Usage;
 
 use super::dispatcher::Dispatcher;
 use super::plan::{Pace, Plan};
-use super::shared::{CROWDED, HELD, SAMPLES, SQUASHED, Tally, WALL};
+use super::shared::{BEARING, CROWDED, SAMPLES, SQUASHED, STALLED, Tally, WALL};
 use crate::device::{Gpu, Ticket};
-use crate::solver::{Hit, Wall};
+use crate::solver::{Hit, Wall, warnings};
 
 /// More than the ticks of a frame at the highest speed, which would otherwise wait for the window.
 const LAG: usize = 5;
@@ -21,18 +21,9 @@ const WARNING_TICKS: u32 = 60;
 /// A blow squashes a pile for a moment. Only an overlap that lasts this many ticks is a load.
 const SQUASHED_TICKS: u32 = 30;
 const WARNINGS: [(u32, &str); 3] = [
-    (
-        CROWDED,
-        "Too many balls are in one place: the GPU solver is missing some of their contacts.",
-    ),
-    (
-        SQUASHED,
-        "The load is more than the GPU solver holds: balls overlap by over 10%.",
-    ),
-    (
-        HELD,
-        "Impacts come faster than the GPU solver resolves them: some balls lose time.",
-    ),
+    (CROWDED, warnings::TOO_CROWDED),
+    (SQUASHED, warnings::TOO_HEAVY),
+    (STALLED, warnings::STALLED),
 ];
 
 #[derive(Default)]
@@ -61,16 +52,15 @@ struct Pending {
     buffer: wgpu::Buffer,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
     ticket: Ticket,
-    count: u32,
-    steps: u32,
+    plan: Plan,
 }
 
 impl Feedback {
     /// Starts from a guess, for balls with these speeds.
-    pub fn new(speeds: &mut [f32], count: usize) -> Self {
+    pub fn new(speeds: &mut [f32], count: usize, paced_share: f32) -> Self {
         let mut feedback = Self::default();
         feedback.known.pace = Pace {
-            bulk_speed: bulk_speed(speeds),
+            bulk_speed: bulk_speed(speeds, paced_share),
             busy_rounds: (count / 256 + 1).ilog(3),
             ..Pace::default()
         };
@@ -127,8 +117,7 @@ impl Feedback {
             buffer,
             mapped,
             ticket: dispatcher.submit()?,
-            count: plan.params.count,
-            steps: plan.steps,
+            plan: *plan,
         });
         Ok(())
     }
@@ -163,30 +152,32 @@ impl Feedback {
         (pending.mapped.recv()?).context("cannot read from the device")?;
         let tally = bytemuck::pod_read_unaligned(&pending.buffer.get_mapped_range(..)?);
         pending.buffer.unmap();
-        self.known.learn(tally, pending.count, pending.steps);
+        self.known.learn(tally, &pending.plan);
         self.spare.push(pending.buffer);
         Ok(())
     }
 }
 
 impl Known {
-    fn learn(&mut self, mut tally: Tally, count: u32, steps: u32) {
+    fn learn(&mut self, mut tally: Tally, plan: &Plan) {
+        let (count, steps) = (plan.params.count, plan.steps);
         let samples = count.div_ceil(count.div_ceil(SAMPLES as u32));
         self.paces.push_back(Pace {
-            bulk_speed: bulk_speed(&mut tally.speeds[..samples as usize]),
+            bulk_speed: bulk_speed(&mut tally.speeds[..samples as usize], plan.paced_share),
             top_speed: tally.top_speed,
             impacts: 2.0 * tally.impacts as f32 / count as f32,
             busy_rounds: tally.busy_rounds.div_ceil(steps),
+            is_unloaded: tally.reports & BEARING == 0,
         });
-        self.squashed = match tally.trouble & SQUASHED {
+        self.squashed = match tally.reports & SQUASHED {
             0 => 0,
             _ => SQUASHED_TICKS.min(self.squashed + 1),
         };
         if self.squashed < SQUASHED_TICKS {
-            tally.trouble &= !SQUASHED;
+            tally.reports &= !SQUASHED;
         }
         for (ticks, (bit, _)) in self.warnings.iter_mut().zip(WARNINGS) {
-            *ticks = match tally.trouble & bit {
+            *ticks = match tally.reports & bit {
                 0 => ticks.saturating_sub(1),
                 _ => WARNING_TICKS,
             };
@@ -205,12 +196,13 @@ fn hit(partner: u32) -> Hit {
     }
 }
 
-/// The ninth decile, rounded up to four values an octave so that the plan seldom changes.
-fn bulk_speed(speeds: &mut [f32]) -> f32 {
+/// The speed that `share` of the balls are below, rounded up to four values an octave so that the
+/// plan seldom changes.
+fn bulk_speed(speeds: &mut [f32], share: f32) -> f32 {
     if speeds.is_empty() {
         return 0.0;
     }
-    let rank = (speeds.len() - 1) * 9 / 10;
-    let (_, decile, _) = speeds.select_nth_unstable_by(rank, f32::total_cmp);
-    f32::from_bits(decile.to_bits().next_multiple_of(1 << 21))
+    let rank = ((speeds.len() - 1) as f32 * share) as usize;
+    let (_, speed, _) = speeds.select_nth_unstable_by(rank, f32::total_cmp);
+    f32::from_bits(speed.to_bits().next_multiple_of(1 << 21))
 }

@@ -6,16 +6,26 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 use wgpu::naga::{self, valid};
 
+use super::shared;
 use crate::device::Gpu;
+use crate::solver::{tag, tuning};
 
-pub const SOURCE: &str = concat!(
-    include_str!("../../../shaders/solver/state.wgsl"),
-    include_str!("../../../shaders/solver/scan.wgsl"),
-    include_str!("../../../shaders/solver/grid.wgsl"),
-    include_str!("../../../shaders/solver/resting.wgsl"),
-    include_str!("../../../shaders/solver/impacts.wgsl"),
-    include_str!("../../../shaders/solver/access.wgsl"),
-);
+/// The solver's shaders as one module, after the constants that they take from the host.
+pub fn source() -> String {
+    let parts = [
+        &tuning::wgsl(),
+        &tag::wgsl(),
+        &shared::wgsl(),
+        include_str!("../../../shaders/solver/state.wgsl"),
+        include_str!("../../../shaders/solver/laws.wgsl"),
+        include_str!("../../../shaders/solver/scan.wgsl"),
+        include_str!("../../../shaders/solver/grid.wgsl"),
+        include_str!("../../../shaders/solver/resting.wgsl"),
+        include_str!("../../../shaders/solver/impacts.wgsl"),
+        include_str!("../../../shaders/solver/access.wgsl"),
+    ];
+    parts.concat()
+}
 
 pub struct Kernels {
     module: wgpu::ShaderModule,
@@ -33,7 +43,8 @@ struct Kernel {
 
 impl Kernels {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let stages = stages(SOURCE)?;
+        let source = source();
+        let stages = stages(&source)?;
         let name = gpu.name();
         ensure!(
             gpu.caps.compute,
@@ -48,7 +59,7 @@ impl Kernels {
         );
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some("physics"),
-            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         };
         let module = gpu.allocate(|| gpu.device.create_shader_module(descriptor))?;
         Ok(Self { module, stages })

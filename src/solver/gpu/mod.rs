@@ -5,9 +5,9 @@
 //! `shaders/solver` holds the physics; this module plans ticks and records them. No result depends
 //! on the order in which threads run, so a run repeats exactly on one device and driver.
 
-mod census;
 mod dispatcher;
 mod feedback;
+mod grid;
 mod kernels;
 mod plan;
 mod reading;
@@ -24,8 +24,10 @@ use bytemuck::{bytes_of, cast_slice};
 use crate::ball::Body;
 use crate::device::Gpu;
 use crate::frame::Motions;
+use crate::solver::census::Census;
+use crate::solver::invariants::Audit;
+use crate::solver::laws::{carry, dither};
 use crate::solver::{Hit, Laws, Solver};
-use census::Census;
 use dispatcher::{Dispatcher, Name};
 use feedback::Feedback;
 use plan::Setting;
@@ -45,6 +47,10 @@ pub struct GpuSolver {
     linked: Option<(u32, f32)>,
     watched: Option<usize>,
     cache: Cache,
+    /// Checks the balls whenever they are all read back.
+    audit: RefCell<Audit>,
+    /// Since the start, wrapping around.
+    step_number: u32,
 }
 
 impl GpuSolver {
@@ -63,6 +69,8 @@ impl GpuSolver {
             linked: None,
             watched: None,
             cache: Cache::default(),
+            audit: RefCell::default(),
+            step_number: 0,
         };
         solver.append(bodies)?;
         Ok(solver)
@@ -74,14 +82,14 @@ impl GpuSolver {
         let count = first + bodies.len();
         self.dispatcher
             .get_mut()
-            .reserve_balls(count, laws.gravity)?;
+            .reserve_balls(count, laws.may_rest())?;
         let mut census = self.setting.census.clone();
         let (mut top_speed, mut samples) = (0.0_f32, Vec::new());
         let mut balls = (first..).zip(bodies).map(|(id, body)| Ball::new(id, body));
         for start in (first..count).step_by(BATCH) {
             let batch: Vec<_> = balls.by_ref().take(BATCH).collect();
             for ball in &batch {
-                census.add(ball);
+                census.add(ball.radius, ball.mass);
                 top_speed = top_speed.max(length(ball.velocity));
             }
             let sampled = batch.iter().step_by(count.div_ceil(SAMPLES));
@@ -92,7 +100,7 @@ impl GpuSolver {
         setting.check_speed(top_speed)?;
         self.adopt(setting)?;
         if first == 0 {
-            self.feedback = Feedback::new(&mut samples, count);
+            self.feedback = Feedback::new(&mut samples, count, laws.paced_share());
         }
         self.feedback.throw(top_speed);
         self.edit("confine", Edit::default())
@@ -110,6 +118,7 @@ impl GpuSolver {
     fn adopt(&mut self, setting: Setting) -> Result<()> {
         self.dispatcher.get_mut().reserve_step(&setting)?;
         self.setting = setting;
+        self.audit = RefCell::default();
         Ok(())
     }
 
@@ -124,6 +133,7 @@ impl GpuSolver {
 
     fn edit(&mut self, kernel: Name, edit: Edit) -> Result<()> {
         self.cache = Cache::default();
+        self.audit = RefCell::default();
         self.access(kernel, edit)
     }
 
@@ -148,19 +158,23 @@ impl Solver for GpuSolver {
         self.dispatcher.get_mut().reserve_step(&self.setting)?;
         self.dispatcher.get_mut().clear("tally");
         let Params { count, gravity, .. } = plan.params;
+        let damping = self.setting.laws.damping as f32;
         for step in 0..plan.steps {
-            let (linked_count, old_gravity) = self.linked.unwrap_or((0, 1.0));
+            let (linked_count, old_gravity) = self.linked.unwrap_or_default();
+            let ends_tick = step + 1 == plan.steps;
             self.dispatcher.get_mut().set_params(Params {
                 linked_count,
-                // A pile's forces grow with gravity, so it neither sags nor jumps at a change.
-                carry: (gravity / old_gravity).max(0.0),
+                carry: carry(old_gravity, gravity),
+                dither: dither(self.step_number),
+                damping: if ends_tick { damping } else { 1.0 },
                 watched: self.watched.map_or(NONE, |id| id as u32),
                 ..plan.params
             })?;
             self.dispatcher
                 .get_mut()
                 .step(&plan, self.setting.grid.slots, step == 0)?;
-            self.linked = (plan.presses > 0).then_some((count, gravity));
+            self.linked = (plan.substeps > 0).then_some((count, gravity));
+            self.step_number = self.step_number.wrapping_add(1);
         }
         self.feedback.end_tick(self.dispatcher.get_mut(), &plan)?;
         if let Some(id) = self.watched {
@@ -258,6 +272,8 @@ impl Solver for GpuSolver {
             linked: self.linked,
             watched: self.watched,
             cache: Cache::default(),
+            audit: self.audit.clone(),
+            step_number: self.step_number,
         }))
     }
 
@@ -275,6 +291,6 @@ impl Solver for GpuSolver {
     }
 
     fn warning(&self) -> Option<&'static str> {
-        self.feedback.warning()
+        self.setting.warning().or(self.feedback.warning())
     }
 }

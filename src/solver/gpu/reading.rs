@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
+use super::plan::Setting;
 use super::shared::{Ball, Edit};
 use super::{BATCH, GpuSolver};
 use crate::device::MotionBuffers;
@@ -29,7 +30,11 @@ impl GpuSolver {
     pub(super) fn mirror(&self) -> Result<Option<&[Ball]>> {
         let mirror = &self.cache.mirror;
         if mirror.get().is_none() && self.count() <= MIRRORED_BALLS {
-            mirror.set(self.first_balls(self.count())?).ok();
+            let balls = self.first_balls(self.count())?;
+            let Setting { world, laws, .. } = self.setting;
+            let (bodies, has_warning) = (balls.iter().map(Ball::body), self.warning().is_some());
+            (self.audit.borrow_mut()).check(bodies, world, laws, has_warning);
+            mirror.set(balls).ok();
         }
         Ok(mirror.get().map(Vec::as_slice))
     }

@@ -1,25 +1,33 @@
-//! The structs and constants that the host shares with `shaders/solver`, where they are explained.
+//! What the host shares with `shaders/solver`. The structs are explained there.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::ball::Body;
+use crate::solver::laws::RestLaw;
+use crate::solver::tag::id_of;
+use crate::solver::tuning::constants;
 
-pub const GROUP: u32 = 256;
-pub const NONE: u32 = u32::MAX;
-pub const MAX_LEVELS: usize = 12;
-pub const SAMPLES: usize = 256;
-pub const MAX_HITS: usize = 32;
-pub const LOADED: u32 = 1 << 31;
-pub const WALL: u32 = 0xffff_fff0;
-pub const CROWDED: u32 = 1;
-pub const HELD: u32 = 2;
-pub const SQUASHED: u32 = 4;
-pub const MAX_SEARCH: usize = 16_384;
-pub const SPRING: f32 = 1.8;
-pub const SCAN_BLOCK: u32 = 4096;
-pub const MAX_TAIL_ROUNDS: u32 = 96;
-pub const FIRST_BATCH: u32 = 2;
-pub const BATCH_GROWTH: u32 = 4;
+constants! {
+    /// Threads in a workgroup.
+    GROUP: u32 = 256;
+    NONE: u32 = u32::MAX;
+    MOST_LEVELS: usize = 12;
+    /// How many balls' speeds a tally holds.
+    SAMPLES: usize = 256;
+    MOST_HITS: usize = 32;
+    /// A partner from here up is a wall: left, right, top, bottom.
+    WALL: u32 = 0xffff_fff0;
+    /// The values that one workgroup of a prefix sum takes.
+    SCAN_BLOCK: u32 = 4096;
+    /// In a tally's reports: a cell, a search or the links overflowed.
+    CROWDED: u32 = 1;
+    /// Balls stopped at an impact that no round got to.
+    STALLED: u32 = 2;
+    /// A contact under load overlaps by more than `SQUASH_DEPTH`.
+    SQUASHED: u32 = 4;
+    /// Some ball bears a load.
+    BEARING: u32 = 8;
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -45,7 +53,7 @@ impl Ball {
     }
 
     pub fn id(&self) -> usize {
-        (self.tag & !LOADED) as usize
+        id_of(self.tag) as usize
     }
 
     pub fn body(&self) -> Body {
@@ -81,24 +89,28 @@ pub struct Level {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Params {
+    pub rest: RestLaw,
+    pub rest_padding: [u32; 3],
     pub world: [f32; 2],
     pub gravity: f32,
-    pub restitution: f32,
     pub dt: f32,
     pub damping: f32,
+    pub dither: f32,
     pub margin: f32,
-    pub rest_speed: f32,
-    pub press_dt: f32,
-    pub relaxation: f32,
+    pub substep: f32,
+    pub least_relaxation: f32,
     pub stiffness: f32,
+    pub deepest: f32,
+    pub push: f32,
+    pub tolerated: f32,
     pub carry: f32,
     pub count: u32,
     pub linked_count: u32,
     pub link_capacity: u32,
     pub watched: u32,
     pub level_count: u32,
-    pub padding: [u32; 3],
-    pub levels: [Level; MAX_LEVELS],
+    pub padding: u32,
+    pub levels: [Level; MOST_LEVELS],
 }
 
 #[repr(C)]
@@ -111,10 +123,10 @@ pub struct Tally {
     pub busy_rounds: u32,
     pub tail_rounds: u32,
     pub tail_work: u32,
-    pub trouble: u32,
+    pub reports: u32,
     pub top_speed: f32,
     pub hit_count: u32,
-    pub hits: [u32; MAX_HITS],
+    pub hits: [u32; MOST_HITS],
     pub speeds: [f32; SAMPLES],
 }
 

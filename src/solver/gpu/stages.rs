@@ -4,10 +4,9 @@ use anyhow::Result;
 
 use super::dispatcher::{Dispatcher, Name};
 use super::plan::{Plan, Setting};
-use super::shared::{
-    BATCH_GROWTH, Ball, Edit, FIRST_BATCH, GROUP, MAX_TAIL_ROUNDS, Params, SCAN_BLOCK, Tally,
-};
+use super::shared::{Ball, Edit, GROUP, Params, SCAN_BLOCK, Tally};
 use crate::device::TooLarge;
+use crate::solver::tuning::{BATCH_GROWTH, FIRST_BATCH, MOST_TAIL_ROUNDS};
 
 const BALL_BYTES: u64 = size_of::<Ball>() as u64;
 const LINK_BYTES: u64 = 8;
@@ -21,6 +20,7 @@ pub fn state(setting: &Setting, linked: bool) -> Vec<(Name, u64)> {
     if linked {
         parts.push(("link_starts", scanned_bytes(count)));
         parts.push(("links", setting.link_capacity() as u64 * LINK_BYTES));
+        parts.push(("histories", setting.link_capacity() as u64 * 4));
     }
     parts
 }
@@ -36,11 +36,11 @@ fn scanned_bytes(count: u64) -> u64 {
 
 impl Dispatcher {
     /// Makes room for `count` balls, and for the stages that run between ticks.
-    pub fn reserve_balls(&mut self, count: usize, gravity: f64) -> Result<()> {
-        let (each, condition) = if gravity == 0.0 {
-            (BALL_BYTES, "")
+    pub fn reserve_balls(&mut self, count: usize, may_rest: bool) -> Result<()> {
+        let (each, condition) = if may_rest {
+            (8 * LINK_BYTES + 1, " that can come to rest")
         } else {
-            (8 * LINK_BYTES + 1, " under gravity")
+            (BALL_BYTES, "")
         };
         let most = self.largest_buffer() / each;
         if count as u64 > most {
@@ -62,7 +62,7 @@ impl Dispatcher {
         let wanted = setting.params();
         let suits = |params: &Params| (params.count, params.world) == (wanted.count, wanted.world);
         if !self.params().is_some_and(suits) {
-            self.reserve_balls(setting.census.count(), 0.0)?;
+            self.reserve_balls(setting.census.count(), false)?;
             self.set_params(wanted)?;
         }
         Ok(wanted.count)
@@ -72,7 +72,7 @@ impl Dispatcher {
     pub fn reserve_step(&mut self, setting: &Setting) -> Result<()> {
         let count = setting.census.count() as u64;
         let slots = scanned_bytes(setting.grid.slots.into());
-        self.reserve_balls(setting.census.count(), setting.laws.gravity)?;
+        self.reserve_balls(setting.census.count(), setting.laws.may_rest())?;
         self.reserve_all([
             ("tally", size_of::<Tally>() as u64),
             ("old_balls", count * BALL_BYTES),
@@ -89,15 +89,16 @@ impl Dispatcher {
             ("locks", count * 16),
             ("aims", count * 12),
             ("waiting", count * 4),
-            ("pushes", count * 4),
+            ("partings", count * 4),
             ("batch", 4),
         ])?;
-        if setting.gravity() != 0.0 {
+        if setting.laws.may_rest() {
             self.reserve_all(state(setting, true))?;
             self.reserve_all([
                 ("old_link_starts", scanned_bytes(count)),
                 ("old_links", setting.link_capacity() as u64 * LINK_BYTES),
-                ("supports", count * 8),
+                ("old_histories", setting.link_capacity() as u64 * 4),
+                ("supports", count * 16),
                 ("pressed", count * 16),
                 ("old_pressed", count * 16),
             ])?;
@@ -112,9 +113,9 @@ impl Dispatcher {
     pub fn step(&mut self, plan: &Plan, slots: u32, first: bool) -> Result<()> {
         let count = plan.params.count;
         self.sort(count, slots, first)?;
-        if plan.presses > 0 {
+        if plan.substeps > 0 {
             self.link(count)?;
-            self.press(count, plan.presses)?;
+            self.press(count, plan.substeps)?;
         }
         self.collide(count, plan.rounds)?;
         self.run("advance", count)
@@ -140,13 +141,14 @@ impl Dispatcher {
     pub fn link(&mut self, count: u32) -> Result<()> {
         self.swap("link_starts", "old_link_starts");
         self.swap("links", "old_links");
+        self.swap("histories", "old_histories");
         self.run("count_links", count)?;
         self.scan("link_starts", count)?;
         self.run("link", count)
     }
 
-    fn press(&mut self, count: u32, presses: u32) -> Result<()> {
-        for _ in 0..presses {
+    fn press(&mut self, count: u32, substeps: u32) -> Result<()> {
+        for _ in 0..substeps {
             self.swap("pressed", "old_pressed");
             self.run("press", count)?;
         }
@@ -163,13 +165,13 @@ impl Dispatcher {
             }
         }
         self.finish_impacts()?;
-        self.run("hold", threads(6))
+        self.run("stall", threads(6))
     }
 
-    /// Runs as many batches as it takes to offer `MAX_TAIL_ROUNDS` rounds.
+    /// Runs as many batches as it takes to offer `MOST_TAIL_ROUNDS` rounds.
     pub fn finish_impacts(&mut self) -> Result<()> {
         let mut offered = 0;
-        while offered < MAX_TAIL_ROUNDS {
+        while offered < MOST_TAIL_ROUNDS {
             self.run("plan_batch", 1)?;
             self.run("finish", GROUP)?;
             offered = FIRST_BATCH.max(BATCH_GROWTH * offered);

@@ -11,10 +11,7 @@ use super::sweep::Sweep;
 use crate::solver::cpu::balls::{Path, Paths};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::cpu::tasks::make_room;
-
-/// A ball's search of a run stops after this many partners of its own size that it deeply
-/// overlaps. Only a heap on one point has so many, and all its pairs would take quadratic time.
-const MOST_PARTNERS: usize = 32;
+use crate::solver::tuning::MOST_PARTNERS;
 
 /// Probes and marks are worked off when there are this many, while their balls are in cache. As
 /// many again may be added between two checks.

@@ -7,14 +7,7 @@ use fearless_simd::{f32x16, i32x16};
 
 use crate::solver::cpu::balls::Path;
 use crate::solver::cpu::plan::Step;
-
-/// The bulk's reaches differ by at most this, which limits how many balls a cell holds.
-const BULK_RATIO: f32 = 8.0;
-
-/// A cell's size in reaches. In tall, narrow cells most of a ball's neighbours are the next few in
-/// its own row, and the rest are one short run in another.
-const CELL_WIDTH: f32 = 0.67;
-const CELL_HEIGHT: f32 = 8.0;
+use crate::solver::tuning::{BULK_RATIO, CELL_HEIGHT, CELL_WIDTH};
 
 /// Keeps column numbers exact in an `f32`.
 const MOST_COLUMNS: f32 = (1 << 22) as f32;

@@ -11,9 +11,7 @@ use super::sweep::Sweep;
 use super::table::Cells;
 use crate::solver::cpu::balls::{Path, Paths};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
-
-/// Past this many places along a row, the balls of a block go on one by one.
-const MOST_SHIFTS: usize = 32;
+use crate::solver::tuning::MOST_SHIFTS;
 
 /// Indices count from the first of `paths`, which must cover the rows of `cells`.
 #[derive(Clone, Copy)]

@@ -5,11 +5,12 @@ use fearless_simd::u32x16;
 
 use super::level::{Level, level_of};
 use super::strips::Strip;
-use super::table::{CELLS_A_BALL, Row};
+use super::table::Row;
 use crate::solver::cpu::balls::{Balls, Paths, Run};
 use crate::solver::cpu::lanes::{LANES, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::{Part, make_room};
+use crate::solver::tuning::CELLS_A_BALL;
 
 /// The row of a ball that has left the strip. It is past every row.
 const GONE: u32 = u32::MAX;
@@ -174,7 +175,7 @@ fn accumulate<S: Simd>(simd: S, counts: &mut [u32], first: u32) {
 pub fn scatter(balls: &Balls, strip: &Strip, places: &[u32], run: &mut Run, step: &Step) {
     let motion = [&balls.x, &balls.y, &balls.vx, &balls.vy];
     scatter_arrays(strip, places, motion, [run.x, run.y, run.vx, run.vy]);
-    scatter_arrays(strip, places, [&balls.id], [run.id]);
+    scatter_arrays(strip, places, [&balls.tag], [run.tag]);
     if !step.all_alike {
         scatter_arrays(
             strip,

@@ -9,21 +9,13 @@ use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
 use super::level::{CLASSES, Level, class_of, reach_of_class};
-use super::table::CELLS_A_BALL;
 use crate::solver::cpu::balls::{Balls, Paths};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes, vectorised};
-use crate::solver::cpu::plan::{FEW_BALLS, Step};
+use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
-
-/// Balls in a strip: enough to be worth a task, and few enough for a core's second-level cache.
-const STRIP_BALLS: Range<usize> = 2048..8192;
-
-/// Thinner strips would be mostly seam.
-const LEAST_ROWS: usize = 4;
-
-/// Cells are laid out with this much to spare, and anew once they are too small or have twice
-/// this to spare.
-const HEADROOM: f32 = 1.06;
+use crate::solver::tuning::{
+    CELLS_A_BALL, FEW_BALLS, HEADROOM, LEAST_ROWS, LEAST_STRIP_BALLS, MOST_STRIP_BALLS,
+};
 
 /// The rows and balls that one task works on.
 #[derive(Clone, Default)]
@@ -140,7 +132,7 @@ impl Partition {
     fn cut_strips(&mut self, count: usize) {
         let rows = self.row_counts.len();
         let in_bulk = self.row_counts.iter().sum::<u32>() as usize;
-        let wanted = (in_bulk / (in_bulk / 16).clamp(STRIP_BALLS.start, STRIP_BALLS.end)).max(1);
+        let wanted = (in_bulk / (in_bulk / 16).clamp(LEAST_STRIP_BALLS, MOST_STRIP_BALLS)).max(1);
         let (mut made, mut top, mut first, mut end) = (0, 0, 0, 0);
         let mut add = |made: &mut usize, rows: Range<usize>, balls: Range<usize>| {
             if *made == self.strips.len() {

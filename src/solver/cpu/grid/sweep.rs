@@ -44,7 +44,7 @@ impl Sweep {
             gravity: step.gravity,
             growth: 1.0,
             least_speed_squared: if step.may_rest {
-                step.rest_speed * step.rest_speed
+                step.least_rest_speed * step.least_rest_speed
             } else {
                 -1.0
             },

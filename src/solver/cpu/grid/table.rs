@@ -6,9 +6,7 @@
 use std::ops::Range;
 
 use super::level::Level;
-
-/// The most cells that a row may have for each of its balls.
-pub const CELLS_A_BALL: usize = 3;
+use crate::solver::tuning::CELLS_A_BALL;
 
 #[derive(Clone, Copy, Default)]
 pub struct Row {

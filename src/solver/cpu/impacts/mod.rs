@@ -1,9 +1,8 @@
-//! The impact law: collisions replayed at their moments of contact, in order of time.
+//! Impacts, replayed at their times of impact and in that order.
 //!
-//! The balls are already where free flight would end the step. A collision `left` ticks before
-//! the end changes a velocity by Δv and so the end position by Δv·left, which holds on a parabola
-//! too. The two balls then look for new partners along what remains of their paths. No position
-//! is corrected on the way, so energy and momentum are kept to rounding.
+//! The balls are already where the step would end without impacts. Each impact moves the ends of
+//! two paths, as `solver::laws` derives, and the two balls then look for new partners along what
+//! remains of them. Times here count down: `left` is the time to the end of the step.
 //!
 //! A small scene is one task, in exact order. A large scene runs its strips, then its seams, then
 //! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
@@ -23,7 +22,7 @@ use super::lanes::vectorised;
 use super::plan::Step;
 use super::tasks::{PerThread, fan_out};
 use crate::solver::Hit;
-pub use pair::{arbitrary_normal, part, shares};
+use crate::solver::tuning::{ONE_TASK, RATION, SHARED_RATION};
 use queue::Order;
 use replay::{Replay, Scratch};
 
@@ -70,9 +69,6 @@ impl Clone for Impacts {
 }
 
 impl Impacts {
-    /// A scene this small is one task, so the order of all its collisions is exact.
-    pub const ONE_TASK: usize = 4096;
-
     pub fn watch(&mut self, id: Option<u32>) {
         self.watched = id;
     }
@@ -101,7 +97,7 @@ impl Impacts {
     /// Replays what the strips of a large scene have left, or all of a small one.
     pub fn finish(&mut self, balls: &mut Balls, grid: &Grid, step: &Step) {
         let count = balls.len();
-        let seeds = if count < Self::ONE_TASK {
+        let seeds = if count < ONE_TASK {
             self.whole.make_room(count, Order::Exact);
             Seeds::Everything(grid.outliers())
         } else {
@@ -147,9 +143,7 @@ impl Impacts {
         seeds: Seeds,
         scratch: &mut Scratch,
     ) {
-        // A jammed or collapsing cluster collides without end, so each ball has a ration. Small
-        // scenes can afford long chains, such as a light ball between a heavy one and a wall.
-        let ration = (32_768.0 * step.duration / count as f32).max(16.0) as u16;
+        let ration = (SHARED_RATION * step.duration / count as f32).max(RATION) as u16;
         vectorised!(simd => {
             Replay { simd, run, cells, step, ration, watched: self.watched, scratch }.run(seeds)
         });

@@ -4,9 +4,7 @@ use std::collections::BinaryHeap;
 
 use crate::solver::Wall;
 use crate::solver::cpu::tasks::make_room;
-
-/// The bulk moves about 1% of a diameter in one of this many slices of a step.
-const SLICES: usize = 32;
+use crate::solver::tuning::SLICES;
 
 #[derive(Clone, Copy)]
 pub enum Obstacle {

@@ -2,25 +2,20 @@
 
 use fearless_simd::prelude::*;
 
-use super::pair::{self, Pair};
+use super::pair::{Pair, kick};
 use super::queue::{Event, Obstacle, Order, Queue};
 use super::{Seeds, wall};
 use crate::solver::boundary;
 use crate::solver::cpu::balls::Run;
 use crate::solver::cpu::grid::{Cells, Finds, Search, Sweep};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
+use crate::solver::cpu::parting::part;
 use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
+use crate::solver::laws::shares;
+use crate::solver::tag::{LOADED, id_of};
+use crate::solver::tuning::{OVERLAPPED_RATION, STRAYS, WALL_ALLOWANCE};
 use crate::solver::{Hit, Wall};
-
-/// Bounces a step for balls that are inside each other, which no number of bounces will free.
-const OVERLAPPED_RATION: u16 = 8;
-
-/// How many more times a ball may bounce off walls once its ration is spent.
-const WALL_ALLOWANCE: u16 = 64;
-
-/// How many of the latest strays each search also tests.
-const STRAYS: usize = 32;
 
 /// A ball that has changed course, and has yet to look ahead.
 #[derive(Clone, Copy)]
@@ -38,6 +33,8 @@ pub struct Scratch {
     turned: Vec<Turn>,
     finds: Finds,
     overlapped: Vec<[u32; 2]>,
+    /// Working memory for parting those.
+    shifts: Vec<[f32; 2]>,
     /// For each ball of the run. All zero between tasks.
     bounces: Vec<u16>,
     /// The time left at the latest bounce of each ball that has made one.
@@ -59,6 +56,7 @@ impl Scratch {
         // The first and last seams take in half a strip more.
         make_room(&mut self.bounces, 2 * balls);
         make_room(&mut self.last_bounce, 2 * balls);
+        make_room(&mut self.shifts, 2 * balls);
         make_room(&mut self.bounced, 2 * events);
         make_room(&mut self.strays, events / 4);
     }
@@ -81,6 +79,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         if self.scratch.bounces.len() < self.run.len() {
             self.scratch.bounces.resize(self.run.len(), 0);
             self.scratch.last_bounce.resize(self.run.len(), 0.0);
+            self.scratch.shifts.resize(self.run.len(), [0.0; 2]);
         }
         self.scratch.queue.reset(seeds.order(self.step));
         self.seed(seeds);
@@ -103,9 +102,13 @@ impl<S: Simd> Replay<'_, '_, S> {
         }
         self.scratch.due = due;
         let scratch = self.scratch;
-        for pair in scratch.overlapped.drain(..) {
-            pair::part(self.run, pair.map(|index| index as usize), 1.0, self.step);
-        }
+        part(
+            self.run,
+            &scratch.overlapped,
+            &mut scratch.shifts,
+            self.step,
+        );
+        scratch.overlapped.clear();
         for ball in scratch.bounced.drain(..) {
             scratch.bounces[ball as usize] = 0;
         }
@@ -149,6 +152,16 @@ impl<S: Simd> Replay<'_, '_, S> {
         }
     }
 
+    /// The pair's tags, for their flags. Where nothing rests there are none, which saves two loads.
+    #[inline(always)]
+    fn tags(&self, pair: [usize; 2]) -> [u32; 2] {
+        if self.step.may_rest {
+            pair.map(|ball| self.run.tag[ball])
+        } else {
+            [0; 2]
+        }
+    }
+
     /// The time left when the ball took its present path.
     #[inline(always)]
     fn flying_since(&self, ball: usize) -> f32 {
@@ -179,15 +192,23 @@ impl<S: Simd> Replay<'_, '_, S> {
             let left = self.flying_since(a).min(self.flying_since(b));
             let mut ration = self.ration;
             if pair.overlaps(left) {
-                ration = OVERLAPPED_RATION;
+                ration = OVERLAPPED_RATION as u16;
                 if part_overlapped {
                     self.scratch.overlapped.push(indices);
                 }
             }
-            if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration
-                && let Some(left) = pair.impact(left, self.step)
-            {
+            let Some(left) = pair.meeting(left) else {
+                continue;
+            };
+            if self.step.may_rest && !pair.is_impact(left, self.tags([a, b]), self.step) {
+                continue;
+            }
+            if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration {
                 self.foresee(left, a, Obstacle::Ball(indices[1]));
+            } else if self.step.restitution < 1.0 {
+                // Impacts without end are an inelastic collapse, which ends in resting contact.
+                self.run.tag[a] |= LOADED;
+                self.run.tag[b] |= LOADED;
             }
         }
         self.scratch.finds.pairs.clear();
@@ -225,27 +246,26 @@ impl<S: Simd> Replay<'_, '_, S> {
 
     #[inline(always)]
     fn collide(&mut self, [a, b]: [usize; 2], left: f32) {
+        let (step, tags) = (self.step, self.tags([a, b]));
         let run = &mut *self.run;
         let pair = Pair::new(run.paths().one(a), run.paths().one(b));
-        let (change_x, change_y) = pair.rebound(left, self.step.restitution);
-        let [share_a, share_b] = if self.step.all_alike {
+        let change = pair.touching(left, tags, step).rebound(step.restitution);
+        let [share_a, share_b] = if step.all_alike {
             [0.5; 2]
         } else {
-            pair::shares(run.mass[a], run.mass[b])
+            shares(run.mass[a], run.mass[b])
         };
         let mut strayed = [false; 2];
         for (place, (ball, share)) in [(a, -share_a), (b, share_b)].into_iter().enumerate() {
-            let (change_x, change_y) = (change_x * share, change_y * share);
-            run.vx[ball] += change_x;
-            run.vy[ball] += change_y;
-            run.x[ball] += change_x * left;
-            run.y[ball] += change_y * left;
-            strayed[place] = change_x.abs().max(change_y.abs()) * left > run.radius[ball];
+            let [x, y] = change.map(|part| part * share);
+            kick(run, ball, [x, y], left, tags[place], step);
+            strayed[place] = x.abs().max(y.abs()) * left > run.radius[ball];
         }
         if let Some(watched) = self.watched {
             for (ball, other) in [(a, b), (b, a)] {
-                if run.id[ball] == watched {
-                    self.scratch.hits.push(Hit::Ball(run.id[other] as usize));
+                if id_of(run.tag[ball]) == watched {
+                    let other = id_of(run.tag[other]) as usize;
+                    self.scratch.hits.push(Hit::Ball(other));
                 }
             }
         }
@@ -255,14 +275,14 @@ impl<S: Simd> Replay<'_, '_, S> {
 
     #[inline(always)]
     fn strike(&mut self, ball: usize, wall: Wall, left: f32) {
-        if Some(self.run.id[ball]) == self.watched {
+        if Some(id_of(self.run.tag[ball])) == self.watched {
             self.scratch.hits.push(Hit::Wall(wall));
         }
         let before = self.run.paths().one(ball);
-        let may_bounce = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE;
-        let bounced = wall::strike(self.run, ball, wall, left, may_bounce, self.step);
-        let after = self.run.paths().one(ball);
-        if bounced || may_bounce && (after.vx, after.vy) != (before.vx, before.vy) {
+        let may_fly = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE as u16;
+        wall::strike(self.run, ball, wall, left, may_fly, self.step);
+        if may_fly {
+            let after = self.run.paths().one(ball);
             let moved = (after.x - before.x).abs().max((after.y - before.y).abs());
             self.scratch.turn([ball; 2], moved > after.radius, left);
         }

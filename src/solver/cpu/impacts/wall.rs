@@ -4,6 +4,7 @@ use crate::solver::Wall;
 use crate::solver::boundary::{axis, confine, depth, outward};
 use crate::solver::cpu::balls::{Path, Run};
 use crate::solver::cpu::plan::Step;
+use crate::solver::tag::SUPPORTED;
 
 /// The ball's velocity at the end of the step and its acceleration, both towards the wall.
 #[inline(always)]
@@ -30,16 +31,9 @@ pub fn crossing(wall: Wall, path: Path, left: f32, step: &Step) -> Option<f32> {
     Some(if ago >= 0.0 { ago.min(left) } else { left })
 }
 
-/// Bounces the ball with `left` to go. Returns false if it has instead come to lie on the wall,
-/// because it came too slowly or `may_bounce` is false.
-pub fn strike(
-    run: &mut Run,
-    ball: usize,
-    wall: Wall,
-    left: f32,
-    may_bounce: bool,
-    step: &Step,
-) -> bool {
+/// Bounces the ball with `left` to go. It stays at the wall instead, at the speed of its rebound,
+/// if it would land again within the step, or unless it `may_fly`.
+pub fn strike(run: &mut Run, ball: usize, wall: Wall, left: f32, may_fly: bool, step: &Step) {
     let path = run.paths().one(ball);
     let (speed, acceleration) = motion(wall, path, step);
     let length = step.world[axis(wall)];
@@ -47,23 +41,19 @@ pub fn strike(
         0 => (&mut run.x[ball], &mut run.vx[ball]),
         _ => (&mut run.y[ball], &mut run.vy[ball]),
     };
-    let approach = speed - acceleration * left;
-    // Only a wall that gravity presses on can hold a ball.
-    let least_rebound = if acceleration > 0.0 {
-        step.rest_speed
-    } else {
-        0.0
-    };
-    let rebounds = step.restitution * approach > least_rebound;
-    if rebounds && may_bounce && 2.0 * path.radius < length {
-        let change = -(1.0 + step.restitution) * approach * outward(wall);
+    let is_held = acceleration != 0.0 && run.tag[ball] & SUPPORTED != 0;
+    let approach = speed - if is_held { 0.0 } else { acceleration * left };
+    let rebound = (step.restitution * approach).max(-approach);
+    let flies = approach > 0.0 && rebound > 0.5 * acceleration * left;
+    if flies && may_fly && !is_held && 2.0 * path.radius < length {
+        let change = -(approach + rebound) * outward(wall);
         *velocity += change;
         *position += change * left;
-        return true;
+    } else {
+        *velocity = -rebound * outward(wall);
+        *position = confine(*position, path.radius, length);
+        if acceleration != 0.0 {
+            run.tag[ball] |= SUPPORTED;
+        }
     }
-    if speed > 0.0 {
-        *velocity *= if rebounds { -step.restitution } else { 0.0 };
-    }
-    *position = confine(*position, path.radius, length);
-    false
 }

@@ -3,79 +3,26 @@
 //! An impulse is kept as the relative velocity that it gives, so mass enters only as each ball's
 //! share of it.
 
-use std::f32::consts::FRAC_PI_2;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8};
 
 use super::Added;
+use super::pass::Pass;
 use crate::solver::cpu::balls::Balls;
-use crate::solver::cpu::impacts::arbitrary_normal;
-use crate::solver::cpu::lanes::first_lanes;
+use crate::solver::cpu::lanes::set_lanes;
 use crate::solver::cpu::plan::Step;
+use crate::solver::laws::{arbitrary_normal, tilted};
+use crate::solver::tuning::{MOST_RELAXATION, NEGLIGIBLE_SPEED, RELAXATION_BY_AGE, SUNKEN};
 
 pub const LANES: usize = 8;
 
-/// ω·h: a substep is a quarter of the springs' period, about the stiffest that one pass can follow.
-const PHASE: f32 = FRAC_PI_2;
-
-const DAMPING_RATIO: f32 = 10.0;
-
-/// How much stiffer a spring is past its knee. That squeezes out the few balls that a falling pile
-/// wedges into a row. If all springs were this stiff, the pile would boil.
-const HARDENING: f32 = 4.0;
-
-/// A spring feels at most this many times the overlap that its load explains, and this fraction of
-/// the distance more. So it pushes only as hard as it must, and balls that start inside each other
-/// gain little speed.
-const FELT_FACTOR: f32 = 1.5;
-const FELT_MARGIN: f32 = 0.004;
-
-/// A pair is sunken if it overlaps by this fraction of the distance more than its spring feels,
-/// or by more knees than any load gives: then it is locked in a straight line that should buckle.
-const SUNKEN: f32 = 0.03;
-const SUNKEN_KNEES: f32 = 3.0;
-
-/// The constants of one pass over the contacts.
-pub struct Pass {
-    /// How long the balls have moved so far in this step.
-    pub elapsed: f32,
-    pub per_substep: f32,
-    /// The speed and the distance that gravity has added so far.
-    pub fall_speed: f32,
-    pub fall: f32,
-    /// The speed at which an overlap of 1 px is asked to close.
-    closing_rate: f32,
-    /// How much of the impulse an overlapped contact gives up: none if it is rigid.
-    softness: f32,
-}
-
-impl Pass {
-    /// A spring and damper taken implicitly over a substep h ask for the speed ω·overlap/(2ζ + ωh)
-    /// and are soft by 1/(1 + ωh(2ζ + ωh)).
-    pub fn springs(substep: f32, done: u32, gravity: f32) -> Self {
-        let drag = 2.0 * DAMPING_RATIO + PHASE;
-        Self {
-            closing_rate: PHASE / (substep * drag),
-            softness: 1.0 / (1.0 + PHASE * drag),
-            ..Self::rigid(substep, done, done, gravity)
-        }
-    }
-
-    pub fn relax(substep: f32, done: u32, gravity: f32) -> Self {
-        Self::rigid(substep, done, done + 1, gravity)
-    }
-
-    fn rigid(substep: f32, done: u32, moves: u32, gravity: f32) -> Self {
-        Self {
-            elapsed: substep * moves as f32,
-            per_substep: 1.0 / substep,
-            fall_speed: gravity * substep * (done + 1) as f32,
-            fall: gravity * substep * substep * (moves * (moves + 1) / 2) as f32,
-            closing_rate: 0.0,
-            softness: 0.0,
-        }
-    }
+/// What a contact carries from one step to the next.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    /// In one substep.
+    pub impulse: f32,
+    /// The sum of its past impulses. Over the present one, that is its age in substeps.
+    pub history: f32,
 }
 
 /// Unused lanes repeat the first lane's balls, and what they compute is overwritten.
@@ -85,11 +32,14 @@ pub struct Batch {
     /// Counted from the group's first.
     pub balls: [[u32; LANES]; 2],
     pub impulse: [f32; LANES],
+    history: [f32; LANES],
     shares: [[f32; LANES]; 2],
     normal: [[f32; LANES]; 2],
     gap: [f32; LANES],
-    /// The gap below which the spring hardens.
-    knee: [f32; LANES],
+    /// The gap, below zero, at which the spring pushes its hardest.
+    least_gap: [f32; LANES],
+    /// The speed at which a deep overlap opens when nothing holds it, and zero for a shallow one.
+    unjamming: [f32; LANES],
     /// The speed at which free flight widens the gap.
     parting: [f32; LANES],
     pub used: u8,
@@ -97,28 +47,36 @@ pub struct Batch {
 
 impl Batch {
     #[inline(always)]
-    pub fn push(&mut self, pair: [u32; 2], shares: [f32; 2], impulse: f32) {
+    pub fn push(&mut self, pair: [u32; 2], shares: [f32; 2], load: Load) {
         let lane = self.used as usize;
         if lane == 0 {
             self.balls = pair.map(|ball| [ball; LANES]);
         }
         [self.balls[0][lane], self.balls[1][lane]] = pair;
         [self.shares[0][lane], self.shares[1][lane]] = shares;
-        self.impulse[lane] = impulse;
+        (self.impulse[lane], self.history[lane]) = (load.impulse, load.history);
         self.used += 1;
     }
 
-    /// Measures the contacts at the start of a step, and applies their stored impulses. Returns a
-    /// bit for each that is sunken.
+    #[inline(always)]
+    pub fn load(&self, lane: usize) -> Load {
+        Load {
+            impulse: self.impulse[lane],
+            history: self.history[lane],
+        }
+    }
+
+    /// Measures the contacts at the start of a step, multiplies their loads by `scale`, and applies
+    /// their impulses.
     #[inline(always)]
     pub fn begin<S: Simd>(
         &mut self,
         simd: S,
         (balls, first): (&Balls, usize),
         step: &Step,
-        scale: f32,
+        scale: Load,
         added: &mut [Added],
-    ) -> u32 {
+    ) {
         let paths = balls.paths(first..balls.len());
         let mut fields = [[0.0; LANES]; 5];
         for lane in 0..LANES {
@@ -137,40 +95,52 @@ impl Batch {
         }
         let [x, y, vx, vy, distance] = fields;
         let (x, y) = (f32x8::load_array(simd, x), f32x8::load_array(simd, y));
+        let distance = f32x8::load_array(simd, distance);
         let apart = (x * x + y * y).sqrt();
         self.normal = [(x / apart).to_array(), (y / apart).to_array()];
-        if apart.simd_eq(0.0).any_true() {
-            for lane in (0..LANES).filter(|&lane| apart[lane] == 0.0) {
-                let ids = self.balls.map(|side| balls.id[first + side[lane] as usize]);
-                (self.normal[0][lane], self.normal[1][lane]) = arbitrary_normal(ids);
-            }
+        let excess = (distance - apart) / distance - step.springs.tolerated;
+        for lane in set_lanes(excess.simd_gt(0.0).to_bitmask() as u32) {
+            let tags = (self.balls).map(|side| balls.tag[first + side[lane] as usize]);
+            let normal = if apart[lane] > 0.0 {
+                [self.normal[0][lane], self.normal[1][lane]]
+            } else {
+                arbitrary_normal(tags)
+            };
+            [self.normal[0][lane], self.normal[1][lane]] = tilted(normal, excess[lane], tags);
         }
         let parting = f32x8::load_array(simd, vx) * f32x8::load_array(simd, self.normal[0])
             + f32x8::load_array(simd, vy) * f32x8::load_array(simd, self.normal[1]);
-        self.parting = (parting * step.damping).to_array();
+        self.parting = parting.to_array();
 
-        let impulse = f32x8::load_array(simd, self.impulse) * scale;
-        // An impulse that fades away must not linger as a slow subnormal number.
-        let impulse = (impulse.simd_gt(1e-15)).select(impulse, f32x8::splat(simd, 0.0));
+        let masses = if step.all_alike {
+            [balls.mass[0]; LANES]
+        } else {
+            self.balls[0].map(|ball| balls.mass[first + ball as usize])
+        };
+        let reduced = f32x8::load_array(simd, masses) * f32x8::load_array(simd, self.shares[0]);
+        // A spring feels no more overlap than gives its greatest force; see `Springs::deepest`.
+        let deepest = f32x8::splat(simd, step.springs.deepest) / reduced.max(f32::MIN_POSITIVE);
+        self.least_gap = (-deepest).to_array();
+        let zero = f32x8::splat(simd, 0.0);
+        let is_jammed = (distance - apart).simd_gt(distance * SUNKEN);
+        self.unjamming = (is_jammed.select(zero + step.springs.push, zero)).to_array();
+        self.gap = (apart - distance).to_array();
+
+        // A contact that bears nothing starts anew, and leaves no slow subnormal number behind.
+        let impulse = f32x8::load_array(simd, self.impulse) * scale.impulse;
+        let bears = impulse.simd_gt(NEGLIGIBLE_SPEED);
+        let history = f32x8::load_array(simd, self.history) * scale.history;
+        let impulse = bears.select(impulse, zero);
         self.impulse = impulse.to_array();
-
-        let distance = f32x8::load_array(simd, distance);
-        let knee = distance * step.knee;
-        let explained = impulse * (step.substep() / (PHASE * PHASE));
-        let felt = explained * FELT_FACTOR + distance * FELT_MARGIN;
-        let felt = felt.min(knee + (felt - knee) * (1.0 / HARDENING));
-        let felt = felt.min(distance * step.deepest);
-        self.knee = (-knee).to_array();
-        self.gap = (apart - distance).max(-felt).to_array();
-        let sunken = (felt + distance * SUNKEN).min(knee * SUNKEN_KNEES);
+        self.history = bears.select(history, zero).to_array();
         let sides = [
             gather(simd, added, &self.balls[0]),
             gather(simd, added, &self.balls[1]),
         ];
         self.apply(simd, impulse, sides, added);
-        (distance - apart).simd_gt(sunken).to_bitmask() as u32 & first_lanes(self.used.into())
     }
 
+    /// Corrects the impulses by the law of resting contacts in `solver::laws`.
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, pass: &Pass, added: &mut [Added]) {
         let a = gather(simd, added, &self.balls[0]);
@@ -183,21 +153,18 @@ impl Batch {
             + free * pass.elapsed
             + ((b[2] - a[2]) * normal_x + (b[3] - a[3]) * normal_y);
 
-        // A pair that is still apart may close its gap in this substep, and no more.
-        let apart = gap.simd_gt(0.0);
-        let rate = apart.select(
-            f32x8::splat(simd, pass.per_substep),
-            f32x8::splat(simd, pass.closing_rate),
-        );
-        let kept = apart.select(
-            f32x8::splat(simd, 1.0),
-            f32x8::splat(simd, 1.0 - pass.softness),
-        );
-        let knee = f32x8::load_array(simd, self.knee);
-        let gap = gap.min(knee + (gap - knee) * HARDENING);
         let old = f32x8::load_array(simd, self.impulse);
-        let new = ((old - gap * rate - parting) * kept).max(0.0);
+        let history = f32x8::load_array(simd, self.history);
+        let relaxation = (old * RELAXATION_BY_AGE / (history + NEGLIGIBLE_SPEED))
+            .max(pass.least_relaxation)
+            .min(MOST_RELAXATION);
+        let felt = gap.max(f32x8::load_array(simd, self.least_gap)).min(0.0);
+        let settled = felt * -pass.spring;
+        let unjamming = f32x8::load_array(simd, self.unjamming) - old * MOST_RELAXATION;
+        let relaxed = old + (relaxation * (settled - old)).max(unjamming).min(pass.push);
+        let new = (relaxed - parting - gap.max(0.0) * pass.per_substep).max(0.0);
         self.impulse = new.to_array();
+        self.history = (history * pass.fading + new).to_array();
         self.apply(simd, new - old, [a, b], added);
     }
 

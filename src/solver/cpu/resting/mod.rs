@@ -1,30 +1,35 @@
-//! The resting law: lasting contacts as stiff, heavily damped springs.
+//! Resting contacts, solved by one Gauss–Seidel pass a substep.
 //!
-//! Each substep starts from the last one's impulses (a warm start), corrects them once with the
-//! springs, moves the balls, and corrects them once more as rigid contacts. That second, relaxing
-//! pass takes back the speed that the springs gave, so overlaps close without the pile boiling.
-//!
-//! The passes track only what contacts add to free flight, so a ball that touches nothing keeps
-//! its exact parabola. Strips and seams take turns, each set in parallel.
+//! Each substep starts from the last one's impulses (a warm start), corrects them once, and moves
+//! the balls. The passes track only what contacts add to free flight, so a ball that touches
+//! nothing keeps its exact parabola. Strips and seams take turns, each set in parallel.
 
 mod batch;
 mod group;
+mod list;
 mod memory;
-mod sunken;
+mod pass;
 mod wall;
 
 use rayon::prelude::*;
 
 use super::balls::{Balls, Run};
-use super::flight::fly;
+use super::flight::keep_previous;
 use super::grid::Grid;
-use super::plan::{SKIN, Step};
-use super::tasks::{Part, PerThread, fan_out};
+use super::lanes::vectorised;
+use super::parting::part;
+use super::plan::Step;
+use super::tasks::{Divide, Part, PerThread, fan_out};
 use crate::solver::Hit;
 use crate::solver::boundary::confine;
-use batch::Pass;
-use group::{Group, Partner, Scratch};
+use crate::solver::laws::{carry, flushed, moved};
+use crate::solver::tag::{SUPPORTED, id_of};
+use crate::solver::tuning::{LOADING, SKIN};
+use batch::Load;
+use group::{Group, Partner};
+use list::{Lister, Scratch};
 use memory::Memory;
+use pass::Pass;
 
 /// What contacts have added to a ball's velocity and to its position in this step.
 type Added = [f32; 4];
@@ -38,12 +43,16 @@ pub struct Resting {
     outliers: Group,
     memory: Memory,
     added: Vec<Added>,
-    /// The velocity part of `added` one substep ago.
+    /// The velocity part of `added` one substep ago. Between steps, working memory for parting.
     earlier: Vec<[f32; 2]>,
+    /// Every group's sunken pairs, while they are parted.
+    sunken: Vec<[u32; 2]>,
     /// Where each ball was when the contacts were listed.
     anchors: Vec<[f32; 2]>,
-    /// Whether the list has every pair within the skin, and the balls are as it left them.
-    is_complete: bool,
+    /// How much longer the list may be used, as far as impacts go. Zero once it is void.
+    time_to_impact: f32,
+    /// Whether the balls lack their `LOADED` flags, which a quiet step leaves for later.
+    owes_flags: bool,
     /// The substep and the gravity that the impulses were found for.
     found_for: (f32, f32),
     scratch: PerThread<Scratch>,
@@ -51,48 +60,45 @@ pub struct Resting {
 
 impl Resting {
     /// Whether the list still holds every pair that can touch in the coming step.
-    pub fn still_holds(&self) -> bool {
-        self.is_complete && self.strips.iter().all(|strip| strip.drift <= SKIN)
+    pub fn still_holds(&self, step: &Step) -> bool {
+        self.expects_no_impact(step) && self.strips.iter().all(|strip| strip.drift <= SKIN)
     }
 
-    /// To be called when balls are moved from outside.
-    pub fn disturb(&mut self) {
-        self.is_complete = false;
+    /// Whether the near pairs that are not listed stay apart through the coming step.
+    pub fn expects_no_impact(&self, step: &Step) -> bool {
+        self.time_to_impact > step.duration
     }
 
-    /// Files the impulses by id and drops the list. To be called before indices change.
-    pub fn remember(&mut self, balls: &Balls) {
-        if self
-            .strips
-            .iter()
-            .all(|strip| strip.region.balls.is_empty())
-        {
+    /// Files the loads by id and drops the list. To be called before the balls change.
+    pub fn remember(&mut self, balls: &mut Balls) {
+        if (self.strips.iter()).all(|strip| strip.region.balls.is_empty()) {
             return;
+        }
+        if self.owes_flags {
+            self.mark_loaded(balls);
         }
         self.memory.clear(balls.len());
         let groups = self.strips.iter_mut().chain(&mut self.seams);
         for group in groups.chain([&mut self.outliers]) {
-            group.for_each_load(|ball, partner, impulse| {
-                self.memory.insert(balls, ball, partner, impulse);
+            group.for_each_load(|ball, partner, load| {
+                self.memory.insert(balls, ball, partner, load);
             });
             group.clear();
         }
-        self.is_complete = false;
+        self.time_to_impact = 0.0;
     }
 
-    /// Lists the contacts of freshly sorted balls: all near pairs if `all`, else those that are
-    /// not about to have an impact.
-    pub fn list(&mut self, balls: &Balls, grid: &Grid, step: &Step, all: bool) {
+    /// Lists the contacts of freshly sorted balls.
+    pub fn list(&mut self, balls: &Balls, grid: &Grid, step: &Step) {
         group::assign(&mut self.strips, grid.strips());
         group::assign(&mut self.seams, grid.seams());
         self.outliers.region = grid.everything();
         self.scratch.prepare(|_| {});
-        let lister = group::Lister {
+        let lister = Lister {
             balls,
             grid,
             step,
             memory: &self.memory,
-            all,
         };
         let list = |group: &mut Group| self.scratch.with(|scratch| lister.list(group, scratch));
         if self.seams.is_empty() {
@@ -108,12 +114,18 @@ impl Resting {
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
         self.added.resize(balls.len(), Added::default());
         self.earlier.resize(balls.len(), [0.0; 2]);
-        self.is_complete = all;
+        // Half the time, since contacts may hasten an approach.
+        let times = self.groups().map(|group| 0.5 * group.next_impact);
+        self.time_to_impact = times.fold(f32::INFINITY, f32::min);
     }
 
-    /// Moves the balls through the step. Unless `impacts_follow`, it also keeps them all inside.
-    pub fn advance(&mut self, balls: &mut Balls, step: &Step, impacts_follow: bool) {
-        let substep = step.substep();
+    /// Moves the balls through the step. No impacts follow a quiet one, so that also keeps all the
+    /// balls inside.
+    pub fn advance(&mut self, balls: &mut Balls, step: &Step, substeps: u32, is_quiet: bool) {
+        // Walls are rigid, so one pass solves them.
+        let has_pairs = self.groups().any(|group| !group.batches.is_empty());
+        let substeps = if has_pairs { substeps } else { 1 };
+        let substep = step.duration / substeps as f32;
         let scale = self.rescale(substep, step.gravity);
         let begin = |group: &mut Group, added: &mut [Added]| group.begin(balls, step, scale, added);
         self.in_strips(|group, added, earlier| {
@@ -123,63 +135,56 @@ impl Resting {
         });
         self.in_the_rest(begin);
 
-        for done in 0..step.substeps {
-            let springs = Pass::springs(substep, done, step.gravity);
+        for done in 0..substeps {
+            let pass = Pass::new(step, substep, done);
             self.in_strips(|group, added, earlier| {
                 if done > 0 {
-                    repeat_last_impulses(added, earlier);
+                    vectorised!(_ => next_substep(added, earlier, substep));
                 }
-                group.solve(&springs, added);
+                group.solve(&pass, added);
             });
-            self.in_the_rest(|group, added| group.solve(&springs, added));
-
-            let relax = Pass::relax(substep, done, step.gravity);
-            self.in_strips(|group, added, _| {
-                for [vx, vy, x, y] in added.iter_mut() {
-                    (*x, *y) = (*x + *vx * substep, *y + *vy * substep);
-                }
-                group.solve(&relax, added);
-            });
-            self.in_the_rest(|group, added| group.solve(&relax, added));
+            self.in_the_rest(|group, added| group.solve(&pass, added));
         }
 
         let finish = |mut run: Run, strip: &mut Group| {
             let range = strip.region.balls.clone();
-            fly(&mut run, step);
-            add_contacts(&mut run, &self.added[range.clone()], step, substep);
+            vectorised!(_ => end_step(&mut run, &self.added[range.clone()], step, substep));
             strip.keep_behind_walls(&mut run, step);
-            if !impacts_follow {
+            if is_quiet {
                 keep_inside(&mut run, step);
                 strip.drift = drift(&run, &self.anchors[range], step);
             }
         };
         fan_out(balls.all(), &mut self.strips, &Group::first_ball, &finish);
+        self.owes_flags = true;
+        if is_quiet {
+            self.time_to_impact -= step.duration;
+        } else {
+            self.time_to_impact = 0.0;
+            self.mark_loaded(balls);
+        }
     }
 
-    /// Moves apart the pairs that are too deep for their springs. That keeps them inside the walls,
-    /// so it must wait until impacts have seen who crossed one.
+    /// Moves apart the pairs that were sunken when listed. That keeps them inside the walls, so it
+    /// must wait until impacts have seen who crossed one.
     pub fn part_sunken(&mut self, balls: &mut Balls, step: &Step) {
         let groups = self.strips.iter_mut().chain(&mut self.seams);
         let groups = groups.chain([&mut self.outliers]);
-        let mut run = balls.all();
-        for pair in groups.flat_map(|group| group.sunken.drain(..)) {
-            sunken::ease(&mut run, pair, step);
-            self.is_complete = false;
+        groups.for_each(|group| self.sunken.append(&mut group.sunken));
+        if !self.sunken.is_empty() {
+            part(&mut balls.all(), &self.sunken, &mut self.earlier, step);
+            self.sunken.clear();
+            self.time_to_impact = 0.0;
         }
     }
 
     /// Adds what the ball with this index leans on.
     pub fn supports(&self, balls: &Balls, index: usize, hits: &mut Vec<Hit>) {
-        let groups = self
-            .strips
-            .iter()
-            .chain(&self.seams)
-            .chain([&self.outliers]);
-        for group in groups.filter(|group| group.region.balls.contains(&index)) {
+        for group in (self.groups()).filter(|group| group.region.balls.contains(&index)) {
             group.for_each_load(|ball, partner, _| match partner {
                 Partner::Wall(wall) if ball == index => hits.push(Hit::Wall(wall)),
                 Partner::Ball(other) if ball == index || other == index => {
-                    hits.push(Hit::Ball(balls.id[ball + other - index] as usize));
+                    hits.push(Hit::Ball(balls.id(ball + other - index)));
                 }
                 _ => {}
             });
@@ -187,32 +192,38 @@ impl Resting {
     }
 
     pub fn bytes(&self) -> usize {
-        let groups = self
-            .strips
-            .iter()
-            .chain(&self.seams)
-            .chain([&self.outliers]);
-        groups.map(Group::bytes).sum::<usize>()
+        self.groups().map(Group::bytes).sum::<usize>()
             + self.memory.bytes()
             + size_of_val(&self.added[..])
             + size_of_val(&self.earlier[..])
             + size_of_val(&self.anchors[..])
     }
 
-    /// The factor that fits the stored impulses to a new substep or gravity. They bear weight, so
-    /// a pile whose weight is taken away would otherwise throw itself upwards.
-    fn rescale(&mut self, substep: f32, gravity: f32) -> f32 {
+    fn groups(&self) -> impl Iterator<Item = &Group> {
+        (self.strips.iter().chain(&self.seams)).chain([&self.outliers])
+    }
+
+    fn mark_loaded(&mut self, balls: &mut Balls) {
+        let (substep, gravity) = self.found_for;
+        let least = LOADING * gravity.abs() * substep;
+        let mark = |group: &mut Group, tags: &mut [u32]| group.mark_loaded(least, tags);
+        in_groups(&mut self.strips, &mut balls.tag, mark);
+        in_groups(&mut self.seams, &mut balls.tag, mark);
+        mark(&mut self.outliers, &mut balls.tag);
+        self.owes_flags = false;
+    }
+
+    /// The factors that fit the stored loads to a new substep or gravity.
+    fn rescale(&mut self, substep: f32, gravity: f32) -> Load {
         let (old_substep, old_gravity) = std::mem::replace(&mut self.found_for, (substep, gravity));
         if old_substep == 0.0 {
-            return 0.0;
+            return Load::default();
         }
-        let weight = if old_gravity == 0.0 {
-            1.0
-        } else {
-            // Some of an impulse may be a passing blow, which must not be magnified much.
-            (gravity / old_gravity).clamp(0.0, 2.0)
-        };
-        weight * substep / old_substep
+        let weight = carry(old_gravity, gravity);
+        Load {
+            impulse: weight * substep / old_substep,
+            history: weight,
+        }
     }
 
     fn in_strips(&mut self, work: impl Fn(&mut Group, &mut [Added], &mut [[f32; 2]]) + Sync) {
@@ -229,38 +240,60 @@ impl Resting {
     }
 
     fn in_the_rest(&mut self, work: impl Fn(&mut Group, &mut [Added]) + Sync) {
-        let data = Part::whole(&mut self.added);
-        fan_out(
-            data,
-            &mut self.seams,
-            &Group::first_ball,
-            &|added, group| {
-                let start = group.first_ball() - added.first;
-                work(group, &mut added.items[start..]);
-            },
-        );
+        in_groups(&mut self.seams, &mut self.added, &work);
         work(&mut self.outliers, &mut self.added);
     }
 }
 
-/// The warm start. The last substep's impulses sum to the velocity that a ball gained in it, so
-/// applying them again needs no pass over the contacts.
-fn repeat_last_impulses(added: &mut [Added], earlier: &mut [[f32; 2]]) {
-    for ([vx, vy, ..], earlier) in added.iter_mut().zip(earlier) {
+/// Works on groups that share no ball, in parallel, each with `items` from its first ball on.
+fn in_groups<T: Send>(
+    groups: &mut [Group],
+    items: &mut [T],
+    work: impl Fn(&mut Group, &mut [T]) + Sync,
+) {
+    let from_first_ball = |part: Part<T>, group: &mut Group| {
+        let (_, part) = part.divide(group.first_ball());
+        work(group, part.items);
+    };
+    let start_of = &Group::first_ball;
+    fan_out(Part::whole(items), groups, start_of, &from_first_ball);
+}
+
+/// Moves the balls through a substep, and makes the warm start of the next. A substep's impulses
+/// sum to the velocity that a ball gained in it, so applying them again needs no contacts.
+#[inline(always)]
+fn next_substep(added: &mut [Added], earlier: &mut [[f32; 2]], substep: f32) {
+    for ([vx, vy, x, y], earlier) in added.iter_mut().zip(earlier) {
+        (*x, *y) = (*x + *vx * substep, *y + *vy * substep);
         let [earlier_x, earlier_y] = std::mem::replace(earlier, [*vx, *vy]);
         (*vx, *vy) = (*vx + (*vx - earlier_x), *vy + (*vy - earlier_y));
     }
 }
 
-fn add_contacts(run: &mut Run, added: &[Added], step: &Step, substep: f32) {
-    // The substeps take gravity before they move, which falls this much further than a parabola.
-    let further = 0.5 * step.gravity * substep * step.duration;
+/// Moves the balls by their flight and by what contacts have added, and flags the supported ones.
+#[inline(always)]
+fn end_step(run: &mut Run, added: &[Added], step: &Step, substep: f32) {
+    keep_previous(run, step);
+    let (dt, gain) = (step.duration, step.gravity * step.duration);
+    let count = added.len();
+    let (xs, ys, tags) = (
+        &mut run.x[..count],
+        &mut run.y[..count],
+        &mut run.tag[..count],
+    );
+    let (vxs, vys) = (&mut run.vx[..count], &mut run.vy[..count]);
     for (index, &[vx, vy, x, y]) in added.iter().enumerate() {
-        let is_held = (x != 0.0) | (y != 0.0);
-        run.vx[index] += vx;
-        run.vy[index] += vy;
-        run.x[index] += x;
-        run.y[index] += y + if is_held { further } else { 0.0 };
+        let (x, y) = (x + vx * substep, y + vy * substep);
+        // Substeps take gravity before they move, and so fall further than a parabola. That is
+        // kept for the part of gravity that the contacts bore, so a ball at rest stays put.
+        let borne = (-vy).max(gain.min(0.0)).min(gain.max(0.0));
+        let fall = (vys[index] + 0.5 * gain) * dt + 0.5 * borne * substep;
+        xs[index] = moved(xs[index], vxs[index] * dt + x, step.dither);
+        ys[index] = moved(ys[index], fall + y, step.dither);
+        vxs[index] = flushed(vxs[index] + vx);
+        vys[index] = flushed(vys[index] + (gain + vy));
+        let is_supported = (y != 0.0) & (vys[index].abs() < gain.abs());
+        tags[index] = id_of(tags[index]) | (SUPPORTED * u32::from(is_supported));
     }
 }
 

@@ -1,12 +1,13 @@
 //! A ball that leans on a wall. Walls are rigid.
 
 use super::Added;
-use super::batch::Pass;
+use super::pass::Pass;
 use crate::solver::Wall;
 use crate::solver::boundary::{axis, depth, outward};
 use crate::solver::cpu::balls::Path;
-use crate::solver::cpu::flight::damped;
-use crate::solver::cpu::plan::{SKIN, Step};
+use crate::solver::cpu::plan::Step;
+use crate::solver::laws::RestLaw;
+use crate::solver::tuning::SKIN;
 
 #[derive(Clone, Copy)]
 pub struct WallContact {
@@ -15,8 +16,8 @@ pub struct WallContact {
     pub wall: Wall,
     /// The velocity that the wall takes from the ball in a substep.
     pub impulse: f32,
-    gap: f32,
-    approach: f32,
+    pub gap: f32,
+    pub approach: f32,
 }
 
 impl WallContact {
@@ -26,7 +27,7 @@ impl WallContact {
             wall,
             impulse: 0.0,
             gap: -depth(wall, [path.x, path.y], path.radius, step.world),
-            approach: damped([path.vx, path.vy][axis(wall)], step) * outward(wall),
+            approach: [path.vx, path.vy][axis(wall)] * outward(wall),
         }
     }
 
@@ -35,8 +36,9 @@ impl WallContact {
         self.gap - self.approach.max(0.0) * step.duration <= 2.0 * SKIN * radius
     }
 
-    pub fn is_about_to_bounce(&self, radius: f32, step: &Step) -> bool {
-        self.approach > step.bearable_speed(radius)
+    pub fn rests(&self, tag: u32, radius: f32, step: &Step) -> bool {
+        let normal_y = [0.0, outward(self.wall)][axis(self.wall)];
+        (step.rest).rests(RestLaw::at_wall(tag), self.approach, normal_y, radius)
     }
 
     pub fn apply(&self, impulse: f32, added: &mut [Added]) {

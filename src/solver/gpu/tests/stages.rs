@@ -9,7 +9,7 @@ use super::twins::{self, Aim, Link, Pressed, Support};
 use super::*;
 use crate::solver::gpu::dispatcher::{Dispatcher, Name};
 use crate::solver::gpu::plan::Pace;
-use crate::solver::gpu::shared::{Ball, GROUP, HELD, NONE, Params, SCAN_BLOCK, Tally};
+use crate::solver::gpu::shared::{Ball, GROUP, NONE, Params, SCAN_BLOCK, STALLED, Tally};
 
 /// Some tens of roundings of a position near 100 px.
 const CLOSE: f32 = 5e-4;
@@ -86,11 +86,16 @@ impl Rig {
         self.first("aims", count)
     }
 
-    fn links(&mut self) -> Vec<Vec<Link>> {
+    /// A value for each link of each ball.
+    fn by_link<T: Pod>(&mut self, name: Name) -> Vec<Vec<T>> {
         let starts: Vec<u32> = self.first("link_starts", self.params.count + 1);
-        let links: Vec<Link> = self.first("links", starts[starts.len() - 1]);
-        let of_ball = |ends: &[u32]| links[ends[0] as usize..ends[1] as usize].to_vec();
+        let values: Vec<T> = self.first(name, starts[starts.len() - 1]);
+        let of_ball = |ends: &[u32]| values[ends[0] as usize..ends[1] as usize].to_vec();
         starts.windows(2).map(of_ball).collect()
+    }
+
+    fn links(&mut self) -> Vec<Vec<Link>> {
+        self.by_link("links")
     }
 
     /// Every aim is a true impact, and for each true one of `seekers`, one of its two balls has
@@ -250,16 +255,16 @@ fn finish() {
 }
 
 #[test]
-fn hold_and_advance() {
-    let damped = Laws {
+fn stall_and_advance() {
+    let mut rig = Rig::jumble(120.0, Laws::default());
+    rig.set(Params {
         damping: 0.9,
-        ..Laws::default()
-    };
-    let mut rig = Rig::jumble(120.0, damped);
+        ..rig.params
+    });
     let (params, balls) = (rig.params, rig.sort());
     rig.run("aim_all");
-    let times = twins::hold(&params, &balls, &rig.aims());
-    rig.run("hold");
+    let times = twins::stall(&params, &balls, &rig.aims());
+    rig.run("stall");
     rig.run("advance");
 
     let advance = |(index, ball)| {
@@ -267,7 +272,7 @@ fn hold_and_advance() {
             &params,
             ball,
             times[index],
-            twins::push(&params, &balls, index),
+            twins::parting(&params, &balls, index),
         )
     };
     let expected: Vec<_> = balls.iter().enumerate().map(advance).collect();
@@ -275,7 +280,7 @@ fn hold_and_advance() {
     let tally = rig.tally();
     let speeds = expected.iter().map(|ball| speed(&ball.body()));
     assert_within(tally.top_speed.into(), speeds.fold(0.0, f64::max), 1e-4);
-    assert_eq!(tally.trouble, HELD);
+    assert_eq!(tally.reports, STALLED);
 }
 
 #[test]
@@ -318,13 +323,19 @@ fn count_links_link_press_and_release() {
     );
 
     for _ in 0..2 {
-        let old: Vec<Pressed> = rig.read("pressed");
+        let (old, supports) = (rig.read("pressed"), rig.read("supports"));
+        let histories = rig.by_link("histories");
         rig.dispatcher().swap("pressed", "old_pressed");
         rig.run("press");
         let (pressed, pressed_links) = (rig.read::<Pressed>("pressed"), rig.links());
+        let ends: Vec<Support> = rig.read("supports");
         for (index, found) in pressed.iter().enumerate() {
-            let end = twins::press(&params, (&balls, &supports, &old), index, &mut links[index]);
-            let alike = is_close(found.shift, end.shift) && is_close(found.velocity, end.velocity);
+            let state = (&balls[..], &supports[..], &old[..]);
+            let (end, velocity) =
+                twins::press(&params, state, index, &mut links[index], &histories[index]);
+            let alike = is_close(found.shift, end.shift)
+                && is_close(found.predicted, end.predicted)
+                && is_close(ends[index].velocity, velocity);
             assert!(alike, "{found:?} {end:?}");
             for (found, link) in pressed_links[index].iter().zip(&links[index]) {
                 assert_within(found.force.into(), link.force.into(), 1e-3);
@@ -338,7 +349,7 @@ fn count_links_link_press_and_release() {
     );
     rig.run("release");
     let release = |(index, ball): (usize, _)| {
-        twins::release(&params, ball, pressed[index], supports[index].flags)
+        twins::release(&params, ball, pressed[index].shift, supports[index])
     };
     let expected: Vec<_> = balls.iter().enumerate().map(release).collect();
     assert_alike(&rig.read("balls"), &expected);

@@ -4,9 +4,11 @@
 use bytemuck::{Pod, Zeroable};
 use egui::{Vec2, vec2};
 
-use crate::solver::gpu::shared::{Ball, LOADED, NONE, Params, SPRING, WALL};
+use crate::solver::gpu::shared::{Ball, NONE, Params, WALL};
+use crate::solver::laws::{RestLaw, tilted};
+use crate::solver::tag::{LOADED, SUPPORTED};
+use crate::solver::tuning::*;
 
-const DASHPOT: f32 = 0.8;
 pub const TOUCHED: u32 = 1;
 
 #[repr(C)]
@@ -36,12 +38,13 @@ pub struct Link {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Pressed {
     pub shift: [f32; 2],
-    pub velocity: [f32; 2],
+    pub predicted: [f32; 2],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Support {
+    pub velocity: [f32; 2],
     pub give: f32,
     pub flags: u32,
 }
@@ -59,11 +62,14 @@ fn velocity_at(params: &Params, ball: &Ball, time: f32) -> Vec2 {
     Vec2::from(ball.velocity) + vec2(0.0, params.gravity * time)
 }
 
-fn rest_limit(params: &Params, a: &Ball, b: &Ball) -> f32 {
-    match a.tag & b.tag & LOADED {
-        0 => params.rest_speed,
-        _ => (params.rest_speed).max(0.1 * a.radius.min(b.radius) / params.dt),
-    }
+/// The overlap past what is tolerated, as a share of the touching distance.
+fn excess(params: &Params, offset: Vec2, a: &Ball, b: &Ball) -> f32 {
+    (1.0 - offset.length() / (a.radius + b.radius) - params.tolerated).max(0.0)
+}
+
+fn pushing_normal(params: &Params, offset: Vec2, a: &Ball, b: &Ball) -> Vec2 {
+    let excess = excess(params, offset, a, b);
+    tilted(offset.normalized().into(), excess, [a.tag, b.tag]).into()
 }
 
 /// The ball's slot.
@@ -98,10 +104,11 @@ pub fn link(params: &Params, balls: &[Ball], index: usize) -> Vec<u32> {
     let linked = |&other: &u32| {
         let b = &balls[other as usize];
         let offset = between(a.position, b.position);
-        let approach = -between(a.velocity, b.velocity).dot(offset.normalized());
+        let (normal, smaller) = (offset.normalized(), a.radius.min(b.radius));
+        let approach = -between(a.velocity, b.velocity).dot(normal);
         other as usize != index
-            && offset.length() - a.radius - b.radius < 0.24 * a.radius.min(b.radius)
-            && approach <= rest_limit(params, a, b)
+            && offset.length() - a.radius - b.radius < LINK_GAP * smaller
+            && (params.rest).rests([a.tag, b.tag], approach, normal.y, smaller)
     };
     (0..params.count).filter(linked).collect()
 }
@@ -114,72 +121,84 @@ pub fn count_links(balls: &[Ball], index: usize, linked: &[u32]) -> f32 {
         (xx, xy, yy) = (xx + n.x * n.x, xy + n.x * n.y, yy + n.y * n.y);
     }
     let eigenvalue: f32 = (xx + yy) / 2.0 + vec2((xx - yy) / 2.0, xy).length();
-    eigenvalue.max(3.0) / balls[index].mass
+    (eigenvalue / OVER_RELAXATION).max(1.0) / balls[index].mass
 }
 
-/// One ball after a press, with its links' forces brought up to date.
+fn past_walls(params: &Params, ball: &Ball, shift: Vec2, mut velocity: Vec2) -> Vec2 {
+    for axis in 0..2 {
+        let (side, x) = (velocity[axis].signum(), ball.position[axis] + shift[axis]);
+        let room = [x, params.world[axis] - x][usize::from(side > 0.0)] - ball.radius;
+        let (approach, normal_y) = (side * ball.velocity[axis], side * axis as f32);
+        if (params.rest).rests(RestLaw::at_wall(ball.tag), approach, normal_y, ball.radius) {
+            velocity[axis] = side * velocity[axis].abs().min(room.max(0.0) / params.substep);
+        }
+    }
+    velocity
+}
+
+/// One ball's state and velocity after a substep, with its links' forces brought up to date.
 pub fn press(
     params: &Params,
     (balls, supports, pressed): (&[Ball], &[Support], &[Pressed]),
     index: usize,
     links: &mut [Link],
-) -> Pressed {
-    let (ball, own, h) = (&balls[index], pressed[index], params.press_dt);
-    let (mut force, mut loaded) = (Vec2::ZERO, false);
-    for link in links {
+    histories: &[f32],
+) -> (Pressed, [f32; 2]) {
+    let (ball, own, h) = (&balls[index], pressed[index], params.substep);
+    let mut force = Vec2::ZERO;
+    for (link, history) in links.iter_mut().zip(histories) {
         let other = link.other as usize;
         let (neighbour, theirs) = (&balls[other], pressed[other]);
         let offset = between(ball.position, neighbour.position) + between(own.shift, theirs.shift);
+        let normal = pushing_normal(params, offset, ball, neighbour);
         let gap = offset.length() - ball.radius - neighbour.radius;
-        let opening = between(own.velocity, theirs.velocity).dot(offset.normalized());
+        let approach = -between(own.predicted, theirs.predicted).dot(normal);
         let mass = 1.0 / (supports[index].give + supports[other].give);
-        let rate = mass * (opening + gap.max(0.0) / h) / h;
-        let depth = (-gap).clamp(0.0, 0.3 * ball.radius.min(neighbour.radius));
-        let relaxed = params.relaxation * (mass * params.stiffness * depth - link.force);
-        link.force = (link.force - SPRING * rate + relaxed).max(0.0);
-        let push = (link.force - DASHPOT * rate).max(0.0);
-        force -= offset.normalized() * push;
-        loaded |= push > 0.0;
-    }
-    let mut velocity =
-        Vec2::from(own.velocity) + (force / ball.mass + Vec2::Y * params.gravity) * h;
-    for axis in 0..2 {
-        let (side, x) = (
-            velocity[axis].signum(),
-            ball.position[axis] + own.shift[axis],
-        );
-        let to_wall = if side > 0.0 {
-            params.world[axis] - x
-        } else {
-            x
-        };
-        let leans = loaded || (axis == 1 && side * params.gravity > 0.0);
-        if leans && side * own.velocity[axis] <= rest_limit(params, ball, ball) {
-            velocity[axis] = side
-                * velocity[axis]
-                    .abs()
-                    .min((to_wall - ball.radius).max(0.0) / h);
+        let reduced = ball.mass * neighbour.mass / (ball.mass + neighbour.mass);
+        let spring = params.stiffness * (reduced * -gap).clamp(0.0, params.deepest);
+        let by_age = RELAXATION_BY_AGE * h * link.force / history;
+        let relaxation = by_age.max(params.least_relaxation).min(MOST_RELAXATION);
+        let push = params.push * mass / h;
+        let mut relaxed = (relaxation * (spring - link.force)).min(push);
+        if -gap > SUNKEN * (ball.radius + neighbour.radius) {
+            relaxed = relaxed.max(push - MOST_RELAXATION * link.force);
         }
+        link.force = (link.force + relaxed + mass * (approach - gap.max(0.0) / h) / h).max(0.0);
+        force -= normal * link.force;
     }
-    Pressed {
-        shift: (Vec2::from(own.shift) + velocity * h).into(),
-        velocity: velocity.into(),
-    }
+    let gain = (force / ball.mass + Vec2::Y * params.gravity) * h;
+    let free = Vec2::from(supports[index].velocity) + gain;
+    let velocity = past_walls(params, ball, own.shift.into(), free);
+    let shift = Vec2::from(own.shift) + velocity * h;
+    let end = Pressed {
+        shift: shift.into(),
+        predicted: past_walls(params, ball, shift, velocity + gain).into(),
+    };
+    (end, velocity.into())
 }
 
-/// The parabola that ends the step where the presses left the ball.
-pub fn release(params: &Params, ball: &Ball, end: Pressed, flags: u32) -> Ball {
-    let mut ball = Ball {
-        tag: ball.id() as u32 | (flags & LOADED),
+/// The path that ends the step where the substeps left the ball.
+pub fn release(params: &Params, ball: &Ball, shift: [f32; 2], end: Support) -> Ball {
+    let mut path = Ball {
+        tag: ball.id() as u32 | (end.flags & LOADED),
         ..*ball
     };
-    if flags & TOUCHED != 0 {
-        ball.position = (Vec2::from(ball.position) + end.shift.into()).into();
-        ball.velocity = end.velocity;
-        ball.position = position_at(params, &ball, -params.dt).into();
-        ball.velocity = velocity_at(params, &ball, -params.dt).into();
+    if end.flags & TOUCHED == 0 {
+        return path;
     }
-    ball
+    let gain = params.gravity * params.dt;
+    let fallen = (end.velocity[1] - ball.velocity[1]).clamp(0.0, gain);
+    let overshoot = Vec2::Y * 0.5 * fallen * params.substep;
+    path.position = (Vec2::from(ball.position) + shift.into() - overshoot).into();
+    path.velocity = end.velocity;
+    if end.velocity[1].abs() < gain {
+        path.tag |= SUPPORTED;
+        path.position[0] -= end.velocity[0] * params.dt;
+    } else {
+        path.position = position_at(params, &path, -params.dt).into();
+        path.velocity = velocity_at(params, &path, -params.dt).into();
+    }
+    path
 }
 
 /// By the schoolbook root of |p + vt| = r, for restitution 1.
@@ -198,7 +217,7 @@ fn time_to_ball(params: &Params, a: &Ball, b: &Ball) -> Option<f32> {
     let (vv, pv, excess) = (vx * vx + vy * vy, x * vx + y * vy, x * x + y * y - r * r);
     let wait = ((-pv - (pv * pv - vv * excess).sqrt()) / vv) as f32;
     let approach = -v.dot((p + v * wait.max(0.0)).normalized());
-    (!wait.is_nan() && approach > rest_limit(params, a, b) + 1e-5).then(|| start + wait.max(0.0))
+    (!wait.is_nan() && approach > params.rest.still + 1e-5).then(|| start + wait.max(0.0))
 }
 
 /// By bisection on the ball's parabola, if it ends the step beyond the wall.
@@ -243,18 +262,19 @@ pub fn aim(params: &Params, balls: &[Ball], ball: u32) -> Option<Aim> {
     aims.min_by(|a, b| a.time.total_cmp(&b.time))
 }
 
-/// How far `aim_all` moves a ball out of its overlaps, without gravity.
-pub fn push(params: &Params, balls: &[Ball], index: usize) -> Vec2 {
+/// How far a ball is moved out of its overlaps.
+pub fn parting(params: &Params, balls: &[Ball], index: usize) -> Vec2 {
     let (a, mut push) = (&balls[index], Vec2::ZERO);
     for b in balls.iter().filter(|b| b.tag != a.tag) {
         let offset = between(a.position, b.position);
-        let parting = between(a.velocity, b.velocity).dot(offset.normalized());
-        let depth = a.radius + b.radius - offset.length() - parting.abs();
-        if depth > 0.004 * a.radius.min(b.radius) {
-            push -= offset.normalized() * 0.4 * depth * b.mass / (a.mass + b.mass);
+        let excess = excess(params, offset, a, b);
+        if excess > 0.0 {
+            let apart = PARTING_SHARE * (excess + SLOP) * (a.radius + b.radius);
+            let own = apart * b.mass / (a.mass + b.mass);
+            push -= pushing_normal(params, offset, a, b) * own;
         }
     }
-    push.normalized() * push.length().min(0.1 * a.radius * params.dt)
+    push.normalized() * push.length().min(PARTING_SPEED * a.radius * params.dt)
 }
 
 /// The aims that are the earliest for both their balls, with ties going to the highest bid.
@@ -277,7 +297,7 @@ pub fn strike(params: &Params, balls: &mut [Ball], aim: Aim) {
         ball.velocity = (Vec2::from(ball.velocity) + change).into();
         ball.clock = time;
     };
-    let rebound = 1.0 + params.restitution;
+    let rebound = 1.0 + params.rest.restitution;
     if let Some(wall) = aim.partner.checked_sub(WALL) {
         let normal = [Vec2::X, Vec2::Y][wall as usize / 2];
         return kick(first, -rebound * normal * velocity_at(params, &a, time));
@@ -304,12 +324,12 @@ pub fn finish(params: &Params, balls: &mut [Ball]) {
 }
 
 /// When each ball stops, if these aims are never struck.
-pub fn hold(params: &Params, balls: &[Ball], aims: &[Aim]) -> Vec<f32> {
+pub fn stall(params: &Params, balls: &[Ball], aims: &[Aim]) -> Vec<f32> {
     let mut times = vec![params.dt; balls.len()];
     for aim in aims.iter().filter(|aim| aim.partner != NONE) {
         let [a, b] = aim.balls().map(|index| &balls[index]);
         let depth = between(a.velocity, b.velocity).length() * (params.dt - aim.time);
-        if aim.partner >= WALL || depth > 0.2 * a.radius.min(b.radius) {
+        if aim.partner >= WALL || depth > STALL_DEPTH * a.radius.min(b.radius) {
             for index in aim.balls() {
                 times[index] = times[index].min(aim.time);
             }

@@ -1,0 +1,50 @@
+//! Moving apart balls whose overlap no load explains.
+
+use super::balls::Run;
+use super::plan::Step;
+use crate::solver::boundary::confine;
+use crate::solver::laws::{arbitrary_normal, shares, tilted};
+use crate::solver::tuning::{PARTING_SHARE, PARTING_SPEED, SLOP};
+
+/// Moves the pairs that are sunken a little apart, and leaves their velocities alone. `shifts` is
+/// working memory with a place for each ball.
+///
+/// A ball's pushes are summed before its speed is limited. Deeper overlaps then push harder, and a
+/// squeezed crowd spreads from its densest part.
+pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &Step) {
+    let balls = || pairs.as_flattened().iter().map(|&ball| ball as usize);
+    balls().for_each(|ball| shifts[ball] = [0.0; 2]);
+    for pair in pairs {
+        let [a, b] = pair.map(|ball| ball as usize);
+        let [x, y] = parting(run, [a, b], step);
+        let [share_a, share_b] = shares(run.mass[a], run.mass[b]);
+        for (ball, share) in [(a, -share_a), (b, share_b)] {
+            shifts[ball] = [shifts[ball][0] + x * share, shifts[ball][1] + y * share];
+        }
+    }
+    for ball in balls() {
+        let ([x, y], radius) = (std::mem::take(&mut shifts[ball]), run.radius[ball]);
+        let most = PARTING_SPEED * radius * step.duration;
+        let scale = most / most.max((x * x + y * y).sqrt());
+        run.x[ball] = confine(run.x[ball] + x * scale, radius, step.world[0]);
+        run.y[ball] = confine(run.y[ball] + y * scale, radius, step.world[1]);
+    }
+}
+
+/// How far the second ball should move from the first in this step.
+fn parting(run: &Run, [a, b]: [usize; 2], step: &Step) -> [f32; 2] {
+    let (x, y) = (run.x[b] - run.x[a], run.y[b] - run.y[a]);
+    let (apart, distance) = ((x * x + y * y).sqrt(), run.radius[a] + run.radius[b]);
+    let excess = 1.0 - apart / distance - step.springs.tolerated;
+    if excess <= 0.0 {
+        return [0.0; 2];
+    }
+    let tags = [run.tag[a], run.tag[b]];
+    let normal = if apart > 0.0 {
+        [x / apart, y / apart]
+    } else {
+        arbitrary_normal(tags)
+    };
+    // Aims a little past what is tolerated, so that the excess ends and does not merely shrink.
+    tilted(normal, excess, tags).map(|part| part * PARTING_SHARE * (excess + SLOP) * distance)
+}

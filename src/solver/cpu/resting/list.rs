@@ -1,0 +1,168 @@
+//! Choosing a step's resting contacts, and packing them into batches.
+
+use super::batch::{self, Batch, Load};
+use super::group::{Group, Partner};
+use super::memory::Memory;
+use super::wall::WallContact;
+use crate::solver::boundary;
+use crate::solver::cpu::balls::{Balls, Paths};
+use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
+use crate::solver::cpu::lanes::vectorised;
+use crate::solver::cpu::plan::Step;
+use crate::solver::cpu::tasks::make_room;
+use crate::solver::laws::shares;
+use crate::solver::tuning::{MOST_SLIDE, SKIN};
+
+const COLORS: usize = u32::BITS as usize;
+
+#[derive(Default)]
+pub struct Scratch {
+    finds: Finds,
+    /// A bit for each colour that a ball's contacts have. A batch takes one colour only.
+    colors: Vec<u32>,
+    /// Each pair with its colour.
+    contacts: Vec<([u32; 2], u32)>,
+}
+
+pub struct Lister<'a> {
+    pub balls: &'a Balls,
+    pub grid: &'a Grid,
+    pub step: &'a Step,
+    pub memory: &'a Memory,
+}
+
+impl Lister<'_> {
+    /// Lists a strip or a seam.
+    pub fn list(&self, group: &mut Group, scratch: &mut Scratch) {
+        let paths = self.balls.paths(group.region.balls.clone());
+        vectorised!(simd => {
+            let search = self.search(simd, &group.region);
+            match group.region.seam_row {
+                Some(row) => search.seam_pairs(row, &mut scratch.finds),
+                None => search.bulk_pairs(&mut scratch.finds),
+            }
+        });
+        self.fill_batches(group, paths, scratch);
+        if group.region.seam_row.is_none() {
+            self.list_walls(group, paths);
+        }
+    }
+
+    pub fn list_outliers(&self, group: &mut Group, scratch: &mut Scratch) {
+        vectorised!(simd => {
+            let search = self.search(simd, &group.region);
+            search.outlier_pairs(self.grid.outliers(), &mut scratch.finds);
+        });
+        self.fill_batches(group, self.balls.paths(0..self.balls.len()), scratch);
+    }
+
+    #[inline(always)]
+    fn search<S>(&self, simd: S, region: &Region) -> Search<'_, S> {
+        Search {
+            simd,
+            cells: self.grid.cells(region),
+            paths: self.balls.paths(region.balls.clone()),
+            sweep: Sweep::ahead(self.step),
+        }
+    }
+
+    /// Colours the contacts greedily, so that those of one colour share no ball.
+    fn fill_batches(&self, group: &mut Group, paths: Paths, scratch: &mut Scratch) {
+        group.next_impact = f32::INFINITY;
+        if scratch.finds.pairs.is_empty() {
+            return;
+        }
+        scratch.colors.clear();
+        scratch.colors.resize(paths.len(), 0);
+        scratch.contacts.clear();
+        let mut counts = [0; COLORS + 1];
+        for pair in scratch.finds.pairs.drain(..) {
+            let [a, b] = pair.map(|index| index as usize);
+            if self.rests(group, paths, [a, b]) {
+                let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
+                scratch.colors[a] |= 1u32.unbounded_shl(color);
+                scratch.colors[b] |= 1u32.unbounded_shl(color);
+                counts[color as usize] += 1;
+                scratch.contacts.push((pair, color));
+            }
+        }
+
+        // Batches go colour by colour, so that one need not wait for the last one's results.
+        // A ball with every colour gets a batch for each further contact.
+        let lanes_each = |color: usize| if color == COLORS { batch::LANES } else { 1 };
+        let mut end = 0;
+        let mut next_lane: [usize; COLORS + 1] = std::array::from_fn(|color| {
+            let lanes = (counts[color] * lanes_each(color)).next_multiple_of(batch::LANES);
+            end += lanes;
+            end - lanes
+        });
+        make_room(&mut group.batches, end / batch::LANES);
+        group.batches.resize(end / batch::LANES, Batch::default());
+        for &(pair, color) in &scratch.contacts {
+            let [a, b] = pair.map(|index| paths.first + index as usize);
+            let shares = if self.step.all_alike {
+                [0.5; 2]
+            } else {
+                shares(self.balls.mass[a], self.balls.mass[b])
+            };
+            let load = self.memory.load(self.balls, a, Partner::Ball(b));
+            let lane = &mut next_lane[color as usize];
+            group.batches[*lane / batch::LANES].push(pair, shares, load);
+            *lane += lanes_each(color as usize);
+        }
+    }
+
+    /// Whether a near pair is a resting contact. Notes in `group` if it is sunken, and when it will
+    /// meet if it is left to the impacts.
+    #[inline(always)]
+    fn rests(&self, group: &mut Group, paths: Paths, pair: [usize; 2]) -> bool {
+        let (step, [a, b]) = (self.step, pair.map(|index| paths.one(index)));
+        let pair = pair.map(|index| paths.first + index);
+        let (x, y, vx, vy) = (b.x - a.x, b.y - a.y, b.vx - a.vx, b.vy - a.vy);
+        let (apart, distance) = ((x * x + y * y).sqrt(), a.radius + b.radius);
+        let gap = apart - distance;
+        if -gap > step.springs.tolerated * distance {
+            group.sunken.push(pair.map(|index| index as u32));
+        }
+        let scale = 1.0 / apart.max(f32::MIN_POSITIVE);
+        let approach = -(x * vx + y * vy) * scale;
+        let tags = pair.map(|index| self.balls.tag[index]);
+        let slide_limit = MOST_SLIDE * distance / step.duration;
+        let keeps_normal = gap < 0.0 || vx * vx + vy * vy < slide_limit * slide_limit;
+        let is_slow = (step.rest).rests(tags, approach, y * scale, a.radius.min(b.radius));
+        if !(is_slow && keeps_normal) {
+            group.expect_impact(gap, approach);
+        }
+        is_slow && keeps_normal
+    }
+
+    fn list_walls(&self, group: &mut Group, paths: Paths) {
+        let step = self.step;
+        for ball in 0..paths.len() {
+            let path = paths.one(ball);
+            let travel = path.vx.abs().max(path.vy.abs()) * step.duration;
+            let clear = path
+                .x
+                .min(step.world[0] - path.x)
+                .min(path.y.min(step.world[1] - path.y));
+            if clear > path.radius * (1.0 + 2.0 * SKIN) + travel {
+                continue;
+            }
+            let index = paths.first + ball;
+            for wall in boundary::ALL {
+                let mut contact = WallContact::new(ball, wall, path, step);
+                if !contact.is_near(path.radius, step) {
+                    continue;
+                }
+                if contact.rests(self.balls.tag[index], path.radius, step) {
+                    let Load { impulse, .. } =
+                        self.memory.load(self.balls, index, Partner::Wall(wall));
+                    contact.impulse = impulse;
+                    group.walls.push(contact);
+                } else {
+                    group.expect_impact(contact.gap, contact.approach);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The numbers that every contact of one substep shares.
+
+use crate::solver::cpu::plan::Step;
+use crate::solver::tuning::RELAXATION_BY_AGE;
+
+pub struct Pass {
+    /// How long the balls have moved so far in this step.
+    pub elapsed: f32,
+    pub per_substep: f32,
+    /// The speed that gravity has added by the end of this substep, and the distance by its start.
+    pub fall_speed: f32,
+    pub fall: f32,
+    /// The impulse of a settled spring, for each px of overlap.
+    pub spring: f32,
+    /// The most that a spring adds to an impulse in a substep.
+    pub push: f32,
+    pub least_relaxation: f32,
+    /// The share of its history that a contact keeps. A steady contact's age then settles where
+    /// its relaxation is the least.
+    pub fading: f32,
+}
+
+impl Pass {
+    /// The pass that follows `done` others, each `substep` long.
+    pub fn new(step: &Step, substep: f32, done: u32) -> Self {
+        let least_relaxation = step.springs.least_relaxation(substep);
+        Self {
+            elapsed: substep * done as f32,
+            per_substep: 1.0 / substep,
+            fall_speed: step.gravity * substep * (done + 1) as f32,
+            fall: step.gravity * substep * substep * (done * (done + 1) / 2) as f32,
+            spring: step.springs.stiffness * substep,
+            push: step.springs.push,
+            least_relaxation,
+            fading: 1.0 - least_relaxation / RELAXATION_BY_AGE,
+        }
+    }
+}
