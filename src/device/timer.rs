@@ -1,7 +1,8 @@
 //! How long the device spends on a run of passes, by its own timestamps.
 //!
 //! Results arrive a few frames late and nobody waits for them: while one is on its way, later runs
-//! go unmeasured. On an adapter without timestamps a timer does nothing.
+//! go unmeasured. On an adapter without timestamps a timer does nothing. Metal may give timestamps
+//! that are zero or out of order (wgpu#9414), and such a pair is no result.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -24,7 +25,7 @@ struct Shared {
     readable: wgpu::Buffer,
     nanoseconds_per_count: f32,
     in_flight: AtomicBool,
-    /// The bits of an `f32`; zero until the first result.
+    /// The bits of an `f32`; zero while there is no result.
     milliseconds: AtomicU32,
 }
 
@@ -67,10 +68,13 @@ impl Timer {
         if queries.shared.in_flight.swap(true, Ordering::AcqRel) {
             return;
         }
-        let (readable, shared) = (&queries.shared.readable, Arc::clone(&queries.shared));
+        let readable = &queries.shared.readable;
+        let flight = Flight(Arc::clone(&queries.shared));
         encoder.resolve_query_set(&queries.set, 0..2, &queries.resolved, 0);
         encoder.copy_buffer_to_buffer(&queries.resolved, 0, readable, 0, BYTES);
-        encoder.map_buffer_on_submit(readable, wgpu::MapMode::Read, .., move |_| shared.collect());
+        encoder.map_buffer_on_submit(readable, wgpu::MapMode::Read, .., |mapped| {
+            flight.land(mapped)
+        });
     }
 
     /// The newest result.
@@ -100,17 +104,66 @@ impl Queries {
     }
 }
 
-impl Shared {
-    fn collect(&self) {
-        let Ok(bytes) = self.readable.get_mapped_range(..) else {
-            return;
-        };
-        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&bytes);
-        drop(bytes);
-        self.readable.unmap();
-        let elapsed = end.saturating_sub(start) as f32 * self.nanoseconds_per_count / 1e6;
-        self.milliseconds
-            .store(elapsed.to_bits(), Ordering::Relaxed);
-        self.in_flight.store(false, Ordering::Release);
+/// A result on its way. However that ends, by a failed map or an encoder that is never submitted,
+/// dropping this lets the next run be measured.
+struct Flight(Arc<Shared>);
+
+impl Flight {
+    fn land(self, mapped: Result<(), wgpu::BufferAsyncError>) {
+        let counts = mapped.ok().and_then(|()| self.read()).and_then(elapsed);
+        let nanoseconds = counts.unwrap_or(0) as f32 * self.0.nanoseconds_per_count;
+        let bits = (nanoseconds / 1e6).to_bits();
+        self.0.milliseconds.store(bits, Ordering::Relaxed);
+    }
+
+    fn read(&self) -> Option<[u64; 2]> {
+        let bytes = self.0.readable.get_mapped_range(..).ok();
+        let timestamps = bytes.map(|bytes| bytemuck::pod_read_unaligned(&bytes));
+        self.0.readable.unmap();
+        timestamps
+    }
+}
+
+impl Drop for Flight {
+    fn drop(&mut self) {
+        self.0.in_flight.store(false, Ordering::Release);
+    }
+}
+
+/// Metal gives zero for a sample that it has not taken yet, and all ones for one that failed.
+fn elapsed([start, end]: [u64; 2]) -> Option<u64> {
+    (0 < start && start < end && end < u64::MAX).then(|| end - start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_timestamp_is_no_figure() {
+        assert_eq!(elapsed([1_000, 1_250]), Some(250));
+        for pair in [[0, 0], [0, 900], [900, 0], [900, 800], [900, u64::MAX]] {
+            assert_eq!(elapsed(pair), None, "{pair:?}");
+        }
+    }
+
+    #[test]
+    fn a_failed_map_or_an_abandoned_run_does_not_stop_the_timer() {
+        let gpu = crate::device::for_tests();
+        let shared = Arc::new(Shared {
+            readable: (gpu.buffer("timestamps", BYTES, Usage::MAP_READ)).unwrap(),
+            nanoseconds_per_count: 1.0,
+            in_flight: AtomicBool::new(true),
+            milliseconds: AtomicU32::new(2.5f32.to_bits()),
+        });
+        Flight(Arc::clone(&shared)).land(Err(wgpu::BufferAsyncError));
+        assert!(!shared.in_flight.swap(true, Ordering::AcqRel));
+        assert_eq!(shared.milliseconds.load(Ordering::Relaxed), 0);
+
+        let (encoder, flight) = (gpu.encoder("abandoned"), Flight(Arc::clone(&shared)));
+        let land = |mapped| flight.land(mapped);
+        encoder.map_buffer_on_submit(&shared.readable, wgpu::MapMode::Read, .., land);
+        drop(encoder);
+        assert!(!shared.in_flight.load(Ordering::Acquire));
     }
 }
