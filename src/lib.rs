@@ -17,6 +17,7 @@ mod session;
 mod simulation;
 mod solver;
 mod stress;
+mod system;
 mod ui;
 
 /// Runs the command line in the process's arguments and returns its exit status.

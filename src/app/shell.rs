@@ -1,6 +1,5 @@
 //! Starts the event loop, passes its events on, and ends it cleanly.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -16,6 +15,7 @@ use super::{Setup, Visit};
 use crate::app::sim_thread::SimThread;
 use crate::session::Session;
 use crate::simulation::{Backend, Physics};
+use crate::system::terminal::tell;
 
 /// Set by Ctrl-C, or by a request to terminate.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -112,7 +112,7 @@ impl<'a> Opening<'a> {
     fn open(self, event_loop: &ActiveEventLoop, proxy: &EventLoopProxy<()>) -> Result<Running<'a>> {
         let pane = Pane::open(event_loop, &self.setup)?;
         if let Some(notice) = pane.gpu.notice() {
-            writeln!(std::io::stderr(), "note: {notice}").ok();
+            tell(format_args!("note: {notice}"));
         }
         let session = match self.session {
             Some(session) => session,

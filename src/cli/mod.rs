@@ -15,7 +15,8 @@ mod stress;
 mod trace;
 mod window;
 
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -23,6 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::device::UnknownAdapter;
 use crate::error::InputError;
+use crate::system::terminal::{printable, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,8 +75,7 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // If stderr is closed too, the status is all that can be said.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            tell(format_args!("error: {error:#}"));
             ExitCode::from(if is_bad_input(&error) { 2 } else { 1 })
         }
     }
@@ -82,7 +83,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch() -> Result<()> {
     let arguments = order::command_first(std::env::args_os().collect(), Cli::command())?;
-    let cli = Cli::parse_from(arguments);
+    let cli = parse(&arguments);
     match cli.command {
         None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),
@@ -93,6 +94,14 @@ fn dispatch() -> Result<()> {
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
     }
+}
+
+/// clap quotes a bad argument as it came, so its error is made again from printable ones.
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        let plain = (arguments.iter()).map(|word| printable(&word.to_string_lossy()));
+        Cli::try_parse_from(plain).err().unwrap_or(error).exit()
+    })
 }
 
 fn is_bad_input(error: &anyhow::Error) -> bool {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::error::InputError;
 use crate::scene::{built_ins, suggestion};
+use crate::system::terminal::shown;
 
 /// Moves the first word that names a command, and is no option's value, to the front.
 pub fn command_first(
@@ -46,7 +47,8 @@ fn refuse_misspelt_command(word: &str, cli: &clap::Command) -> Result<(), InputE
         || suggestion(word, built_ins().map(|scene| scene.name)).is_some();
     match suggestion(word, cli.get_subcommands().map(clap::Command::get_name)) {
         Some(hint) if !may_be_scene => Err(InputError::new(format!(
-            "no command, built-in scene or file `{word}`; {hint}"
+            "no command, built-in scene or file `{}`; {hint}",
+            shown(path)
         ))),
         _ => Ok(()),
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::hardware::{Hardware, MEASURED_SIZE, print_json, tell};
+use super::hardware::{Hardware, MEASURED_SIZE, print_json};
 use super::options;
 use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
@@ -14,6 +14,7 @@ use crate::device::Gpu;
 use crate::error::InputError;
 use crate::output::report;
 use crate::stress::{Headless, Outcome, Report, Search, affordable_balls};
+use crate::system::terminal::{shown, tell};
 
 /// Below this a step takes too long, and above it timers are too coarse.
 const RATES: std::ops::RangeInclusive<f64> = 1.0..=10_000.0;
@@ -74,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     if let Some(dir) = &args.out {
         report.write(dir)?;
-        tell(format_args!("Wrote {}.", dir.join("report.html").display()));
+        tell(format_args!("Wrote {}.", shown(&dir.join("report.html"))));
     }
     printed
 }

@@ -6,10 +6,11 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::hardware::{Hardware, tell};
+use super::hardware::Hardware;
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
 use crate::simulation::Simulation;
+use crate::system::terminal::tell;
 
 const HEADER: &str = "tick,ball,x,y,vx,vy,radius,color";
 /// Rows that one thread formats at a time.

@@ -1,6 +1,5 @@
 //! `ballpit [SCENE]`: the window.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use super::options::{AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::app::{self, Setup, Visit};
 use crate::output::save::save;
 use crate::pacing::{FrameLog, MAX_WORK_MS, Mode};
+use crate::system::terminal::tell;
 
 /// Over a year.
 const MAX_SECONDS: f64 = 1e8;
@@ -125,7 +125,7 @@ pub fn progress() -> app::Progress {
         bar.set_position((done * STEPS as f32) as u64);
         if stage != bar.message() {
             if bar.is_hidden() {
-                writeln!(io::stderr(), "{stage}").ok();
+                tell(&stage);
             }
             bar.set_message(stage);
         }

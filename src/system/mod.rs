@@ -1,0 +1,3 @@
+//! What the operating system gives the process, and how the process ends.
+
+pub mod terminal;
