@@ -1,33 +1,226 @@
 //! Saving a file whole or not at all.
+//!
+//! A [`Staged`] file is written under a temporary name beside its destination, and renamed once it
+//! is on the disk. Dropping one removes it, so a failure leaves the old file and nothing else.
 
-use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::fs::{self, Metadata};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
 
-/// Lets `write` fill a temporary file beside `path`, then puts that in its place.
+use crate::system::terminal::shown;
+
+/// Linux gives up on a chain of symbolic links at this length too.
+const MOST_LINKS: usize = 40;
+
+/// The temporary files that exist now, for an exit that runs no destructors.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Lets `write` fill a temporary file, then puts that in the place of `path`.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    save_via_path(path, |temporary| {
-        let mut file = BufWriter::new(std::fs::File::create(temporary)?);
-        write(&mut file)?;
-        Ok(file.flush()?)
-    })
+    Staged::filled(path, write)?.commit()
 }
 
 /// Like [`save`], for a writer that needs a path.
 pub fn save_via_path(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let attempt = || -> Result<()> {
+    let staged = Staged::new(path)?;
+    write(staged.file.path()).with_context(|| cannot_write(path))?;
+    staged.commit()
+}
+
+/// Removes the temporary files of every save that is under way. Call it only as the process ends.
+pub fn remove_unfinished() {
+    // The exit may have come from an allocation that failed while the list was locked.
+    if let Ok(paths) = UNFINISHED.try_lock() {
+        paths.iter().for_each(|path| _ = fs::remove_file(path));
+    }
+}
+
+/// What an error in writing `path` begins with.
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", shown(path))
+}
+
+/// A file that is being written, and has yet to take its name.
+pub struct Staged {
+    file: NamedTempFile,
+    _listing: Listing,
+    /// As the user gave it.
+    path: PathBuf,
+    /// Where that leads, past any symbolic links.
+    destination: PathBuf,
+    replaced: Option<Metadata>,
+}
+
+impl Staged {
+    pub fn new(path: &Path) -> Result<Self> {
+        Self::create(path).with_context(|| cannot_write(path))
+    }
+
+    /// A file that `write` has filled and that is on the disk, so that only renaming is left.
+    pub fn filled(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
+        let staged = Self::new(path)?;
+        let fill = || -> Result<()> {
+            let mut file = BufWriter::new(staged.file.as_file());
+            write(&mut file)?;
+            file.flush()?;
+            Ok(staged.file.as_file().sync_all()?)
+        };
+        fill().with_context(|| cannot_write(path))?;
+        Ok(staged)
+    }
+
+    fn create(path: &Path) -> Result<Self> {
+        let replaced = match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            found => Some(found?),
+        };
+        if let Some(old) = &replaced {
+            ensure!(!old.is_dir(), "it is a directory");
+            ensure!(old.is_file(), "it is a pipe or a device, not a file");
+        }
+        let destination = follow_links(path)?;
         let mut builder = tempfile::Builder::new();
-        // As for any new file, the umask narrows these; a temporary file's own are private.
+        // The umask narrows these, as for any new file. One that replaces another stays private
+        // until it takes over that one's permissions.
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let temporary = builder
+        if replaced.is_none() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let file = builder
             .prefix(".ballpit-")
-            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-        write(temporary.path())?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(path)?;
-        Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+            .tempfile_in(destination.parent().unwrap_or(Path::new(".")))?;
+        Ok(Self {
+            _listing: Listing::new(file.path()),
+            file,
+            path: path.to_owned(),
+            destination,
+            replaced,
+        })
+    }
+
+    /// Gives the file its name.
+    pub fn commit(self) -> Result<()> {
+        let rename = || -> io::Result<()> {
+            let file = self.file.as_file();
+            if let Some(old) = &self.replaced {
+                inherit_access(file, old);
+            }
+            file.sync_all()?;
+            self.file.persist(&self.destination)?;
+            Ok(())
+        };
+        rename().with_context(|| cannot_write(&self.path))
+    }
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.as_file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_file().flush()
+    }
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        let target = path.read_link()?;
+        path.pop();
+        path.push(target);
+    }
+    bail!("it leads through too many symbolic links")
+}
+
+/// Only root may give a file away, and FAT has no permissions. Neither is worth losing a save for.
+fn inherit_access(file: &fs::File, old: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(file, None, Some(old.gid())).ok();
+        fchown(file, Some(old.uid()), None).ok();
+    }
+    file.set_permissions(old.permissions()).ok();
+}
+
+/// An entry in [`UNFINISHED`].
+struct Listing(PathBuf);
+
+impl Listing {
+    fn new(path: &Path) -> Self {
+        unfinished().push(path.to_owned());
+        Self(path.to_owned())
+    }
+}
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn save_new(path: &Path) -> Result<()> {
+        save(path, |file| Ok(file.write_all(b"new")?))
+    }
+
+    #[test]
+    fn a_chain_of_links_is_written_through_whether_or_not_its_end_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name| folder.path().join(name);
+        fs::create_dir(at("far")).unwrap();
+        symlink("far/second", at("first")).unwrap();
+        symlink("end", at("far/second")).unwrap();
+        for _ in 0..2 {
+            save_new(&at("first")).unwrap();
+            assert!(at("first").is_symlink() && at("far/second").is_symlink());
+            assert_eq!(fs::read(at("far/end")).unwrap(), b"new");
+            fs::write(at("far/end"), "old").unwrap();
+        }
+    }
+
+    #[test]
+    fn a_replaced_file_keeps_its_permissions() {
+        for mode in [0o600, 0o664, 0o444, 0o755] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("file");
+            fs::write(&path, "old").unwrap();
+            fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+            save_new(&path).unwrap();
+            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
+            assert_eq!(fs::read(&path).unwrap(), b"new");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let [socket, circle] = ["socket", "circle"].map(|name| folder.path().join(name));
+        let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        symlink("circle", &circle).unwrap();
+        for (path, cause) in [(&socket, "not a file"), (&circle, "symbolic links")] {
+            let message = format!("{:#}", save_new(path).unwrap_err());
+            assert!(message.contains(cause), "{message}");
+        }
+        assert!(!socket.is_file() && circle.is_symlink());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
 }

@@ -12,17 +12,19 @@ use anyhow::{Context, Result};
 use maud::Markup;
 use serde::Serialize;
 
-use crate::output::save::save;
+use crate::output::save::Staged;
+use crate::system::terminal::shown;
 pub use page::{facts, page, table};
 pub use plot::{Axis, Plot, Series, Trace};
 
 /// Makes the directory. Call it before a long run, so that a bad path costs no time.
 pub fn prepare(dir: &Path) -> Result<()> {
     std::fs::create_dir_all(dir)
-        .with_context(|| format!("cannot make the directory {}", dir.display()))
+        .with_context(|| format!("cannot make the directory {}", shown(dir)))
 }
 
-/// Writes `report.html`, `report.json` and the CSV into a prepared directory.
+/// Writes `report.html`, `report.json` and the CSV into a prepared directory. None takes its name
+/// until all are whole, so that a full disk cannot mix two runs.
 pub fn write(
     dir: &Path,
     page: &Markup,
@@ -30,16 +32,17 @@ pub fn write(
     csv_name: &str,
     rows: impl IntoIterator<Item = impl Serialize>,
 ) -> Result<()> {
-    save(&dir.join("report.html"), |file| {
+    let html = Staged::filled(&dir.join("report.html"), |file| {
         Ok(file.write_all(page.0.as_bytes())?)
     })?;
-    save(&dir.join("report.json"), |file| {
+    let json = Staged::filled(&dir.join("report.json"), |file| {
         serde_json::to_writer_pretty(&mut *file, figures)?;
         Ok(writeln!(file)?)
     })?;
-    save(&dir.join(csv_name), |file| {
+    let csv = Staged::filled(&dir.join(csv_name), |file| {
         let mut csv = csv::Writer::from_writer(file);
         rows.into_iter().try_for_each(|row| csv.serialize(row))?;
         Ok(csv.flush()?)
-    })
+    })?;
+    [html, json, csv].into_iter().try_for_each(Staged::commit)
 }
