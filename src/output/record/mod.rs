@@ -7,7 +7,7 @@ mod palette;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use image::buffer::ConvertBuffer;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{RgbImage, RgbaImage};
@@ -33,6 +33,14 @@ impl Format {
         }
     }
 
+    /// The size in the file of pictures that were drawn at `size`.
+    pub fn written_size(self, size: [u32; 2]) -> [u32; 2] {
+        match self {
+            Self::Png | Self::Gif => size,
+            Self::Mp4 => mp4::padded(size),
+        }
+    }
+
     /// The most frames a second that players show faithfully.
     pub fn most_fps(self) -> f64 {
         match self {
@@ -51,11 +59,6 @@ pub fn record(
     clip: Clip,
     mut draw: impl FnMut(Moment) -> Result<RgbaImage>,
 ) -> Result<()> {
-    ensure!(
-        !path.is_dir(),
-        "cannot write {}: it is a directory",
-        path.display()
-    );
     let fps = clip.fps;
     match format {
         Format::Png => save(path, |file| {
