@@ -7,6 +7,7 @@ use std::path::Path;
 use super::hints::suggestion;
 use super::{BuiltIn, Scene, Text, built_ins, limits, read};
 use crate::error::InputError;
+use crate::system::terminal::{printable, shown};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Overrides {
@@ -17,25 +18,31 @@ pub struct Overrides {
 }
 
 impl Scene {
-    /// A built-in's name wins over a file of that name; `./gas` is the file.
+    /// A built-in's name wins over a file of that name; `./gas` is the file. The file may be a pipe,
+    /// which is waited for.
     pub fn load(name_or_path: &str, overrides: &Overrides) -> Result<Self, InputError> {
-        let scene = match BuiltIn::find(name_or_path) {
-            Some(built_in) => Self::parse(built_in.source, built_in.name)?,
-            None => Self::from_file(Path::new(name_or_path))?,
-        };
-        scene.overridden(overrides)
+        Self::find(name_or_path, |path| File::open(path))?.overridden(overrides)
     }
 
-    fn from_file(path: &Path) -> Result<Self, InputError> {
-        let text = read_text(path).map_err(|error| match error.kind() {
+    /// Like [`Self::load`], but refuses a pipe or a device, which could block the thread for ever.
+    pub fn load_promptly(name_or_path: &str, overrides: &Overrides) -> Result<Self, InputError> {
+        Self::find(name_or_path, open_regular)?.overridden(overrides)
+    }
+
+    fn find(name_or_path: &str, open: fn(&Path) -> io::Result<File>) -> Result<Self, InputError> {
+        if let Some(built_in) = BuiltIn::find(name_or_path) {
+            return Self::parse(built_in.source, built_in.name);
+        }
+        let path = Path::new(name_or_path);
+        let text = open(path).and_then(read_text);
+        let text = text.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => not_found(path),
-            _ => InputError::new(format!("cannot read {}: {error}", path.display())),
+            _ => InputError::new(format!("cannot read {}: {error}", shown(path))),
         })?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self {
-            name: name.into_owned(),
+            name: shown(path.file_stem().unwrap_or_default().as_ref()),
             path: Some(path.to_owned()),
-            ..Self::parse(&text, &path.to_string_lossy())?
+            ..Self::parse(&text, &shown(path))?
         })
     }
 
@@ -60,13 +67,25 @@ impl BuiltIn {
     /// Like [`Self::find`], with an error that suggests the nearest names.
     pub fn named(name: &str) -> Result<Self, InputError> {
         Self::find(name).ok_or_else(|| {
-            InputError::new(format!("no built-in scene `{name}`; {}", scene_hint(name)))
+            let (name, hint) = (printable(name), scene_hint(name));
+            InputError::new(format!("no built-in scene `{name}`; {hint}"))
         })
     }
 }
 
-fn read_text(path: &Path) -> io::Result<String> {
-    let file = File::open(path)?;
+fn open_regular(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // Merely opening a named pipe waits for a writer, and a look beforehand could be overtaken.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::libc::O_NONBLOCK);
+    let file = options.read(true).open(path)?;
+    match file.metadata()?.is_file() {
+        true => Ok(file),
+        false => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+fn read_text(file: File) -> io::Result<String> {
     let too_large = || {
         let limit = limits::MAX_FILE_BYTES >> 20;
         io::Error::other(format!("a scene file may be at most {limit} MiB"))
@@ -93,11 +112,11 @@ fn read_text(path: &Path) -> io::Result<String> {
 fn not_found(path: &Path) -> InputError {
     let with_extension = path.with_added_extension("toml");
     let hint = if with_extension.is_file() {
-        format!("did you mean `{}`?", with_extension.display())
+        format!("did you mean `{}`?", shown(&with_extension))
     } else {
         scene_hint(&path.file_stem().unwrap_or_default().to_string_lossy())
     };
-    let path = path.display();
+    let path = shown(path);
     InputError::new(format!("no built-in scene or file `{path}`; {hint}"))
 }
 

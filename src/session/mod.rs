@@ -77,7 +77,7 @@ impl Session {
             timeline: Timeline::new(simulation, REWIND_BUDGET_BYTES),
             backend,
             summary: scenes::summarise(&scene, 0),
-            watch: scene.path.as_deref().map(Watch::new),
+            watch: scene.path.as_deref().and_then(Watch::new),
             overrides,
             stage: None,
             running,

@@ -18,7 +18,7 @@ impl Session {
             return false;
         };
         let source = path.to_string_lossy().into_owned();
-        let reloaded = Scene::load(&source, &self.overrides)
+        let reloaded = Scene::load_promptly(&source, &self.overrides)
             .map_err(anyhow::Error::from)
             .and_then(|scene| self.replace(scene));
         match reloaded {
@@ -35,8 +35,8 @@ impl Session {
             balls: None,
             ..self.overrides.clone()
         };
-        let scene = Scene::load(source, &overrides)?;
-        let watch = scene.path.as_deref().map(Watch::new);
+        let scene = Scene::load_promptly(source, &overrides)?;
+        let watch = scene.path.as_deref().and_then(Watch::new);
         self.replace(scene)?;
         self.watch = watch;
         self.overrides = overrides;

@@ -9,11 +9,12 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(path: &Path) -> Self {
-        Self {
+    /// `None` for a pipe, which has nothing more to give.
+    pub fn new(path: &Path) -> Option<Self> {
+        path.is_file().then(|| Self {
             path: path.to_owned(),
             seen: stamp(path),
-        }
+        })
     }
 
     /// The path, once after each change. A missing file is no change, since editors save by
