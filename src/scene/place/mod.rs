@@ -3,8 +3,9 @@
 //! Listed balls stand where the file puts them. Piles go next, and then the other crowds, largest
 //! balls first, each around all that is there already (see `layouts`). Crowds of one layout, size
 //! and region are placed as one batch. If a batch jams, all start again in a honeycomb, as loose as
-//! will fit, and only if touching balls do not is the scene refused. The number of tries is bounded
-//! for each ball, so time and memory follow the count, and not the world's area or the crowds.
+//! will fit. If touching balls do not, an automatic world is widened until they do (see `widen`),
+//! and any other scene is refused. The number of tries is bounded for each ball, so time and memory
+//! follow the count, and not the world's area or the crowds.
 //!
 //! Only positions and radii are held. Velocities and colours are drawn as the balls are handed on.
 
@@ -12,6 +13,7 @@ mod layouts;
 mod room;
 #[cfg(test)]
 mod tests;
+mod widen;
 
 use std::collections::HashMap;
 
@@ -46,16 +48,40 @@ enum Stream {
     Colors,
 }
 
+/// The balls at tick 0, in id order.
+pub struct Population<Balls> {
+    /// The scene's own, unless it had to be widened for them.
+    pub world: [f64; 2],
+    balls: Balls,
+}
+
+impl<Balls: Iterator<Item = Ball>> Iterator for Population<Balls> {
+    type Item = Ball;
+
+    fn next(&mut self) -> Option<Ball> {
+        self.balls.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.balls.size_hint()
+    }
+}
+
+impl<Balls: ExactSizeIterator<Item = Ball>> ExactSizeIterator for Population<Balls> {}
+
 impl Scene {
-    /// All the balls at tick 0, in id order.
-    pub fn populate(&self) -> Result<impl ExactSizeIterator<Item = Ball>, InputError> {
+    pub fn populate(&self) -> Result<Population<impl ExactSizeIterator<Item = Ball>>, InputError> {
         let mut discs = self.place(None);
         for spacing in self.honeycomb_spacings() {
             discs = discs.or_else(|_| self.place(Some(spacing)));
         }
+        let (world, discs) = match discs {
+            Ok(discs) => (self.world, discs),
+            Err(refusal) => self.place_in_wider_world().ok_or(refusal)?,
+        };
         let mut listed = self.balls.iter().map(|listed| listed.ball);
         let mut members = (0..self.crowds.len()).flat_map(|index| self.members(index));
-        Ok(discs?.into_iter().map(move |Disc { centre, radius }| {
+        let balls = discs.into_iter().map(move |Disc { centre, radius }| {
             listed.next().unwrap_or_else(|| {
                 let mut ball = members.next().expect("there is a member for each disc");
                 ball.body.position = centre;
@@ -65,7 +91,8 @@ impl Scene {
                 }
                 ball
             })
-        }))
+        });
+        Ok(Population { world, balls })
     }
 
     /// Refuses at once the crowds that arithmetic alone shows cannot fit.

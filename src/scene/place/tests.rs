@@ -94,6 +94,52 @@ fn dense_crowds_are_packed() {
     placed("world = [2, 20]\n[[crowd]]\ncount = 10\nradius = 1");
 }
 
+/// The side of the automatic world in which a crowd with these keys was placed, clear of all.
+fn side_for(keys: &str) -> f64 {
+    let scene = Scene::parse(&format!("world = 'auto'\n[[crowd]]\n{keys}"), "test").unwrap();
+    let world = scene.populate().unwrap().world;
+    let bodies = bodies(&scene).unwrap();
+    assert_clear(&Scene { world, ..scene }, &bodies);
+    world[0]
+}
+
+#[test]
+fn an_automatic_world_holds_any_count_at_any_cover_and_is_no_larger_than_it_must_be() {
+    for count in (1..=130).chain([333, 1000, 3000]) {
+        // The side of the least square that holds the count in rows and columns, or in a honeycomb
+        // whose rows are √3 apart and alternately indented by one radius.
+        let holds = |side: f64| {
+            let rows = ((side - 2.0) / 3f64.sqrt()) as u32 + 1;
+            let [even, odd] = [side, side - 1.0].map(|width| (width / 2.0) as u32);
+            (even * even).max(rows.div_ceil(2) * even + rows / 2 * odd) >= count
+        };
+        let mut sides = (200..).map(|hundredths| f64::from(hundredths) / 100.0);
+        let least = sides.find(|&side| holds(side)).unwrap();
+        for cover in [0.5, 0.65, 0.75, 0.8, 0.85] {
+            let side = side_for(&format!("count = {count}\nradius = 1\ncover = {cover}"));
+            let asked = (f64::from(count) * PI / cover).sqrt();
+            // The search stops within 0.1%, and leaves gaps of 0.05%.
+            let most = asked.max(least * 1.002) + 1e-9;
+            assert!(
+                (asked - 1e-9..=most).contains(&side),
+                "{count} at {cover}: {side}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_automatic_world_also_widens_for_mixed_sizes_a_narrow_region_and_listed_balls() {
+    for keys in [
+        "radius = [1, 4]",
+        "radius = 1\nregion = [0, 0, 0.05, 1]",
+        "radius = 1\nlayout = 'pile'",
+        "radius = 1\n[[ball]]\nposition = [9, 9]\nradius = 4",
+    ] {
+        side_for(&format!("count = 200\ncover = 0.85\n{keys}"));
+    }
+}
+
 #[test]
 fn packed_crowds_spread_over_the_room_that_there_is() {
     // 66% cover: touching, they would leave the top quarter empty.
