@@ -1,3 +1,6 @@
+#[cfg(unix)]
+mod allocator;
+
 fn main() -> std::process::ExitCode {
     ballpit::run()
 }

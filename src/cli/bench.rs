@@ -12,7 +12,7 @@ use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOpti
 use crate::device::Gpu;
 use crate::error::InputError;
 use crate::pacing::{Sample, Spread};
-use crate::simulation::{Physics, Simulation};
+use crate::simulation::{Drawing, Physics, Simulation, check_memory};
 use crate::stress::{Costs, Workload};
 
 #[derive(clap::Args)]
@@ -77,7 +77,10 @@ fn measure(args: &Args) -> Result<Figures> {
     let size = (!args.no_draw).then(|| args.drawing.size.unwrap_or(MEASURED_SIZE));
     let picture = size.map(|size| (size, args.drawing.draw));
     let mut hardware = Hardware::open(args.solver.physics, &args.gpu, picture)?;
+    let drawing = size.map_or(Drawing::None, |_| Drawing::Offscreen);
+    check_memory(scene.count(), &hardware.backend, drawing)?;
     let simulation = Simulation::new(scene.clone(), &hardware.backend)?;
+    let world = simulation.world();
     let costs = time_frames(
         Workload::new(simulation, hardware.screen.as_mut()),
         args.ticks,
@@ -87,7 +90,7 @@ fn measure(args: &Args) -> Result<Figures> {
     let splatted = hardware.screen.map(|screen| screen.renderer.splatted());
     Ok(Figures {
         balls: scene.count(),
-        world: scene.world,
+        world,
         scene: scene.name,
         ticks: args.ticks,
         threads: rayon::current_num_threads(),

@@ -9,9 +9,14 @@ use super::options::AdapterOption;
 use crate::device::Gpu;
 use crate::render::{Draw, Offscreen};
 use crate::simulation::{Backend, Physics, Simulation};
+use crate::system::memory;
+use crate::system::terminal::tell;
 
 /// What `bench` and `stress` draw unless told otherwise.
 pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
+/// A picture exists four times over: as a texture, in a read-back buffer, copied out of that, and
+/// in the form that its file takes.
+const BYTES_A_PIXEL: u64 = 16;
 
 pub struct Hardware {
     /// Only if something needs one.
@@ -30,6 +35,10 @@ impl Hardware {
         let gpu = needed
             .then(|| Gpu::headless(option.adapter.as_deref()))
             .transpose()?;
+        if let Some(([width, height], _)) = picture {
+            let bytes = u64::from(width) * u64::from(height) * BYTES_A_PIXEL;
+            memory::check(bytes, format_args!("a picture of {width}x{height}"))?;
+        }
         let screen = gpu.as_ref().zip(picture);
         let screen = screen
             .map(|(gpu, (size, draw))| Offscreen::new(gpu, size, draw))
@@ -46,11 +55,6 @@ impl Hardware {
             screen,
         })
     }
-}
-
-/// Writes a line to stderr, whose being closed is no reason to stop.
-pub fn tell(line: impl std::fmt::Display) {
-    writeln!(io::stderr(), "{line}").ok();
 }
 
 /// Shows each of the solver's warnings once, above the bar.

@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use super::hardware::{Hardware, tell, tick_bar, warn};
+use super::hardware::{Hardware, tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::error::InputError;
 use crate::frame::Frame;
 use crate::output::record::{Clip, Format, Moment, record};
 use crate::render::Shot;
 use crate::scene::Scene;
-use crate::simulation::Simulation;
+use crate::simulation::{Drawing, Simulation, check_memory};
+use crate::system::terminal::{shown, tell};
 
 /// Without `--size`, a picture is no larger than this.
 const LARGEST_DEFAULT: [f64; 2] = [1920.0, 1080.0];
@@ -51,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let out = args.out.display();
+    let out = shown(&args.out);
     let format = Format::of(&args.out)
         .ok_or_else(|| InputError::new(format!("--out {out} must end in .png, .gif or .mp4")))?;
     let scene = args.overrides.load(&args.scene)?;
@@ -65,6 +66,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut screen = hardware.screen.context("there is nothing to draw on")?;
 
     args.solver.pool()?.install(|| {
+        check_memory(scene.count(), &hardware.backend, Drawing::Offscreen)?;
         let mut simulation = Simulation::new(scene, &hardware.backend)?;
         let mut frame = Frame::default();
         let bar = tick_bar(clip.end().tick)?;
@@ -90,7 +92,8 @@ pub fn run(args: Args) -> Result<()> {
         };
         record((&args.out, format), size, clip, draw)
     })?;
-    tell(format_args!("Wrote {out} ({}x{}).", size[0], size[1]));
+    let [width, height] = format.written_size(size);
+    tell(format_args!("Wrote {out} ({width}x{height})."));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -12,6 +12,7 @@ use crate::error::InputError;
 use crate::scene::{ClassicRules, Rules};
 use crate::solver::classic::ClassicSolver;
 use crate::solver::{Laws, Solver};
+use crate::system::memory;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -97,35 +98,30 @@ pub fn inside(mut body: Body, world: [f64; 2]) -> Body {
     body
 }
 
-/// Bytes that the process can still take, within any container's limit; `u64::MAX` if unknown.
-pub fn available_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else {
-        return u64::MAX;
-    };
-    system.refresh_memory();
-    let container = system.cgroup_limits();
-    // The page cache counts against a container, but gives way; resident memory does not.
-    let allowed = container.map_or(u64::MAX, |c| c.total_memory.saturating_sub(c.rss));
-    system.available_memory().min(allowed)
+/// Where the balls are drawn, which decides how many copies of a frame there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drawing {
+    None,
+    Offscreen,
+    Window,
 }
 
 /// Refuses a count for which the system would kill the process.
-pub fn check_memory(count: usize, backend: &Backend) -> Result<()> {
-    /// Below this, asking the system costs more than the balls do.
-    const WORTH_ASKING: usize = 1_000_000;
-    if count <= WORTH_ASKING {
-        return Ok(());
-    }
-    let bytes_a_ball = match backend {
+pub fn check_memory(count: usize, backend: &Backend, drawing: Drawing) -> Result<()> {
+    // Bytes of main memory for each ball.
+    let solver = match backend {
         Backend::Cpu => 160,
         // A software device's memory is the host's.
         Backend::Gpu(gpu) if gpu.caps.software => 240,
         Backend::Gpu(_) => 80,
     };
-    let [needed, free] = [count as u64 * bytes_a_ball, available_memory()].map(|b| b as f64 / 1e9);
-    ensure!(
-        needed <= free,
-        "{count} balls need about {needed:.1} GB of memory, and {free:.1} GB is free"
-    );
-    Ok(())
+    let frames = match drawing {
+        Drawing::None => 0,
+        // A frame, its upload, and a software device's copy.
+        Drawing::Offscreen => 80,
+        // Two more frames, on their way between the threads.
+        Drawing::Window => 140,
+    };
+    let bytes = count as u64 * (solver + frames);
+    memory::check(bytes, format_args!("{count} balls"))
 }

@@ -18,7 +18,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use self::backend::Recipe;
-pub use self::backend::{Backend, Physics, available_memory};
+pub use self::backend::{Backend, Drawing, Physics, check_memory};
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};
@@ -55,16 +55,17 @@ impl Simulation {
     }
 
     fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
-        backend::check_memory(scene.count(), &backend)?;
+        check_memory(scene.count(), &backend, Drawing::None)?;
+        let balls = scene.populate()?;
         let recipe = Recipe {
             backend,
             rules: scene.rules,
             classic: scene.classic,
-            world: scene.world,
+            world: balls.world,
             laws: scene.laws,
         };
         let mut looks = Vec::with_capacity(scene.count());
-        let solver = recipe.solver(scene.populate()?.map(|ball| {
+        let solver = recipe.solver(balls.map(|ball| {
             looks.push(Look::from(&ball));
             ball.body
         }))?;
@@ -323,7 +324,7 @@ impl Simulation {
 
     /// Keeps the balls. On an error nothing changes.
     pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
-        backend::check_memory(self.count(), backend)?;
+        check_memory(self.count(), backend, Drawing::None)?;
         self.move_to(Recipe {
             backend: backend.clone(),
             ..self.recipe.clone()

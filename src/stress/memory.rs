@@ -1,6 +1,7 @@
 //! How many balls the free memory allows.
 
-use crate::simulation::{Backend, available_memory};
+use crate::simulation::Backend;
+use crate::system::memory;
 
 /// The most balls that leave the system a fifth of its free memory.
 pub fn affordable_balls(backend: &Backend, draws: bool) -> usize {
@@ -12,6 +13,7 @@ pub fn affordable_balls(backend: &Backend, draws: bool) -> usize {
         Backend::Gpu(_) => 100,
     };
     let frames = if draws { 200 } else { 0 };
-    let balls = available_memory() / 5 * 4 / (solver + frames);
+    let free = memory::room().map_or(u64::MAX, |room| room.bytes);
+    let balls = free / 5 * 4 / (solver + frames);
     usize::try_from(balls).unwrap_or(usize::MAX)
 }
