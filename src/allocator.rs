@@ -67,7 +67,9 @@ fn give_up(size: usize) -> ! {
     )
     .ok();
     for (resource, flag) in [(Resource::RLIMIT_AS, 'v'), (Resource::RLIMIT_DATA, 'd')] {
-        if let Ok((limit @ ..RLIM_INFINITY, _)) = getrlimit(resource) {
+        if let Ok((limit, _)) = getrlimit(resource)
+            && limit != RLIM_INFINITY
+        {
             let megabytes = limit / 1_000_000;
             write!(
                 stderr,

@@ -115,3 +115,21 @@ fn a_file_past_the_size_limit_is_refused_unread() {
     file.set_len((64 << 20) + 1).unwrap();
     assert!(refusal(&["trace", scene.path(), "--ticks", "1"]).contains("at most 64 MiB"));
 }
+
+#[test]
+fn control_characters_in_a_name_or_a_file_are_spelt_out() {
+    let name = "a\x1b[2J\x07\rb";
+    let said = [
+        refusal(&["trace", name, "--ticks", "1"]),
+        refusal(&["scenes", name]),
+        refusal(&["render", "demo", "--out", name]),
+        refusal(&["trace", "demo", name, "--ticks", "1"]),
+        refusal(&["trace", "demo", "--ticks", name]),
+        refusal_of(format!("world = {name}")),
+    ];
+    for said in said {
+        let is_plain = |character: char| character == '\n' || !character.is_control();
+        assert!(said.chars().all(is_plain), "{said:?}");
+        assert!(said.contains(r"a\u{1b}[2J"), "{said:?}");
+    }
+}

@@ -5,6 +5,7 @@ mod classics;
 mod commands;
 #[cfg(target_os = "linux")]
 mod compare;
+mod crowds;
 #[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]

@@ -192,7 +192,11 @@ fn an_mp4_has_a_frame_for_each_tick_whatever_its_name() {
     let (scene, dir) = (glide(), TempDir::new().unwrap());
     let name = "-y $(x); %03d 'run'.mp4";
     let mut command = render(scene.path(), "--ticks 29", &Path::new(".").join(name));
-    command.current_dir(&dir).assert().success();
+    let run = command.current_dir(&dir).assert().success();
+    let said = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(said.contains("(162x62)"), "{said}");
+    let video = fs::read(dir.path().join(name)).unwrap();
+    assert!(video.windows(4).any(|tag| tag == b"avc1"), "not H.264");
     assert_eq!(names_in(&dir), [name]);
 
     // Odd sides are padded.

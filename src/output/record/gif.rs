@@ -13,21 +13,29 @@ pub fn write(
     fps: f64,
     pictures: impl Iterator<Item = Result<RgbaImage>>,
 ) -> Result<()> {
-    let mut encoder = gif::Encoder::new(file, width.try_into()?, height.try_into()?, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let mut encoder =
+        gif::Encoder::new(file, width.try_into()?, height.try_into()?, &[]).map_err(cause)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
     // Delays are whole hundredths of a second. Rounding the start times keeps errors from adding up.
     let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
     let mut shown = None;
     for (index, picture) in pictures.enumerate() {
         let picture = picture?;
-        encoder.write_frame(&gif::Frame {
-            delay: (start(index + 1) - start(index)) as u16,
-            ..difference(shown.as_ref(), &picture)
-        })?;
+        encoder
+            .write_frame(&gif::Frame {
+                delay: (start(index + 1) - start(index)) as u16,
+                ..difference(shown.as_ref(), &picture)
+            })
+            .map_err(cause)?;
         shown = Some(picture);
     }
-    encoder.into_inner()?;
+    encoder.into_inner().map_err(cause)?;
     Ok(())
+}
+
+/// The encoder's error repeats the text of its source, which a message would then show twice.
+fn cause(error: gif::EncodingError) -> anyhow::Error {
+    anyhow::Error::msg(error)
 }
 
 /// The frame that turns `shown` into `picture`: the box round the changes, transparent elsewhere.
