@@ -17,14 +17,18 @@ mod window;
 
 use std::ffi::OsString;
 use std::io;
+use std::panic;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::device::UnknownAdapter;
-use crate::error::InputError;
-use crate::system::terminal::{printable, tell};
+use crate::error::{InputError, panic_message};
+use crate::output::save;
+use crate::system::exit::{self, Duty};
+use crate::system::launch;
+use crate::system::terminal::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,11 +75,18 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    match dispatch() {
+    exit::survive_file_size_limit();
+    launch::close_own_console();
+    let _tidying = Duty::new(save::remove_unfinished);
+    let outcome = panic::catch_unwind(dispatch).unwrap_or_else(|panic| {
+        launch::alert(&format!("internal error: {}", panic_message(&*panic)));
+        panic::resume_unwind(panic)
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(format_args!("error: {error:#}"));
+            launch::report(&error);
             ExitCode::from(if is_bad_input(&error) { 2 } else { 1 })
         }
     }
@@ -83,7 +94,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch() -> Result<()> {
     let arguments = order::command_first(std::env::args_os().collect(), Cli::command())?;
-    let cli = parse(&arguments);
+    let cli = parse(&arguments)?;
     match cli.command {
         None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),
@@ -97,10 +108,17 @@ fn dispatch() -> Result<()> {
 }
 
 /// clap quotes a bad argument as it came, so its error is made again from printable ones.
-fn parse(arguments: &[OsString]) -> Cli {
-    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+fn parse(arguments: &[OsString]) -> Result<Cli> {
+    Cli::try_parse_from(arguments).or_else(|error| {
         let plain = (arguments.iter()).map(|word| printable(&word.to_string_lossy()));
-        Cli::try_parse_from(plain).err().unwrap_or(error).exit()
+        let error = Cli::try_parse_from(plain).err().unwrap_or(error);
+        let printed = error.print();
+        match error.use_stderr() {
+            true => launch::alert(&error.to_string()),
+            // The help and the version are results, and it is a failure not to deliver them.
+            false => printed?,
+        }
+        exit::now(error.exit_code())
     })
 }
 

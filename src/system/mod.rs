@@ -1,4 +1,7 @@
-//! What the operating system gives the process, and how the process ends.
+//! What the operating system gives the process, and how the process starts and ends.
 
+pub mod exit;
+pub mod folders;
+pub mod launch;
 pub mod memory;
 pub mod terminal;

@@ -6,8 +6,12 @@ use std::path::Path;
 
 /// Writes a message to stderr, whose being closed is no reason to stop. It may have several lines.
 pub fn tell(message: impl Display) {
-    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
-    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
+    writeln!(io::stderr(), "{}", printable_lines(&message.to_string())).ok();
+}
+
+/// Like [`printable`], but keeps the line breaks.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(printable)).join("\n")
 }
 
 /// A path as it goes into a message.
