@@ -1,15 +1,15 @@
-//! A scene of listed balls, as TOML that reads back to the same values.
+//! A scene as TOML that reads back to the same values.
 
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
 use super::read::shape_name;
-use super::{DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION};
+use super::{Crowd, DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION};
 use crate::ball::{Color, Shape};
 use crate::frame::Stroke;
 
 impl Scene {
-    /// Crowds are not written: list their balls first.
+    /// An automatic world is written as the size that it has, so a crowd needs no cover.
     pub fn write_toml(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "version = {VERSION}")?;
         if !self.description.is_empty() {
@@ -21,7 +21,8 @@ impl Scene {
         if let Some(text) = &self.text {
             write_text(out, text)?;
         }
-        self.balls.iter().try_for_each(|ball| write_ball(out, ball))
+        (self.balls.iter()).try_for_each(|ball| write_ball(out, ball))?;
+        (self.crowds.iter()).try_for_each(|crowd| write_crowd(out, crowd))
     }
 
     fn write_world(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -90,7 +91,6 @@ impl Scene {
 }
 
 fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {
-    let colors: Vec<_> = text.colors.iter().map(|&c| Css(c).to_string()).collect();
     writeln!(out, "\n[text]\nmessage = {}", quoted(&text.message))?;
     writeln!(
         out,
@@ -102,7 +102,25 @@ fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {
         "bold = {}\ntypewriter = {}",
         text.bold, text.typewriter
     )?;
+    write_colors(out, &text.colors)
+}
+
+fn write_colors(out: &mut dyn Write, colors: &[Color]) -> io::Result<()> {
+    let colors: Vec<_> = colors.iter().map(|&color| Css(color).to_string()).collect();
     writeln!(out, "color = [{}]", colors.join(", "))
+}
+
+fn write_crowd(out: &mut dyn Write, crowd: &Crowd) -> io::Result<()> {
+    writeln!(out, "\n[[crowd]]\ncount = {}", crowd.count)?;
+    writeln!(out, "radius = {:?}", crowd.radius)?;
+    writeln!(out, "layout = \"{}\"", crowd.layout.name())?;
+    writeln!(out, "region = {:?}", crowd.region)?;
+    for (key, value) in [("speed", crowd.speed), ("mass", crowd.mass)] {
+        if let Some(value) = value {
+            writeln!(out, "{key} = {value:?}")?;
+        }
+    }
+    write_colors(out, &crowd.colors)
 }
 
 fn write_ball(out: &mut dyn Write, listed: &Listed) -> io::Result<()> {

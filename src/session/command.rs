@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::output::drafts::Draft;
 use crate::scene::Rules;
 use crate::simulation::Backend;
 use crate::solver::Laws;
@@ -27,6 +28,12 @@ pub enum Command {
     /// Opens a built-in scene by name, or a file by path.
     Open(String),
     Save(PathBuf),
+    /// Takes up unsaved work that was kept, and pauses.
+    Restore(Draft),
+    /// Declines the unsaved work that is on offer.
+    DismissOffer,
+    /// Shows a problem from outside the session as its notice.
+    Report(String),
     /// The size of the stage in logical pixels, for a world that follows the window.
     Resize([f64; 2]),
 
@@ -61,6 +68,15 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether dropping it unheard as the window closes would lose something of the user's.
+    pub fn is_work(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Save(_) | DismissOffer | SetLaws(_) | SetRules(_) | Add(_) | Drag { .. } | Release(_)
+        )
+    }
+
     /// Whether carrying out `next` straight afterwards leaves no trace of this one, as with the
     /// values that a slider passes through.
     pub(super) fn is_superseded_by(&self, next: &Self) -> bool {

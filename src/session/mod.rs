@@ -6,6 +6,7 @@
 
 mod command;
 mod hand;
+mod keeper;
 mod measure;
 mod publish;
 mod scenes;
@@ -15,6 +16,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod unsaved;
 mod watch;
 
 use std::ops::RangeInclusive;
@@ -24,17 +26,19 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 pub use command::{Command, Overlays};
+pub use keeper::{Keeper, Kept, Offer, Work};
 pub use measure::{BINS, HISTOGRAM_END, Sample, maxwell_boltzmann};
 pub use publish::MAX_ARROWS;
 pub use status::{Mark, NoticeKind, Selection, Status, TickStory};
 pub use timeline::REWIND_BUDGET_BYTES;
 
 use crate::scene::{Overrides, Scene};
-use crate::simulation::{Backend, Simulation};
+use crate::simulation::Backend;
 use hand::Hand;
 use measure::Measurements;
 use status::{Notice, SceneSummary};
 use timeline::{Edit, Timeline};
+use unsaved::{Changes, Unsaved};
 use watch::Watch;
 
 /// Simulated time over wall time.
@@ -48,6 +52,7 @@ pub struct Session {
     overrides: Overrides,
     summary: Arc<SceneSummary>,
     watch: Option<Watch>,
+    unsaved: Unsaved,
     stage: Option<[f64; 2]>,
     running: bool,
     /// This run ends when the selected ball hits something.
@@ -72,12 +77,13 @@ impl Session {
         backend: Backend,
         running: bool,
     ) -> Result<Self> {
-        let simulation = Simulation::new(scene.clone(), &backend)?;
+        let simulation = scenes::simulate(scene.clone(), &backend)?;
         Ok(Self {
             timeline: Timeline::new(simulation, REWIND_BUDGET_BYTES),
             backend,
             summary: scenes::summarise(&scene, 0),
             watch: scene.path.as_deref().and_then(Watch::new),
+            unsaved: Unsaved::default(),
             overrides,
             stage: None,
             running,
@@ -124,7 +130,7 @@ impl Session {
                 continue;
             }
             let kind = match command {
-                Command::Open(_) | Command::Save(_) => NoticeKind::Failed,
+                Command::Open(_) | Command::Save(_) | Command::Restore(_) => NoticeKind::Failed,
                 _ => NoticeKind::Refused,
             };
             if let Err(error) = self.carry_out(command) {
@@ -172,6 +178,9 @@ impl Session {
 
             Command::Open(source) => self.open(&source)?,
             Command::Save(path) => self.save(&path)?,
+            Command::Restore(draft) => self.restore(draft)?,
+            Command::DismissOffer => self.unsaved.send(Work::Dismissed),
+            Command::Report(problem) => self.notify(NoticeKind::Failed, &problem),
             Command::Resize(stage) => {
                 self.stage = Some(stage);
                 self.follow_window()?;
@@ -188,9 +197,9 @@ impl Session {
             Command::HalveCount => self.set_count(self.count().div_ceil(2))?,
             Command::ClearAdded => {
                 let added = self.timeline.simulation().added();
-                self.edit(Edit::Keep(self.count() - added))?;
+                self.clear_from(self.count() - added)?;
             }
-            Command::ClearAll => self.edit(Edit::Keep(0))?,
+            Command::ClearAll => self.clear_from(0)?,
 
             Command::Add(at) => self.add(at)?,
             Command::Select(id) => self.select(id),
@@ -206,6 +215,7 @@ impl Session {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         self.timeline.edit(edit)?;
+        self.unsaved.note(edit);
         if !self.running {
             let tick = self.timeline.simulation().tick();
             self.measurements.forget_from(tick);
@@ -230,8 +240,22 @@ impl Session {
 
     fn reset(&mut self) -> Result<()> {
         self.running = false;
+        self.keep_work()?;
         self.timeline.reset()?;
+        let carried = Changes {
+            balls: self.unsaved.is_restored,
+            laws: false,
+        };
+        self.unsaved.turn_over(Work::SetAside, carried);
         self.begin()
+    }
+
+    fn clear_from(&mut self, id: usize) -> Result<()> {
+        if id < self.count() {
+            self.set_balls_aside()?;
+            self.edit(Edit::Keep(id))?;
+        }
+        Ok(())
     }
 
     /// Forgets what belonged to the run before this one.

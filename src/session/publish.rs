@@ -33,6 +33,7 @@ impl Session {
         status.scene.clone_from(&self.summary);
         status.commands_handled = self.commands_handled;
         status.running = self.running;
+        status.is_unsaved = self.unsaved.any();
         status.speed = self.speed;
         status.tick = simulation.tick();
         status.count = simulation.count();

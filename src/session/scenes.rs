@@ -7,8 +7,13 @@ use anyhow::Result;
 
 use super::status::{NoticeKind, SceneSummary};
 use super::timeline::{REWIND_BUDGET_BYTES, Timeline};
+use super::unsaved::Changes;
 use super::watch::Watch;
-use super::{Overrides, Scene, Session, Simulation};
+use super::{Session, Work};
+use crate::output::drafts::Draft;
+use crate::scene::{Overrides, Scene};
+use crate::simulation::{Backend, Drawing, Simulation, check_memory};
+use crate::system::terminal::shown;
 
 impl Session {
     /// Reloads the scene's file if it was edited. Call it about twice a second, and publish if it
@@ -45,28 +50,46 @@ impl Session {
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.timeline.simulation().save(path)?;
-        let shown = std::path::absolute(path)?;
-        self.notify(NoticeKind::Done, &format!("Saved {}", shown.display()));
+        self.unsaved.turn_over(Work::Saved, Changes::default());
+        self.unsaved.is_restored = false;
+        let path = std::path::absolute(path)?;
+        self.notify(NoticeKind::Done, &format!("Saved {}", shown(&path)));
+        Ok(())
+    }
+
+    pub(super) fn restore(&mut self, draft: Draft) -> Result<()> {
+        // The draft holds the seed, the message and the count that were in force.
+        let mut scene = Scene::load_promptly(&draft.path.to_string_lossy(), &Overrides::default())?;
+        scene.name.clone_from(&draft.scene);
+        self.replace(scene)?;
+        (self.watch, self.overrides.balls, self.running) = (None, None, false);
+        (self.unsaved.changes.balls, self.unsaved.is_restored) = (true, true);
+        self.unsaved.send(Work::Restored(draft));
         Ok(())
     }
 
     /// Starts the scene again with `count` balls, under the laws and rules now in force.
     pub(super) fn set_count(&mut self, count: usize) -> Result<()> {
         let old = self.timeline.simulation();
-        let mut simulation = Simulation::new(old.scene().with_count(count)?, &self.backend)?;
+        let mut simulation = simulate(old.scene().with_count(count)?, &self.backend)?;
         if simulation.rules() != old.rules() {
             simulation.set_rules(old.rules())?;
         }
         if simulation.laws() != old.laws() {
             simulation.set_laws(old.laws())?;
         }
+        self.set_balls_aside()?;
+        (self.unsaved.changes.balls, self.unsaved.is_restored) = (false, false);
         self.overrides.balls = Some(count);
         self.start_over(simulation)
     }
 
     /// On `Err` the old scene goes on.
     fn replace(&mut self, scene: Scene) -> Result<()> {
-        let simulation = Simulation::new(scene, &self.backend)?;
+        let simulation = simulate(scene, &self.backend)?;
+        self.keep_work()?;
+        self.unsaved.turn_over(Work::Left, Changes::default());
+        self.unsaved.is_restored = false;
         self.summary = summarise(simulation.scene(), self.summary.serial + 1);
         self.start_over(simulation)
     }
@@ -76,6 +99,11 @@ impl Session {
         self.selected = None;
         self.begin()
     }
+}
+
+pub(super) fn simulate(scene: Scene, backend: &Backend) -> Result<Simulation> {
+    check_memory(scene.count(), backend, Drawing::Window)?;
+    Simulation::new(scene, backend)
 }
 
 pub(super) fn summarise(scene: &Scene, serial: u64) -> Arc<SceneSummary> {

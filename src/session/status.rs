@@ -16,6 +16,8 @@ pub struct Status {
     /// How many commands have been dealt with, so that the interface knows when it is waiting.
     pub commands_handled: u64,
     pub running: bool,
+    /// Whether the user has changed the balls, the laws or the rules since they were last saved.
+    pub is_unsaved: bool,
     /// Simulated time over wall time.
     pub speed: f64,
     pub tick: u64,

@@ -1,6 +1,9 @@
 //! A session driven as the simulation thread drives it, for tests here and of the interface.
 
-use super::{Command, Session, Status};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+
+use super::{Command, Keeper, Kept, Session, Status, Work};
 use crate::ball::Body;
 use crate::frame::Frame;
 use crate::scene::{Overrides, Scene};
@@ -10,6 +13,8 @@ pub struct Driver {
     pub session: Session,
     pub frame: Frame,
     pub status: Status,
+    pub kept: Kept,
+    keeper: Option<(Keeper, Receiver<Work>)>,
 }
 
 impl Driver {
@@ -27,9 +32,20 @@ impl Driver {
             session: Session::new(scene, Overrides::default(), Backend::Cpu, false).unwrap(),
             frame: Frame::default(),
             status: Status::default(),
+            kept: Kept::default(),
+            keeper: None,
         };
         driver.publish();
         driver
+    }
+
+    /// Keeps unsaved work in `folder`, as soon as it is published.
+    pub fn keeping_in(mut self, folder: &Path) -> Self {
+        let (sender, inbox) = mpsc::channel();
+        self.session.send_work_to(sender);
+        self.keeper = Some((Keeper::new(Some(folder.to_owned())), inbox));
+        self.publish();
+        self
     }
 
     pub fn send(&mut self, commands: impl IntoIterator<Item = Command>) {
@@ -48,6 +64,11 @@ impl Driver {
         self.session
             .publish(&mut self.frame, &mut self.status)
             .unwrap();
+        if let Some((keeper, inbox)) = &mut self.keeper {
+            self.session.keep_edits().unwrap();
+            keeper.handle(inbox.try_iter());
+            self.kept = keeper.kept().clone();
+        }
     }
 
     /// In id order.

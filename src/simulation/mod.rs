@@ -19,6 +19,7 @@ use rand_pcg::Pcg64Mcg;
 
 use self::backend::Recipe;
 pub use self::backend::{Backend, Drawing, Physics, check_memory};
+pub use self::saving::SceneCopy;
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};

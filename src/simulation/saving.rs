@@ -1,5 +1,6 @@
 //! The present state as a scene file.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,41 +12,42 @@ use crate::scene::{Listed, Scene, limits};
 
 /// No `[[ball]]` table is shorter.
 const LEAST_BYTES_A_BALL: u64 = 80;
+/// A draft is written after every edit and as the window closes, so it must be quick at any count.
+const MOST_CROWD_BALLS_IN_DRAFT: usize = 20_000;
+
+/// A copy of a simulation's balls and settings, which another thread can take the time to write.
+pub struct SceneCopy {
+    scene: Scene,
+    is_single_precision: bool,
+}
 
 impl Simulation {
     /// Writes a scene that opens with the balls as they are now.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let text = self.toml()?;
-        save(path, |out| Ok(out.write_all(text.as_bytes())?))
+        check_size(self.count(), self.count() as u64 * LEAST_BYTES_A_BALL)?;
+        self.copy(0..0)?.save(path)
     }
 
-    fn toml(&self) -> Result<String> {
-        let count = self.count();
-        let check_size = |bytes: u64| {
-            let limit = limits::MAX_FILE_BYTES >> 20;
-            ensure!(
-                bytes <= limits::MAX_FILE_BYTES,
-                "{count} balls are too many to list in a scene file of at most {limit} MiB"
-            );
-            Ok(())
-        };
-        check_size(count as u64 * LEAST_BYTES_A_BALL)?;
-        let mut bytes = Vec::new();
-        self.as_scene()?.write_toml(&mut bytes)?;
-        check_size(bytes.len() as u64)?;
-        let text = String::from_utf8(bytes)?;
-        // A ball can outrun the limits that files are held to.
-        Scene::parse(&text, "the scene").context("this state would not open again")?;
-        Ok(text)
+    /// What [`Self::save`] would write, except that large crowds stay recipes and start afresh.
+    pub fn draft(&self) -> Result<SceneCopy> {
+        let crowds = self.listed().len()..self.originals;
+        let is_large = crowds.len() > MOST_CROWD_BALLS_IN_DRAFT;
+        self.copy(if is_large { crowds } else { 0..0 })
     }
 
-    fn as_scene(&self) -> Result<Scene> {
-        let single = self.solver.is_single_precision();
-        let bodies = self.bodies()?;
+    /// Lists every ball but those in `unlisted`, which is empty or else all the crowds' ids.
+    fn copy(&self, unlisted: Range<usize>) -> Result<SceneCopy> {
+        let mut bodies = Vec::with_capacity(self.count() - unlisted.len());
+        self.solver.visit(&mut |id, body| {
+            if !unlisted.contains(&id) {
+                bodies.push((id, body));
+            }
+        })?;
+        bodies.sort_unstable_by_key(|&(id, _)| id);
         let listed = |(id, body): (usize, Body)| {
             let original = self.listed().get(id);
             let ball = Ball {
-                body: if single { shortest(body) } else { body },
+                body,
                 // A cycling ball is saved in its first colour; the phase does the rest.
                 color: original.map_or(self.looks[id].color, |original| original.ball.color),
                 shape: original.map_or(Shape::Circle, |original| original.ball.shape),
@@ -57,16 +59,52 @@ impl Simulation {
             }
         };
         let mut scene = Scene::clone(&self.scene);
-        scene.balls = bodies.into_iter().enumerate().map(listed).collect();
-        scene.crowds.clear();
+        scene.balls = bodies.into_iter().map(listed).collect();
+        if unlisted.is_empty() {
+            scene.crowds.clear();
+        }
         scene.rules = self.rules();
         scene.world = self.world();
         scene.laws = self.laws();
         scene.phase += self.tick;
         scene.color_by_speed = self.color_by_speed;
         scene.speed_scale = self.color_by_speed.then_some(self.hot_speed);
-        Ok(scene)
+        Ok(SceneCopy {
+            scene,
+            is_single_precision: self.solver.is_single_precision(),
+        })
     }
+}
+
+impl SceneCopy {
+    pub fn name(&self) -> &str {
+        &self.scene.name
+    }
+
+    pub fn save(mut self, path: &Path) -> Result<()> {
+        if self.is_single_precision {
+            for listed in &mut self.scene.balls {
+                listed.ball.body = shortest(listed.ball.body);
+            }
+        }
+        let mut bytes = Vec::new();
+        self.scene.write_toml(&mut bytes)?;
+        check_size(self.scene.balls.len(), bytes.len() as u64)?;
+        drop(self);
+        // A ball can outrun the limits that files are held to.
+        Scene::parse(str::from_utf8(&bytes)?, "the scene")
+            .context("this state would not open again")?;
+        save(path, |out| Ok(out.write_all(&bytes)?))
+    }
+}
+
+fn check_size(count: usize, bytes: u64) -> Result<()> {
+    let limit = limits::MAX_FILE_BYTES >> 20;
+    ensure!(
+        bytes <= limits::MAX_FILE_BYTES,
+        "{count} balls are too many to list in a scene file of at most {limit} MiB"
+    );
+    Ok(())
 }
 
 /// The same `f32` values, as the `f64` values that have their short text: 0.1, not 0.10000000149.

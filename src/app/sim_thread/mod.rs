@@ -17,6 +17,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use rayon::ThreadPool;
 
+use crate::error::panic_message;
 use crate::frame::Frame;
 use crate::pacing::{Mode, SimTotals, Spans, Stamp};
 use crate::session::{Command, Session, Status};
@@ -127,17 +128,19 @@ impl SimThread {
         self.stopped.load(Ordering::Acquire)
     }
 
+    /// Asks the thread to end, from any other, without waiting for it.
+    pub fn stopper(&self) -> impl FnOnce() + Send + 'static {
+        let stopped = Arc::clone(&self.stopped);
+        move || stopped.store(true, Ordering::Release)
+    }
+
     /// Ends the thread, and returns its error or its panic's message.
     pub fn join(self) -> Result<()> {
         self.stopped.store(true, Ordering::Release);
         drop(self.messages);
         self.thread.join().unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied());
-            Err(anyhow!(
-                "the simulation thread panicked: {}",
-                text.unwrap_or("no message")
-            ))
+            let message = panic_message(&*panic);
+            Err(anyhow!("the simulation thread panicked: {message}"))
         })
     }
 }

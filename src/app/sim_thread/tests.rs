@@ -125,3 +125,18 @@ fn a_steady_tick_and_hand_over_allocate_nothing() {
     });
     assert_eq!(allocations, 0);
 }
+
+#[test]
+fn a_click_and_a_save_that_are_still_waiting_at_the_end_are_carried_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("last.toml");
+    let (messages, inbox) = mpsc::channel();
+    for command in [Command::Add([500.0, 50.0]), Command::Save(path.clone())] {
+        messages.send(Message::Session(command)).unwrap();
+    }
+    let (input, _output) = triple_buffer::triple_buffer(&Snapshot::default());
+    let mut worker = Worker::new(session("demo", false), inbox, input);
+    worker.run(&AtomicBool::new(true), &|| ()).unwrap();
+    let saved = Scene::load(path.to_str().unwrap(), &Overrides::default());
+    assert_eq!(saved.unwrap().count(), 4);
+}

@@ -8,9 +8,10 @@ use anyhow::Result;
 
 use super::{Message, Snapshot};
 use crate::pacing::{Activity, Mode, SimTotals, Spans, Stamp, TickSchedule, clock};
-use crate::session::Session;
+use crate::session::{Command, Session};
 
-/// How often the scene's file is checked for edits. A paused thread wakes for nothing else.
+/// How often the scene's file is checked for edits, and the user's own are kept. A paused thread
+/// wakes for nothing else.
 const POLL_EVERY: Duration = Duration::from_millis(500);
 /// The last stretch before a tick is a plain sleep, which messages do not cut short: on Windows
 /// only that has a timer finer than 16 ms.
@@ -56,12 +57,18 @@ impl Worker {
     }
 
     pub fn run(&mut self, stopped: &AtomicBool, wake: &dyn Fn()) -> Result<()> {
+        let served = self.serve(stopped, wake);
+        served.and(self.session.keep_work())
+    }
+
+    fn serve(&mut self, stopped: &AtomicBool, wake: &dyn Fn()) -> Result<()> {
         loop {
             let first = self.wait();
             if stopped.load(Ordering::Acquire) {
+                self.obey_last_work(first);
                 return Ok(());
             }
-            let changed = self.obey(first) | self.poll();
+            let changed = self.obey(first) | self.poll()?;
             let is_due = self.session.is_running() && clock::now() >= self.schedule.due();
             if is_due {
                 self.tick()?;
@@ -113,15 +120,29 @@ impl Worker {
         true
     }
 
-    fn poll(&mut self) -> bool {
+    /// A Save or a click may still be waiting behind a slow tick when the window closes. What came
+    /// after the last such command is not worth the wait.
+    fn obey_last_work(&mut self, first: Option<Message>) {
+        let messages = first.into_iter().chain(self.inbox.try_iter());
+        let mut commands = Vec::from_iter(messages.filter_map(|message| match message {
+            Message::Session(command) => Some(command),
+            Message::Pace(..) | Message::Hitch(_) => None,
+        }));
+        let last = commands.iter().rposition(Command::is_work);
+        commands.truncate(last.map_or(0, |last| last + 1));
+        self.session.apply(commands);
+    }
+
+    fn poll(&mut self) -> Result<bool> {
         let now = clock::now();
         if now < self.next_poll {
-            return false;
+            return Ok(false);
         }
         self.next_poll = now + POLL_EVERY;
+        self.session.keep_edits()?;
         let reloaded = self.session.poll();
         self.retune();
-        reloaded
+        Ok(reloaded)
     }
 
     fn retune(&mut self) {

@@ -3,9 +3,11 @@ mod files;
 mod looking;
 mod playing;
 mod rewind;
+mod unsaved;
 
 use super::testing::Driver;
 use super::*;
+use crate::simulation::Simulation;
 use crate::solver::Laws;
 
 fn click(at: [f64; 2]) -> [Command; 2] {
