@@ -36,9 +36,9 @@ pub struct Hunt {
     first_moment: Option<f64>,
 }
 
-pub struct Controls<'a, 'log> {
+pub struct Controls<'a> {
     pub sim: &'a mut SimThread,
-    pub pacer: &'a mut Pacer<'log>,
+    pub pacer: &'a mut Pacer,
     pub pane: &'a Pane,
 }
 
@@ -191,8 +191,13 @@ impl Jobs {
         self.job.is_some()
     }
 
+    /// Whether a command waits for the window to close, in order to print what was measured.
+    pub fn is_for_command(&self) -> bool {
+        self.progress.is_some()
+    }
+
     pub fn has_ended_its_command(&self) -> bool {
-        self.progress.is_some() && !self.is_busy()
+        self.is_for_command() && !self.is_busy()
     }
 
     /// Begins with the next frame, unless another job is running.
@@ -211,7 +216,7 @@ impl Jobs {
             return;
         };
         match *command {
-            SetCount(_) | DoubleCount | HalveCount | Open(_) => before.count = None,
+            SetCount(_) | DoubleCount | HalveCount | Open(_) | Restore(_) => before.count = None,
             SetSpeed(speed) => before.speed = speed,
             SetBackend(_) => {}
             _ => return,

@@ -3,8 +3,14 @@
 //! `shell` takes winit's events and `running` answers them. For each frame, `surface` finds an
 //! image and `painter` draws the world and the interface on it. `pacer` decides when that happens
 //! and keeps the figures, and `job` steers the window through a comparison or a stress test.
+//! `log_file` and `keeper_thread` see that the frame log and unsaved work outlast the window.
 
+mod cover;
+mod file_dialog;
 mod job;
+mod keeper_thread;
+mod log_file;
+mod modal_loop;
 mod pacer;
 mod painter;
 mod pane;
@@ -20,7 +26,8 @@ use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
 use crate::error::InputError;
-use crate::pacing::{Agenda, Comparison, FrameLog, Mode};
+use crate::output::save::Staged;
+use crate::pacing::{Agenda, Comparison, Mode};
 use crate::render::Draw;
 use crate::scene::{Overrides, Scene};
 use crate::session::SPEEDS;
@@ -45,13 +52,14 @@ pub struct Setup {
 
 /// How a window begins and ends.
 #[derive(Default)]
-pub struct Visit<'a> {
+pub struct Visit {
     pub start: bool,
     pub mode: Mode,
     pub work: Duration,
     /// Closes the window after this long.
     pub length: Option<Duration>,
-    pub log: Option<FrameLog<'a>>,
+    /// For the frame log.
+    pub log: Option<Staged>,
 }
 
 /// Opens the window, and returns when it closes.

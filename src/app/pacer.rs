@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::log_file::LogFile;
 use super::surface::Offer;
 use crate::app::sim_thread::{SimThread, Snapshot};
 use crate::pacing::{
-    Activity, FrameLog, FrameRecord, FrameSchedule, LoopReport, Meter, Mode, NextFrame, Spans,
+    Activity, FrameRecord, FrameSchedule, LoopReport, Meter, Mode, NextFrame, Spans,
 };
 
 /// While ticks pace the frames, the interface gets one of its own only after this long, so that it
@@ -15,14 +16,14 @@ use crate::pacing::{
 const INTERFACE_PATIENCE: Duration = Duration::from_millis(35);
 const HITCH: Duration = Duration::from_millis(100);
 
-pub struct Pacer<'a> {
+pub struct Pacer {
     pub report: LoopReport,
     /// Deadlines are this far apart, in place of a refresh.
     pub deadline_interval: Option<Duration>,
     schedule: FrameSchedule,
     meter: Meter,
     spans: Spans,
-    log: Option<FrameLog<'a>>,
+    log: Option<LogFile>,
     hitch: Duration,
     /// The last frame that counted, and the ticks done by then.
     previous: Option<(FrameRecord, u64)>,
@@ -40,8 +41,8 @@ pub struct Timing {
     pub taken: Duration,
 }
 
-impl<'a> Pacer<'a> {
-    pub fn new(log: Option<FrameLog<'a>>) -> Self {
+impl Pacer {
+    pub fn new(log: Option<LogFile>) -> Self {
         Self {
             report: LoopReport::default(),
             deadline_interval: None,
@@ -167,14 +168,9 @@ impl<'a> Pacer<'a> {
             .previous
             .replace((record, ticks))
             .map(|(record, _)| record);
-        if let Some(log) = &mut self.log {
-            log.write(
-                self.report.mode,
-                self.report.present_mode,
-                &record,
-                previous.as_ref(),
-            )
-            .context("cannot write the frame log")?;
+        if let Some(log) = &self.log {
+            let (mode, present_mode) = (self.report.mode, self.report.present_mode);
+            log.append(|log| log.write(mode, present_mode, &record, previous.as_ref()))?;
         }
         Ok(Some(record))
     }
@@ -200,8 +196,6 @@ impl<'a> Pacer<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.log
-            .map_or(Ok(()), FrameLog::finish)
-            .context("cannot write the frame log")
+        self.log.map_or(Ok(()), LogFile::finish)
     }
 }

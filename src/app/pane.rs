@@ -7,14 +7,16 @@ use anyhow::{Context, Result};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Window};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
-use super::Setup;
 use super::painter::{Painted, Painter, Subject};
 use super::surface::{Offer, Surface, WindowSwapchain};
+use super::{Setup, cover};
 use crate::device::{self, Gpu};
 use crate::pacing::{PresentMode, clock};
 use crate::simulation::{Backend, Physics};
+use crate::ui::Desktop;
 
 const DEFAULT_SIZE: [u32; 2] = [800, 600];
 /// Below this the controls do not fit.
@@ -31,7 +33,9 @@ pub struct Pane {
     /// In physical pixels, as last reported. Asking an X11 window that has just gone would panic.
     size: [u32; 2],
     is_covered: bool,
-    is_minimised: bool,
+    /// Minimised, or covered on a system that has no event for that.
+    is_put_away: bool,
+    takes_drops: bool,
     /// When the redraw now awaited was asked for, and how long the last one took to come.
     redraw_asked: Option<Duration>,
     redraw_wait: Duration,
@@ -42,7 +46,7 @@ impl Pane {
     pub fn open(event_loop: &ActiveEventLoop, setup: &Setup) -> Result<Self> {
         let size = setup.size.unwrap_or(DEFAULT_SIZE);
         let least = [0, 1].map(|axis| size[axis].min(LEAST_SIZE[axis]));
-        let attributes = Window::default_attributes()
+        let attributes = identity()
             .with_title(title(&setup.scene.name))
             .with_inner_size(LogicalSize::<u32>::from(size))
             .with_min_inner_size(LogicalSize::<u32>::from(least));
@@ -58,6 +62,7 @@ impl Pane {
         let painter = Painter::new(&gpu, swapchain.offer.format, setup.draw)?;
         let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let (context, root) = (painter.context.clone(), egui::ViewportId::ROOT);
+        let display = event_loop.display_handle();
         Ok(Self {
             input: egui_winit::State::new(context, root, &window, None, None, texture_side),
             painter,
@@ -66,7 +71,8 @@ impl Pane {
             gpu,
             window,
             is_covered: false,
-            is_minimised: false,
+            is_put_away: false,
+            takes_drops: display.is_ok_and(|display| takes_drops(display.as_raw())),
             redraw_asked: None,
             redraw_wait: Duration::ZERO,
             scene_name: setup.scene.name.clone(),
@@ -83,15 +89,16 @@ impl Pane {
         self.input.on_window_event(&self.window, event).repaint
     }
 
-    /// Asks what no event tells: whether the window is minimised, and its monitor's refresh rate.
+    /// Asks what no event tells: whether the window is put away, and its monitor's refresh rate.
     pub fn survey(&mut self) -> Option<f64> {
-        self.is_minimised = self.window.is_minimized() == Some(true);
+        self.is_put_away =
+            self.window.is_minimized() == Some(true) || cover::is_covered(&self.window);
         let millihertz = self.window.current_monitor()?.refresh_rate_millihertz()?;
         (millihertz > 0).then(|| f64::from(millihertz) / 1e3)
     }
 
     pub fn is_hidden(&self) -> bool {
-        self.is_covered || self.is_minimised || self.size.contains(&0)
+        self.is_covered || self.is_put_away || self.size.contains(&0)
     }
 
     pub fn request_redraw(&mut self) {
@@ -148,6 +155,23 @@ impl Pane {
         self.gpu.queue.present(image);
     }
 
+    pub fn window(&self) -> &Arc<Window> {
+        &self.window
+    }
+
+    pub fn desktop(&self) -> Desktop {
+        Desktop {
+            is_full_screen: self.window.fullscreen().is_some(),
+            takes_drops: self.takes_drops,
+        }
+    }
+
+    /// Brings the window into view, as far as the system allows.
+    pub fn raise(&self) {
+        self.window.set_minimized(false);
+        self.window.focus_window();
+    }
+
     pub fn toggle_full_screen(&self) {
         let is_windowed = self.window.fullscreen().is_none();
         self.window
@@ -164,4 +188,45 @@ impl Pane {
 
 fn title(scene_name: &str) -> String {
     format!("Ballpit: {scene_name}")
+}
+
+/// X11 and Windows take the icon from the window. Wayland looks it up in the `.desktop` file of this
+/// name, and macOS in the bundle.
+fn identity() -> WindowAttributes {
+    let attributes = Window::default_attributes().with_window_icon(icon());
+    #[cfg(windows)]
+    let attributes =
+        winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon());
+    #[cfg(target_os = "linux")]
+    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+        attributes, "ballpit", "ballpit",
+    );
+    attributes
+}
+
+fn icon() -> Option<Icon> {
+    let picture = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?;
+    // The file is large enough for the Dock. A title bar and a task bar need far less.
+    let picture = picture.thumbnail(64, 64).into_rgba8();
+    let (width, height) = picture.dimensions();
+    Icon::from_rgba(picture.into_raw(), width, height).ok()
+}
+
+/// winit delivers no dropped files on Wayland.
+fn takes_drops(display: RawDisplayHandle) -> bool {
+    !matches!(display, RawDisplayHandle::Wayland(_))
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::raw_window_handle::{WaylandDisplayHandle, WindowsDisplayHandle};
+
+    use super::*;
+
+    #[test]
+    fn only_wayland_takes_no_drops() {
+        let wayland = WaylandDisplayHandle::new(std::ptr::NonNull::dangling());
+        assert!(!takes_drops(wayland.into()));
+        assert!(takes_drops(WindowsDisplayHandle::new().into()));
+    }
 }

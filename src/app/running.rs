@@ -1,14 +1,16 @@
 //! The open window: what each event does, and the steps of a frame.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use winit::event::WindowEvent;
-use winit::event_loop::ControlFlow;
 
+use super::file_dialog::FileDialogs;
 use super::job::{Controls, Drawn, Job, Jobs};
+use super::keeper_thread::KeeperThread;
+use super::log_file::LogFile;
 use super::pacer::{Pacer, Timing};
 use super::painter::Subject;
 use super::pane::Pane;
@@ -18,6 +20,8 @@ use crate::device::Relay;
 use crate::pacing::{Mode, clock};
 use crate::session::Command;
 use crate::simulation::Physics;
+use crate::system::exit::Duty;
+use crate::system::terminal::{shown, tell};
 use crate::ui::Action;
 
 /// How often the monitor and the minimised state are looked at, besides when an event hints.
@@ -25,11 +29,26 @@ const SURVEY_EVERY: Duration = Duration::from_millis(500);
 /// How long to leave a surface that had no image.
 const RETRY_AFTER: Duration = Duration::from_millis(50);
 
-pub struct Running<'a> {
+/// What an open window is made of.
+pub struct Parts {
+    pub pane: Pane,
+    pub relay: Relay,
+    pub sim: SimThread,
+    pub keeper: KeeperThread,
+    pub dialogs: FileDialogs,
+    pub jobs: Jobs,
+}
+
+pub struct Running {
     pane: Pane,
     relay: Relay,
     sim: SimThread,
-    pacer: Pacer<'a>,
+    keeper: KeeperThread,
+    last_draft: Duty,
+    /// The user was told that their work could not be kept, and chose to quit.
+    has_given_up_work: bool,
+    dialogs: FileDialogs,
+    pacer: Pacer,
     jobs: Jobs,
     /// Why the last picture had no world in it.
     error: Option<String>,
@@ -43,14 +62,18 @@ pub struct Running<'a> {
     freeze: Option<Duration>,
 }
 
-impl<'a> Running<'a> {
-    pub fn new(pane: Pane, relay: Relay, sim: SimThread, visit: Visit<'a>, jobs: Jobs) -> Self {
+impl Running {
+    pub fn new(parts: Parts, visit: Visit) -> Result<Self> {
         let mut running = Self {
-            pane,
-            relay,
-            sim,
-            pacer: Pacer::new(visit.log),
-            jobs,
+            last_draft: parts.keeper.guard(parts.sim.stopper()),
+            pacer: Pacer::new(visit.log.map(LogFile::new).transpose()?),
+            pane: parts.pane,
+            relay: parts.relay,
+            sim: parts.sim,
+            keeper: parts.keeper,
+            has_given_up_work: false,
+            dialogs: parts.dialogs,
+            jobs: parts.jobs,
             error: None,
             repaint_at: Some(Duration::ZERO),
             retry_at: Duration::ZERO,
@@ -70,7 +93,7 @@ impl<'a> Running<'a> {
         if visit.start {
             running.sim.command(Command::Start);
         }
-        running
+        Ok(running)
     }
 
     pub fn wants_to_close(&self) -> bool {
@@ -78,18 +101,35 @@ impl<'a> Running<'a> {
         is_told || self.sim.has_stopped() || self.jobs.has_ended_its_command()
     }
 
+    /// Saves the log and the unsaved work, whether or not the other can be saved.
     pub fn close(self) -> Result<Jobs> {
         // The window goes at once, though a long tick may still have to end. That tick may be
         // waiting for the relay.
         drop((self.relay, self.pane));
-        self.sim.join()?;
-        self.pacer.finish()?;
+        let logged = self.pacer.finish();
+        let simulated = self.sim.join();
+        let kept = match self.keeper.join() {
+            Err(_) if self.has_given_up_work => Ok(None),
+            kept => kept,
+        };
+        drop(self.last_draft);
+        if let Ok(Some(draft)) = &kept {
+            let draft = shown(draft);
+            tell(format_args!(
+                "note: the next start offers the unsaved work in {draft}"
+            ));
+        }
+        simulated.and(kept).and(logged)?;
         Ok(self.jobs)
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::CloseRequested if self.is_work_at_risk() => {
+                self.pane.raise();
+                self.ask_interface(Action::Quit);
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close_at = Duration::ZERO,
             WindowEvent::Focused(_) | WindowEvent::ScaleFactorChanged { .. } => {
                 self.survey_at = Duration::ZERO;
@@ -102,10 +142,29 @@ impl<'a> Running<'a> {
         Ok(())
     }
 
-    /// Runs between batches of events. Asks for a frame if one is due, and says how long to sleep.
-    pub fn agenda(&mut self) -> Result<ControlFlow> {
+    fn is_work_at_risk(&self) -> bool {
+        self.keeper.kept().failure.is_some()
+    }
+
+    /// Passes an action through the interface, which may first have a question for the user.
+    fn ask_interface(&mut self, action: Action) {
+        self.pane.painter.ui.request(action);
+        self.repaint_at = Some(Duration::ZERO);
+    }
+
+    /// Runs between batches of events. Asks for a frame if one is due, and says when to wake.
+    pub fn agenda(&mut self) -> Result<Duration> {
         self.relay.pump();
         self.pane.gpu.poll()?;
+        if self.keeper.update() {
+            self.repaint_at = Some(Duration::ZERO);
+        }
+        match self.dialogs.take_answer() {
+            // The system's dialog has already asked about replacing the file.
+            Some(save @ Command::Save(_)) => self.command(save),
+            Some(command) => self.ask_interface(command.into()),
+            None => {}
+        }
         if clock::now() >= self.survey_at {
             self.pacer.set_refresh(self.pane.survey());
             self.survey_at = clock::now() + SURVEY_EVERY;
@@ -122,9 +181,7 @@ impl<'a> Running<'a> {
                 wake = wake.min(rest);
             }
         }
-        Ok(ControlFlow::WaitUntil(
-            Instant::now() + wake.saturating_sub(clock::now()),
-        ))
+        Ok(wake)
     }
 
     fn interrupt(&mut self) {
@@ -164,6 +221,8 @@ impl<'a> Running<'a> {
             snapshot,
             report: &self.pacer.report,
             stress: &self.jobs.stress,
+            kept: self.keeper.kept(),
+            desktop: self.pane.desktop(),
             error: self.error.as_deref(),
             blend: blend as f32,
             portion: self
@@ -241,7 +300,11 @@ impl<'a> Running<'a> {
         let (mode, work) = (self.pacer.report.mode, self.pacer.report.work);
         match action {
             Action::Session(command) => self.command(command),
-            Action::Quit => self.close_at = Duration::ZERO,
+            Action::Quit => {
+                self.has_given_up_work = self.is_work_at_risk();
+                self.close_at = Duration::ZERO;
+            }
+            Action::Browse(purpose) => self.dialogs.open(purpose, self.pane.window()),
             Action::ToggleFullScreen => self.pane.toggle_full_screen(),
             Action::SetPacing(mode) => self.set_pacing(mode, work),
             Action::NextPacing => self.set_pacing(mode.next(), work),

@@ -1,21 +1,27 @@
 //! Starts the event loop, passes its events on, and ends it cleanly.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+use super::file_dialog::FileDialogs;
 use super::job::Jobs;
+use super::keeper_thread::KeeperThread;
+use super::modal_loop::{ModalLoop, Moment};
 use super::pane::Pane;
-use super::running::Running;
+use super::running::{Parts, Running};
 use super::{Setup, Visit};
 use crate::app::sim_thread::SimThread;
+use crate::pacing::clock;
 use crate::session::Session;
 use crate::simulation::{Backend, Physics};
 use crate::system::terminal::tell;
+use crate::system::{exit, launch};
 
 /// Set by Ctrl-C, or by a request to terminate.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -40,7 +46,11 @@ pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
         visit,
         jobs,
     }));
-    let mut shell = Shell { proxy, state };
+    let mut shell = Shell {
+        modal_loop: ModalLoop::new(waker(&proxy))?,
+        proxy,
+        state,
+    };
     let ended = event_loop.run_app(&mut shell);
     match shell.state {
         State::Closed(Some(result)) => {
@@ -79,68 +89,82 @@ fn waker(proxy: &EventLoopProxy<()>) -> impl Fn() + Send + Sync + 'static {
     move || _ = proxy.send_event(())
 }
 
-/// The first interrupt closes the window as Esc does. A second does not wait for that.
+/// The first interrupt closes the window. A second does not wait for a long tick to end.
 fn handle_interrupts(wake: impl Fn() + Send + 'static) -> Result<()> {
     let handler = move || {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
+            exit::now(1);
         }
         wake();
     };
     ctrlc::set_handler(handler).context("cannot watch for Ctrl-C")
 }
 
-struct Shell<'a> {
+struct Shell {
     proxy: EventLoopProxy<()>,
-    state: State<'a>,
+    modal_loop: ModalLoop,
+    state: State,
 }
 
-enum State<'a> {
-    Opening(Box<Opening<'a>>),
-    Running(Box<Running<'a>>),
+enum State {
+    Opening(Box<Opening>),
+    Running(Box<Running>),
     Closed(Option<Result<Box<Jobs>>>),
 }
 
-struct Opening<'a> {
+struct Opening {
     setup: Setup,
     session: Option<Session>,
-    visit: Visit<'a>,
+    visit: Visit,
     jobs: MakeJobs,
 }
 
-impl<'a> Opening<'a> {
-    fn open(self, event_loop: &ActiveEventLoop, proxy: &EventLoopProxy<()>) -> Result<Running<'a>> {
+impl Opening {
+    fn open(self, event_loop: &ActiveEventLoop, proxy: &EventLoopProxy<()>) -> Result<Running> {
         let pane = Pane::open(event_loop, &self.setup)?;
         if let Some(notice) = pane.gpu.notice() {
             tell(format_args!("note: {notice}"));
         }
-        let session = match self.session {
+        let mut session = match self.session {
             Some(session) => session,
             None => open_session(&self.setup, pane.backend(self.setup.physics))?,
         };
+        let keeper = KeeperThread::spawn(&mut session, waker(proxy))?;
         let sim = SimThread::spawn(session, self.setup.pool, waker(proxy))?;
-        let relay = pane.gpu.relay(waker(proxy));
-        let jobs = (self.jobs)(&sim, &pane);
-        Ok(Running::new(pane, relay, sim, self.visit, jobs))
+        let parts = Parts {
+            relay: pane.gpu.relay(waker(proxy)),
+            jobs: (self.jobs)(&sim, &pane),
+            dialogs: FileDialogs::new(waker(proxy)),
+            pane,
+            sim,
+            keeper,
+        };
+        Running::new(parts, self.visit)
     }
 }
 
-impl Shell<'_> {
-    /// Runs `step` on the open window, and closes it if that fails or asks to.
-    fn step(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        step: impl FnOnce(&mut Running) -> Result<()>,
-    ) {
-        if let State::Running(running) = &mut self.state {
-            let result = step(running);
-            if result.is_err() || running.wants_to_close() {
-                self.close(event_loop, result);
-            }
+impl Shell {
+    /// Gives the open window its event, and its agenda if that is due. Closes the window if either
+    /// fails or asks to.
+    fn step(&mut self, event_loop: &ActiveEventLoop, moment: Moment, event: Option<&WindowEvent>) {
+        let State::Running(running) = &mut self.state else {
+            return;
+        };
+        let handled = event.map_or(Ok(()), |event| running.handle(event));
+        let agenda = || {
+            let wake = running.agenda()?;
+            let deadline = Instant::now() + wake.saturating_sub(clock::now());
+            event_loop.set_control_flow(ControlFlow::WaitUntil(deadline));
+            Ok(wake)
+        };
+        let result = handled.and_then(|()| self.modal_loop.follow(moment, clock::now(), agenda));
+        if result.is_err() || running.wants_to_close() {
+            self.close(event_loop, result);
         }
     }
 
-    /// The surface must go while the event loop still holds the display.
+    /// The surface must go while the event loop still holds the display. All that must be saved is
+    /// saved here, because on macOS `run_app` may never return.
     fn close(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
         self.state = match std::mem::replace(&mut self.state, State::Closed(None)) {
             State::Running(running) => {
@@ -152,7 +176,23 @@ impl Shell<'_> {
     }
 }
 
-impl ApplicationHandler for Shell<'_> {
+impl State {
+    /// What `run_app`'s callers would have reported, had the system let it return.
+    fn take_unreported(&mut self) -> Result<()> {
+        if let Self::Closed(closed) = self
+            && let Some(jobs) = closed.take().transpose()?
+        {
+            let is_cut_short = jobs.is_for_command();
+            ensure!(
+                !is_cut_short,
+                "the measurement was stopped before it finished"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl ApplicationHandler for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.state = match std::mem::replace(&mut self.state, State::Closed(None)) {
             State::Opening(opening) => match opening.open(event_loop, &self.proxy) {
@@ -166,18 +206,49 @@ impl ApplicationHandler for Shell<'_> {
         };
     }
 
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, _: StartCause) {
+        self.step(event_loop, Moment::Woke, None);
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.step(event_loop, Moment::Event, None);
+    }
+
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.step(event_loop, |running| running.handle(&event));
+        self.step(event_loop, Moment::Event, Some(&event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.step(event_loop, |running| {
-            event_loop.set_control_flow(running.agenda()?);
-            Ok(())
-        });
+        self.step(event_loop, Moment::AboutToWait, None);
     }
 
+    /// If the window is still open, the system is ending the loop. On macOS that is Cmd-Q, the
+    /// Dock's Quit or a logout, and the process exits with status 0 as soon as this returns.
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        let is_terminating = cfg!(target_os = "macos") && matches!(self.state, State::Running(_));
         self.close(event_loop, Ok(()));
+        if is_terminating && let Err(error) = self.state.take_unreported() {
+            launch::report(&error);
+            exit::now(1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::job::Job;
+    use super::*;
+
+    #[test]
+    fn cmd_q_hides_neither_a_failure_to_save_nor_an_unfinished_measurement() {
+        let unreported = |closed: Result<Jobs>| {
+            let outcome = State::Closed(Some(closed.map(Box::new))).take_unreported();
+            outcome.err().map(|error| error.to_string())
+        };
+        assert_eq!(unreported(Ok(Jobs::default())), None);
+        assert_eq!(unreported(Err(anyhow!("disk full"))).unwrap(), "disk full");
+        let job = Job::quick_compare(std::time::Duration::ZERO);
+        let measuring = Jobs::for_command(job, Box::new(|_, _| ()));
+        assert!(unreported(Ok(measuring)).unwrap().contains("stopped"));
     }
 }

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::options::{AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use crate::app::{self, Setup, Visit};
-use crate::output::save::save;
-use crate::pacing::{FrameLog, MAX_WORK_MS, Mode};
+use crate::output::save::Staged;
+use crate::pacing::{MAX_WORK_MS, Mode};
 use crate::system::terminal::tell;
 
 /// Over a year.
@@ -81,21 +81,9 @@ pub fn run(args: Args) -> Result<()> {
         mode: args.pacing,
         work: args.work_ms,
         length: args.seconds,
-        log: None,
+        log: args.frame_log.as_deref().map(Staged::new).transpose()?,
     };
-    let Some(path) = args.frame_log else {
-        return app::show(setup, visit);
-    };
-    // Only a failure to write is a failure to save; the window's own errors pass through as they
-    // are. Either way an earlier log stays as it was.
-    let mut failure = None;
-    let saved = save(&path, |file| {
-        let log = Some(FrameLog::new(file)?);
-        failure = app::show(setup, Visit { log, ..visit }).err();
-        anyhow::ensure!(failure.is_none());
-        Ok(())
-    });
-    failure.map_or(saved, Err)
+    app::show(setup, visit)
 }
 
 pub fn milliseconds(text: &str) -> Result<Duration, String> {

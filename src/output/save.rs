@@ -102,6 +102,11 @@ impl Staged {
         })
     }
 
+    /// Where it is going.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Gives the file its name.
     pub fn commit(self) -> Result<()> {
         let rename = || -> io::Result<()> {

@@ -77,13 +77,13 @@ fn error_ms(from: &FrameRecord, to: &FrameRecord, step: Duration) -> f64 {
 }
 
 /// Writes rows as frames happen, so that a long run takes no memory.
-pub struct FrameLog<'a> {
-    csv: csv::Writer<&'a mut dyn Write>,
+pub struct FrameLog<File: Write> {
+    csv: csv::Writer<File>,
 }
 
-impl<'a> FrameLog<'a> {
+impl<File: Write> FrameLog<File> {
     /// Writes the header at once, so that a run with no frames still gives a table.
-    pub fn new(file: &'a mut dyn Write) -> Result<Self> {
+    pub fn new(file: File) -> Result<Self> {
         let mut sample = csv::Writer::from_writer(Vec::new());
         sample.serialize(Row::default())?;
         let sample = sample.into_inner()?;
@@ -107,8 +107,8 @@ impl<'a> FrameLog<'a> {
             .serialize(Row::new(mode, present_mode, frame, previous))?)
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        Ok(self.csv.flush()?)
+    pub fn finish(self) -> Result<File> {
+        Ok(self.csv.into_inner().map_err(|error| error.into_error())?)
     }
 }
 
@@ -124,13 +124,12 @@ mod tests {
             finished: Duration::from_millis(tick * 16),
             taken: Duration::from_millis(tick * 16 + 1),
         };
-        let mut file = Vec::new();
-        let mut log = FrameLog::new(&mut file).unwrap();
+        let mut log = FrameLog::new(Vec::new()).unwrap();
         let (mode, present_mode) = (Mode::FixedSleep, PresentMode::Mailbox);
         log.write(mode, present_mode, &frame(1), None).unwrap();
         log.write(mode, present_mode, &frame(2), Some(&frame(1)))
             .unwrap();
-        log.finish().unwrap();
+        let file = log.finish().unwrap();
         let expected = "Pacing,SurfacePresentMode,Tick,TimeInSeconds,MsBetweenPresents,\
             MsInPresentAPI,MsSimulated,MsAnimationErrorAtPresent,Dropped,MsBetweenDisplayChange,\
             MsAnimationError\n\

@@ -1,10 +1,13 @@
-//! The keyboard: one table gives both the bindings and the list that `?` shows.
+//! The keyboard: the same tables give both the bindings and the list that `?` shows.
 
-use egui::{Context, Event, Id, Key, Label, Modal, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui::{
+    Context, Event, Id, Key, Label, Modal, Modifiers, RichText, ScrollArea, Sense, Ui, Vec2, vec2,
+};
 
-use super::{theme, widgets};
+use super::{Desktop, theme, widgets};
 
-const LIST_WIDTH: f32 = 240.0;
+const LIST_WIDTH: f32 = 250.0;
+const CAP_WIDTH: f32 = 96.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -18,27 +21,76 @@ pub enum Shortcut {
     Fit,
     Workbench,
     FullScreen,
+    Open,
+    Save,
     Help,
     Escape,
+    Quit,
 }
 
+/// The modifiers that go with a key. Shift may always be down, since `+` and `?` can need it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Chord {
+    Plain,
+    Ctrl,
+    Cmd,
+    CtrlCmd,
+}
+use Chord::*;
+
+impl Chord {
+    fn is_down(self, modifiers: Modifiers) -> bool {
+        let down = match (modifiers.ctrl, modifiers.mac_cmd) {
+            (false, false) => Plain,
+            (true, false) => Ctrl,
+            (false, true) => Cmd,
+            (true, true) => CtrlCmd,
+        };
+        down == self && !modifiers.alt
+    }
+}
+
+/// The last two are the name and the effect, as the list shows them.
+type Binding = (Shortcut, Chord, &'static [Key], &'static str, &'static str);
+
 #[rustfmt::skip]
-const BINDINGS: [(Shortcut, &[Key], &str, &str); 12] = [
-    (Shortcut::Toggle,     &[Key::Space],             "Space", "Start or pause"),
-    (Shortcut::Reset,      &[Key::R],                 "R",     "Reset"),
-    (Shortcut::Step,       &[Key::Period],            ".",     "One tick"),
-    (Shortcut::StepBack,   &[Key::Comma],             ",",     "One tick back"),
-    (Shortcut::NextPacing, &[Key::V],                 "V",     "Next pacing mode"),
-    (Shortcut::Double,     &[Key::Plus, Key::Equals], "+",     "Double the balls"),
-    (Shortcut::Halve,      &[Key::Minus],             "-",     "Halve the balls"),
-    (Shortcut::Fit,        &[Key::F],                 "F",     "Fit the view"),
-    (Shortcut::Workbench,  &[Key::W],                 "W",     "Workbench"),
-    (Shortcut::FullScreen, &[Key::F11],               "F11",   "Full screen"),
-    (Shortcut::Help,       &[Key::Questionmark],      "?",     "This list"),
-    (Shortcut::Escape,     &[Key::Escape],            "Esc",   "Quit"),
+const EVERYWHERE: [Binding; 11] = [
+    (Shortcut::Toggle,     Plain, &[Key::Space],             "Space", "Start or pause"),
+    (Shortcut::Reset,      Plain, &[Key::R],                 "R",     "Reset"),
+    (Shortcut::Step,       Plain, &[Key::Period],            ".",     "One tick"),
+    (Shortcut::StepBack,   Plain, &[Key::Comma],             ",",     "One tick back"),
+    (Shortcut::NextPacing, Plain, &[Key::V],                 "V",     "Next pacing mode"),
+    (Shortcut::Double,     Plain, &[Key::Plus, Key::Equals], "+",     "Double the balls"),
+    (Shortcut::Halve,      Plain, &[Key::Minus],             "-",     "Halve the balls"),
+    (Shortcut::Fit,        Plain, &[Key::F],                 "F",     "Fit the view"),
+    (Shortcut::Workbench,  Plain, &[Key::W],                 "W",     "Workbench"),
+    (Shortcut::Help,       Plain, &[Key::Questionmark],      "?",     "This list"),
+    (Shortcut::Escape,     Plain, &[Key::Escape],            "Esc",   "Close, or else quit"),
 ];
 
-const GESTURES: [(&str, &str); 8] = [
+/// macOS keeps F11 for showing the desktop.
+#[rustfmt::skip]
+const ON_MAC: [Binding; 4] = [
+    (Shortcut::FullScreen, CtrlCmd, &[Key::F],         "Ctrl+Cmd+F", "Full screen"),
+    (Shortcut::Open,       Cmd,     &[Key::O],         "Cmd+O",      "Open a file"),
+    (Shortcut::Save,       Cmd,     &[Key::S],         "Cmd+S",      "Save as a file"),
+    (Shortcut::Quit,       Cmd,     &[Key::Q, Key::W], "Cmd+Q",      "Quit"),
+];
+
+#[rustfmt::skip]
+const ELSEWHERE: [Binding; 4] = [
+    (Shortcut::FullScreen, Plain, &[Key::F11], "F11",    "Full screen"),
+    (Shortcut::Open,       Ctrl,  &[Key::O],   "Ctrl+O", "Open a file"),
+    (Shortcut::Save,       Ctrl,  &[Key::S],   "Ctrl+S", "Save as a file"),
+    (Shortcut::Quit,       Ctrl,  &[Key::Q],   "Ctrl+Q", "Quit"),
+];
+
+fn bindings(ctx: &Context) -> impl Iterator<Item = Binding> + Clone + use<> {
+    let own = if ctx.os().is_mac() { ON_MAC } else { ELSEWHERE };
+    EVERYWHERE.into_iter().chain(own)
+}
+
+const GESTURES: [(&str, &str); 7] = [
     ("Click", "Add a ball"),
     ("Click a ball", "Select it"),
     ("Shift-click", "Add a ball anywhere"),
@@ -46,8 +98,8 @@ const GESTURES: [(&str, &str); 8] = [
     ("Drag", "Stir the balls"),
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
-    ("Drop a file", "Open the scene"),
 ];
+const DROP: (&str, &str) = ("Drop a file", "Open the scene");
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -58,12 +110,13 @@ pub struct Keyboard {
 
 impl Keyboard {
     /// Takes the shortcuts out of this frame's input, in the order pressed, so that Space does not
-    /// also press a focused button.
-    pub fn take(&mut self, ctx: &Context) -> Vec<Shortcut> {
+    /// also press a focused button. A text field keeps all the keys that have no modifier.
+    pub fn take(&mut self, ctx: &Context, is_typing: bool) -> Vec<Shortcut> {
         let mut shortcuts = Vec::new();
+        let usable = bindings(ctx).filter(|(_, chord, ..)| !is_typing || *chord != Plain);
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let Some((shortcut, is_repeat)) = self.read(event) else {
+                let Some((shortcut, is_repeat)) = self.read(event, usable.clone()) else {
                     return true;
                 };
                 // Holding `+` must not double the balls thirty times a second.
@@ -77,17 +130,22 @@ impl Keyboard {
     }
 
     /// The shortcut that `event` presses, and whether its key was already down.
-    fn read(&mut self, event: &Event) -> Option<(Shortcut, bool)> {
+    fn read(
+        &mut self,
+        event: &Event,
+        mut usable: impl Iterator<Item = Binding>,
+    ) -> Option<(Shortcut, bool)> {
         match *event {
             Event::Key {
                 key,
                 pressed: true,
                 modifiers,
                 ..
-            } if !modifiers.command && !modifiers.alt => {
+            } => {
                 let is_repeat = self.held.replace(key) == Some(key);
-                let binding = BINDINGS.iter().find(|(_, keys, ..)| keys.contains(&key));
-                binding.map(|&(shortcut, ..)| (shortcut, is_repeat))
+                let binding = usable
+                    .find(|(_, chord, keys, ..)| chord.is_down(modifiers) && keys.contains(&key));
+                binding.map(|(shortcut, ..)| (shortcut, is_repeat))
             }
             Event::Key { .. } | Event::WindowFocused(_) => {
                 self.held = None;
@@ -99,7 +157,13 @@ impl Keyboard {
 }
 
 /// Shows the list of keys and gestures. Returns whether it stays open.
-pub fn help(ctx: &Context) -> bool {
+pub fn help(ctx: &Context, desktop: Desktop) -> bool {
+    let keys = Vec::from_iter(bindings(ctx).map(|(.., name, effect)| (name, effect)));
+    let gestures = Vec::from_iter(
+        GESTURES
+            .into_iter()
+            .chain(desktop.takes_drops.then_some(DROP)),
+    );
     let room = (ctx.content_rect().size() - vec2(80.0, 120.0)).max(Vec2::splat(1.0));
     let modal = Modal::new(Id::unique("help"))
         .frame(widgets::dialog_frame(ctx))
@@ -110,15 +174,14 @@ pub fn help(ctx: &Context) -> bool {
                 .auto_shrink([false, true])
                 .max_height(room.y)
                 .show(ui, |ui| {
-                    let keys = BINDINGS.map(|(_, _, name, effect)| (name, effect));
                     if room.x >= 2.0 * LIST_WIDTH {
                         ui.columns_const(|[left, right]| {
-                            list(left, "Keys", &keys, 52.0);
-                            list(right, "Pointer", &GESTURES, 96.0);
+                            list(left, "Keys", &keys);
+                            list(right, "Pointer", &gestures);
                         });
                     } else {
-                        list(ui, "Keys", &keys, 96.0);
-                        list(ui, "Pointer", &GESTURES, 96.0);
+                        list(ui, "Keys", &keys);
+                        list(ui, "Pointer", &gestures);
                     }
                 });
             widgets::close_button(ui)
@@ -126,12 +189,12 @@ pub fn help(ctx: &Context) -> bool {
     !(modal.inner || modal.should_close())
 }
 
-fn list(ui: &mut Ui, title: &str, rows: &[(&str, &str)], cap_width: f32) {
+fn list(ui: &mut Ui, title: &str, rows: &[(&str, &str)]) {
     ui.heading(title);
     ui.spacing_mut().item_spacing.y = 3.0;
     for &(gesture, effect) in rows {
         ui.horizontal(|ui| {
-            let (cap, _) = ui.allocate_exact_size(vec2(cap_width, 22.0), Sense::hover());
+            let (cap, _) = ui.allocate_exact_size(vec2(CAP_WIDTH, 22.0), Sense::hover());
             ui.painter().rect_filled(cap, theme::CORNER, theme::WELL);
             let name = RichText::new(gesture).monospace().color(theme::ACCENT);
             ui.place(cap, Label::new(name).extend());

@@ -9,6 +9,7 @@ mod header;
 mod keys;
 mod marks;
 mod pacing;
+mod question;
 mod seam;
 mod stage;
 #[cfg(test)]
@@ -20,12 +21,13 @@ mod workbench;
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
 
-pub use seam::{Action, Graphics, Input, Output, Stress};
+pub use seam::{Action, Browse, Desktop, Graphics, Input, Output, Stress};
 
 use crate::ball::Color;
 use crate::session::{Command, Overlays};
 use header::Header;
 use keys::{Keyboard, Shortcut};
+use question::Held;
 use stage::Stage;
 use waiting::Waiting;
 use workbench::Workbench;
@@ -44,6 +46,9 @@ pub struct Ui {
     workbench: Workbench,
     waiting: Waiting,
     keyboard: Keyboard,
+    held: Held,
+    /// From the window's loop, for the next frame.
+    requests: Vec<Action>,
     help_is_open: bool,
     /// A text field had the focus in the last frame. egui drops the focus as soon as Esc is
     /// pressed, and that press must not quit as well.
@@ -59,8 +64,13 @@ impl Ui {
         Self::default()
     }
 
+    /// Treats an action as if a control had asked for it in the next frame.
+    pub fn request(&mut self, action: Action) {
+        self.requests.push(action);
+    }
+
     pub fn show(&mut self, ui: &mut egui::Ui, input: &Input) -> Output {
-        let mut actions = Vec::new();
+        let mut actions = std::mem::take(&mut self.requests);
         self.waiting.update(ui, input.status);
         self.read_keys(ui, input, &mut actions);
         open_dropped_file(ui, &mut actions);
@@ -76,8 +86,9 @@ impl Ui {
         });
         self.workbench.pacing.show_dialogs(ui, input.report);
         if self.help_is_open {
-            self.help_is_open = keys::help(ui);
+            self.help_is_open = keys::help(ui, input.desktop);
         }
+        self.held.screen(ui, input, &mut actions);
 
         let overlays = self.workbench.overlays(input, self.stage.corners());
         if std::mem::replace(&mut self.overlays, overlays) != overlays {
@@ -108,7 +119,8 @@ impl Ui {
                 help: &mut self.help_is_open,
                 stage: &mut self.stage,
             };
-            self.header.show(ui, input, &self.waiting, fault, switches);
+            let asked = self.header.show(ui, input, &self.waiting, fault, switches);
+            actions.extend(asked.map(Action::from));
         });
         bar(Panel::bottom("footer"), FOOTER_HEIGHT).show(ui, |ui| {
             footer::show(ui, input, self.workbench.is_open, actions);
@@ -126,11 +138,13 @@ impl Ui {
     }
 
     fn read_keys(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
-        if self.was_typing {
-            return;
-        }
-        for shortcut in self.keyboard.take(ctx) {
+        for shortcut in self.keyboard.take(ctx, self.was_typing) {
             match shortcut {
+                Shortcut::Quit => actions.push(Action::Quit),
+                Shortcut::Escape => self.escape(ctx, input, actions),
+                _ if self.held.is_asking() => {}
+                Shortcut::Open => actions.push(Action::Browse(Browse::Open)),
+                Shortcut::Save => actions.push(workbench::save_as(input.status)),
                 Shortcut::Toggle => actions.push(Command::Toggle.into()),
                 Shortcut::Reset => actions.push(Command::Reset.into()),
                 Shortcut::Step => actions.push(Command::Step.into()),
@@ -142,14 +156,23 @@ impl Ui {
                 Shortcut::Fit => self.stage.fit(),
                 Shortcut::Workbench => self.workbench.is_open ^= true,
                 Shortcut::Help => self.help_is_open ^= true,
-                Shortcut::Escape if self.help_is_open => self.help_is_open = false,
-                Shortcut::Escape if self.workbench.lessons.stop_faults(actions) => {}
-                Shortcut::Escape if self.workbench.pacing.escape(input.report, actions) => {}
-                Shortcut::Escape if matches!(input.stress, Stress::Running { .. }) => {
-                    actions.push(Action::StopStress);
-                }
-                Shortcut::Escape => actions.push(Action::Quit),
             }
+        }
+    }
+
+    /// Closes or stops one thing, the innermost first, and quits only when there is none.
+    fn escape(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
+        match () {
+            () if self.held.is_asking() => self.held.cancel(),
+            () if self.help_is_open => self.help_is_open = false,
+            () if self.workbench.lessons.stop_faults(actions) => {}
+            () if self.workbench.pacing.escape(input.report, actions) => {}
+            () if matches!(input.stress, Stress::Running { .. }) => {
+                actions.push(Action::StopStress)
+            }
+            () if self.workbench.is_open => self.workbench.is_open = false,
+            () if input.desktop.is_full_screen => actions.push(Action::ToggleFullScreen),
+            () => self.held.quit_by_escape(ctx, input, actions),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::frame::Frame;
 use crate::pacing::{LoopReport, Mode};
 use crate::render::Camera;
-use crate::session::{Command, Status};
+use crate::session::{Command, Kept, Status};
 
 pub struct Input<'a> {
     pub frame: &'a Frame,
@@ -15,8 +15,18 @@ pub struct Input<'a> {
     pub blend: f32,
     pub graphics: Graphics<'a>,
     pub stress: &'a Stress,
+    pub kept: &'a Kept,
+    pub desktop: Desktop,
     /// Something that went wrong outside the session, shown until the loop drops it.
     pub error: Option<&'a str>,
+}
+
+/// How the window stands with the window system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Desktop {
+    pub is_full_screen: bool,
+    /// Whether a file that is dropped on the window arrives.
+    pub takes_drops: bool,
 }
 
 /// The adapter, and how it drew the last frame.
@@ -67,6 +77,8 @@ impl From<Command> for Action {
 pub enum Action {
     Session(Command),
     Quit,
+    /// Shows the system's file dialog. The loop answers with `Command::Open` or `Command::Save`.
+    Browse(Browse),
     ToggleFullScreen,
     SetPacing(Mode),
     NextPacing,
@@ -83,4 +95,10 @@ pub enum Action {
     Flicker(bool),
     /// The deliberate fault of running the loop on the interface's thread for this long.
     Freeze(Duration),
+}
+
+#[derive(Debug)]
+pub enum Browse {
+    Open,
+    Save { name: String },
 }

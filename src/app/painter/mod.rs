@@ -10,13 +10,14 @@ use crate::app::sim_thread::Snapshot;
 use crate::device::Gpu;
 use crate::pacing::{LoopReport, clock};
 use crate::render::{Draw, Renderer, Shot, Target, Viewport};
-use crate::ui::{self, Action, Graphics, Stress, Ui};
+use crate::session::Kept;
+use crate::ui::{self, Action, Desktop, Graphics, Stress, Ui};
 
 pub struct Painter {
     gpu: Gpu,
     pub adapter: String,
     world: Renderer,
-    ui: Ui,
+    pub ui: Ui,
     pub context: egui::Context,
     panels: egui_wgpu::Renderer,
 }
@@ -26,6 +27,8 @@ pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
     pub report: &'a LoopReport,
     pub stress: &'a Stress,
+    pub kept: &'a Kept,
+    pub desktop: Desktop,
     pub error: Option<&'a str>,
     pub blend: f32,
     /// The share of the balls to draw.
@@ -146,6 +149,8 @@ impl Painter {
                 quads_only: self.world.notice(),
             },
             stress: subject.stress,
+            kept: subject.kept,
+            desktop: subject.desktop,
             error: subject.error,
         };
         let mut output = ui::Output {

@@ -34,6 +34,8 @@ impl Easel {
             snapshot: &self.snapshot,
             report: &LoopReport::default(),
             stress: &Stress::Idle,
+            kept: &Kept::default(),
+            desktop: Desktop::default(),
             error: None,
             blend: 1.0,
             portion: 1.0,

@@ -3,6 +3,7 @@
 mod first_view;
 mod pacing;
 mod pointer;
+mod unsaved;
 mod workbench;
 
 use egui::accesskit::Role;
@@ -20,6 +21,7 @@ struct App {
     driver: Driver,
     report: LoopReport,
     stress: Stress,
+    desktop: Desktop,
     /// What was asked of the loop, as `Debug` writes it.
     requests: Vec<String>,
     /// Commands that a busy session has yet to see, or `None` if it keeps up.
@@ -35,6 +37,8 @@ impl App {
             blend: 1.0,
             graphics: Graphics::default(),
             stress: &self.stress,
+            kept: &self.driver.kept,
+            desktop: self.desktop,
             error: None,
         };
         for action in self.ui.show(ui, &input).actions {
@@ -56,12 +60,14 @@ impl Window {
             driver,
             report: LoopReport::default(),
             stress: Stress::Idle,
+            desktop: Desktop::default(),
             requests: Vec::new(),
             backlog: None,
         };
         let harness = Harness::builder()
             .with_size([800.0, 600.0])
             .with_step_dt(1.0 / 60.0)
+            .with_os(egui::os::OperatingSystem::Nix)
             .with_context_setup(theme::install)
             .build_ui_state(
                 |ui, app: &mut App| {
@@ -122,6 +128,12 @@ impl Window {
         self.settle();
         self.0.get_by_label(label).click();
         self.settle();
+    }
+
+    /// Answers a question after the time that it takes to read it.
+    fn answer(&mut self, label: &str) {
+        self.wait(0.6);
+        self.click(label);
     }
 
     fn press(&mut self, key: Key) {

@@ -45,7 +45,7 @@ fn a_scene_is_saved_opened_and_replaced_only_on_request() {
     window.run(5);
     window.click("Save");
     assert_eq!(std::fs::read(&path).unwrap(), saved);
-    window.click("Replace");
+    window.answer("Replace");
     window.click("Reset");
     window.click("Open");
     assert_eq!(window.status().scene.name, "r v");
@@ -261,10 +261,12 @@ fn flicker_warns_first_and_esc_stops_it() {
     let mut window = Window::at_tab("demo", "How it works");
     window.click("Fault: show half-drawn frames");
     assert!(window.shows("photosensitive"));
-    window.click("Cancel");
+    window.answer("Cancel");
     assert!(window.take_requests().is_empty());
     window.click("Fault: show half-drawn frames");
     window.click("Start flashing");
+    assert!(window.take_requests().is_empty(), "that was a double click");
+    window.answer("Start flashing");
     window.press(Key::Escape);
     assert_eq!(window.take_requests(), ["Flicker(true)", "Flicker(false)"]);
 }

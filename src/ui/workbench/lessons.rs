@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Button, Color32, Context, Id, Modal, Rect, Sense, TextStyle, Ui, pos2, vec2};
+use egui::{Align2, Color32, Context, Rect, Sense, TextStyle, Ui, pos2, vec2};
 
 use crate::pacing::{Activity, Span};
 use crate::simulation::Physics;
+use crate::ui::question::{Question, Wording};
 use crate::ui::{Action, Input, theme, widgets};
 
 const FREEZE: Duration = Duration::from_secs(3);
@@ -23,17 +24,11 @@ const ACTIVITIES: [(Activity, usize, Color32, &str); 4] = [
     (Activity::Present, 1, Color32::from_gray(125), "present"),
 ];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Flicker {
-    #[default]
-    Off,
-    Warning,
-    On,
-}
-
 #[derive(Default)]
 pub struct LessonsTab {
-    flicker: Flicker,
+    flickers: bool,
+    /// Comes before the flicker.
+    warning: Option<Question>,
     pub half_moved: bool,
     /// When the freeze ends, on egui's clock.
     thaw_at: f64,
@@ -85,7 +80,7 @@ impl LessonsTab {
         if ctx.time() < self.thaw_at {
             ctx.request_repaint_after_secs((self.thaw_at - ctx.time()) as f32);
             Some("Deliberate fault: the loop is on the UI thread, so nothing is drawn or answered.")
-        } else if self.flicker == Flicker::On {
+        } else if self.flickers {
             Some("Deliberate fault: frames are shown half drawn. Esc stops it.")
         } else {
             self.half_moved
@@ -99,43 +94,33 @@ impl LessonsTab {
     }
 
     fn stop_flicker(&mut self, actions: &mut Vec<Action>) -> bool {
-        if self.flicker == Flicker::On {
+        if self.flickers {
             actions.push(Action::Flicker(false));
         }
-        std::mem::take(&mut self.flicker) != Flicker::Off
+        std::mem::take(&mut self.flickers) | self.warning.take().is_some()
     }
 
     fn show_flicker(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let mut is_on = self.flicker == Flicker::On;
+        let mut is_on = self.flickers;
         let switch = widgets::checkbox(ui, &mut is_on, "Fault: show half-drawn frames");
         if switch.changed() && !self.stop_flicker(actions) {
-            self.flicker = Flicker::Warning;
+            self.warning = Some(Question::new(ui, flashing_warning()));
         }
-        if self.flicker != Flicker::Warning {
-            return;
-        }
-        let warning = Modal::new(Id::unique("flashing"))
-            .frame(widgets::dialog_frame(ui))
-            .show(ui, ask_about_flashing);
-        if warning.inner == Some(true) {
-            self.flicker = Flicker::On;
-            actions.push(Action::Flicker(true));
-        } else if warning.inner.is_some() || warning.should_close() {
-            self.flicker = Flicker::Off;
+        if let Some(goes_ahead) = self.warning.as_ref().and_then(|warning| warning.show(ui)) {
+            (self.flickers, self.warning) = (goes_ahead, None);
+            actions.extend(goes_ahead.then_some(Action::Flicker(true)));
         }
     }
 }
 
-fn ask_about_flashing(ui: &mut Ui) -> Option<bool> {
-    ui.set_width(300.0);
-    ui.heading("The picture will flash");
-    ui.label(
-        "Half-drawn frames flicker quickly, which can trigger seizures in people with \
-         photosensitive epilepsy. Esc stops it.",
-    );
-    ui.add_space(8.0);
-    let buttons = ["Cancel", "Start flashing"].map(|name| (true, Button::new(name)));
-    widgets::button_row(ui, buttons.into_iter()).map(|index| index == 1)
+fn flashing_warning() -> Wording {
+    Wording {
+        title: "The picture will flash",
+        text: "Half-drawn frames flicker quickly, which can trigger seizures in people with \
+               photosensitive epilepsy. Esc stops it."
+            .to_owned(),
+        verb: "Start flashing",
+    }
 }
 
 fn show_timeline(ui: &mut Ui, spans: &[Span]) {

@@ -1,5 +1,6 @@
 //! The side panel and its tabs.
 
+mod files;
 mod inspect;
 mod lessons;
 mod physics;
@@ -12,6 +13,7 @@ use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 use super::pacing::PacingTab;
 use super::{Action, Input, Stress, theme, widgets};
 use crate::session::Overlays;
+pub use files::save_as;
 use inspect::InspectTab;
 use lessons::LessonsTab;
 use physics::PhysicsTab;

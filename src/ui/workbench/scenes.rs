@@ -1,16 +1,14 @@
-//! The scene picker, and opening and saving files.
-
-use std::path::PathBuf;
+//! The Scenes tab: files, and the picker of built-in scenes.
 
 use egui::text::LayoutJob;
-use egui::{Button, Color32, Key, TextEdit, TextFormat, TextStyle, Ui, Vec2, vec2};
+use egui::{Button, Color32, TextFormat, TextStyle, Ui, Vec2, vec2};
 
+use super::files::Files;
 use crate::pacing::Mode;
 use crate::scene::{Overrides, Scene, built_ins};
 use crate::session::Command;
 use crate::ui::{Action, Input, theme, widgets};
 
-const FILE_BUTTONS_WIDTH: f32 = 120.0;
 /// The first row of a scene's card, and the button in it.
 const NAME_HEIGHT: f32 = 23.0;
 const RUN_SIZE: Vec2 = vec2(104.0, 20.0);
@@ -28,9 +26,7 @@ pub struct ScenesTab {
     entries: Vec<Entry>,
     /// The mode from before a classic was run under its own, and that one.
     borrowed_pacing: Option<(Mode, Mode)>,
-    path: String,
-    /// An existing file that the next Save may replace.
-    to_replace: Option<PathBuf>,
+    files: Files,
 }
 
 impl ScenesTab {
@@ -38,7 +34,7 @@ impl ScenesTab {
         if self.entries.is_empty() {
             self.entries = entries();
         }
-        self.show_file(ui, input, actions);
+        self.files.show(ui, input, actions);
         let mut picked = None;
         for group in self.entries.chunk_by(|a, b| a.group == b.group) {
             widgets::section(ui, group[0].group);
@@ -65,48 +61,6 @@ impl ScenesTab {
         if original.is_some() {
             self.borrowed_pacing = Some((own, wanted));
             actions.push(Command::Start.into());
-        }
-    }
-
-    fn show_file(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        widgets::captioned_section(ui, "File", "or drop one on the window");
-        ui.horizontal(|ui| self.show_file_row(ui, input, actions));
-        if self.to_replace.is_some() {
-            widgets::caution(ui, "That file exists. Replace it, or type another name.");
-        }
-    }
-
-    fn show_file_row(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let suggested = format!("{}-{}.toml", input.status.scene.name, input.status.tick);
-        let field = TextEdit::singleline(&mut self.path)
-            .hint_text(&suggested)
-            .margin(vec2(8.0, 5.0));
-        let size = vec2(ui.available_width() - FILE_BUTTONS_WIDTH, 26.0);
-        let field = ui
-            .add_sized(size.max(Vec2::ZERO), field)
-            .accessible_name("Scene file");
-        let typed = self.path.trim();
-        let mut path = PathBuf::from(if typed.is_empty() { &suggested } else { typed });
-        if path.extension().is_none() {
-            path.set_extension("toml");
-        }
-
-        self.to_replace.take_if(|asked| *asked != path);
-        let is_confirming = self.to_replace.is_some();
-        let save = Button::new(if is_confirming { "Replace" } else { "Save" });
-        let buttons = [(!typed.is_empty(), Button::new("Open")), (true, save)];
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        match widgets::button_row(ui, buttons.into_iter()) {
-            Some(1) if path.exists() && !is_confirming => self.to_replace = Some(path),
-            Some(1) => {
-                self.to_replace = None;
-                actions.push(Command::Save(path).into());
-            }
-            clicked if clicked.is_some() || (entered && !typed.is_empty()) => {
-                actions.push(Command::Open(path.to_string_lossy().into_owned()).into());
-            }
-            _ => {}
         }
     }
 }
