@@ -162,12 +162,20 @@ impl Display {
         unsaved.map(|file| file.metadata().unwrap().len()).sum()
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("WAYLAND_SOCKET");
+        // These would lead to the user's own drafts, folders and dialogs.
+        for name in [
+            "XDG_STATE_HOME",
+            "XDG_CONFIG_HOME",
+            "DBUS_SESSION_BUS_ADDRESS",
+        ] {
+            command.env_remove(name);
+        }
         command.envs(["HOME", "XDG_RUNTIME_DIR"].map(|name| (name, self.dir.path())));
         command.envs(self.variables.clone()).current_dir(&self.dir);
         command
@@ -208,6 +216,7 @@ impl Display {
         }
         let dir = TempDir::new().unwrap();
         let file = |name| File::create(dir.path().join(name)).unwrap();
+        command.stdin(Stdio::null());
         command.stdout(file("stdout")).stderr(file("stderr"));
         Ballpit {
             process: Process::start(&mut command),
@@ -268,6 +277,16 @@ pub struct Exit {
 }
 
 impl Ballpit {
+    /// Lets it write no more than this many bytes to any file from now on.
+    pub fn limit_files(&self, bytes: usize) {
+        let limit = [
+            format!("--pid={}", self.process.0.id()),
+            format!("--fsize={bytes}:"),
+        ];
+        let status = Command::new("prlimit").args(limit).status();
+        assert!(status.expect("install util-linux").success());
+    }
+
     pub fn signal(&self, name: &str) {
         self.process.signal(name);
     }

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::display::{Display, wait_for};
-use crate::window::{RED, column, see_demo, see_motion};
+use crate::window::{FAILURE, RED, column, see_demo, see_motion};
 
 fn numbers(display: &Display, name: &str) -> Vec<f64> {
     let cells = column(&display.path("log.csv"), name).into_iter();
@@ -150,8 +150,7 @@ fn mashed_keys_and_clicks_leave_a_working_window() {
             mashed.join(" ")
         ));
     }
-    // Esc closes whatever was left open, and then the window.
-    display.xdotool("key --delay 100 Escape Escape Escape Escape Escape");
+    display.xdotool("key ctrl+q");
     ballpit.succeeds();
 }
 
@@ -175,12 +174,36 @@ fn a_display_that_goes_away_ends_the_program() {
 }
 
 #[test]
-fn a_compositor_that_goes_away_ends_the_program() {
-    let sway = Display::sway(60);
-    let ballpit = sway.start("--start");
-    wait_for_window(&sway);
-    sway.unplug();
-    ballpit.fails(1, &["the connection to the display was lost"]);
+fn the_log_holds_every_frame_until_the_display_goes_away() {
+    for open in [Display::xvfb, || Display::sway(60)] {
+        let display = open();
+        let ballpit = display.start("--start --frame-log log.csv");
+        let written = wait_for("frames", || {
+            Some(display.bytes_written()).filter(|&n| n > 0)
+        });
+        display.unplug();
+        ballpit.fails(1, &["connection"]);
+        let log = std::fs::read(display.path("log.csv")).unwrap();
+        // The log is written in blocks, and the row that overflowed the last was still in memory.
+        assert!(log.len() as u64 > written && log.ends_with(b"\n"));
+        assert!(numbers(&display, "TimeInSeconds").is_sorted());
+        assert_eq!(display.bytes_written(), 0, "a temporary file is left");
+    }
+}
+
+#[test]
+fn a_watched_file_that_becomes_a_pipe_is_reported_and_the_window_still_closes() {
+    let display = Display::xvfb();
+    let demo = crate::program::output(&["scenes", "demo"]);
+    std::fs::write(display.path("mine.toml"), demo).unwrap();
+    let ballpit = display.start("mine.toml --start");
+    see_motion(&display);
+    display.ask("mkfifo", "pipe").unwrap();
+    std::fs::rename(display.path("pipe"), display.path("mine.toml")).unwrap();
+    wait_for("the notice", || display.find(FAILURE));
+    see_motion(&display);
+    ballpit.signal("TERM");
+    ballpit.succeeds();
 }
 
 #[test]

@@ -7,14 +7,20 @@ mod commands;
 mod compare;
 mod crowds;
 #[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]
 mod faults;
 mod gpu_physics;
 mod input;
+#[cfg(target_os = "linux")]
+mod limits;
 mod physics;
 mod program;
 mod render;
 mod stress;
+#[cfg(target_os = "linux")]
+mod unsaved;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,6 +3,10 @@
 use crate::display::{Display, wait_for};
 
 pub const RED: [u8; 3] = [255, 0, 0];
+/// Of a failure's text in the header.
+pub const FAILURE: [u8; 3] = [0xff, 0x85, 0x7f];
+/// Behind the workbench's tabs.
+pub const WORKBENCH: [u8; 3] = [0x17, 0x1a, 0x21];
 const BLUE: [u8; 3] = [0, 0, 255];
 const GREEN: [u8; 3] = [0, 255, 0];
 /// The corner of the world in an 800×600 window.
@@ -183,12 +187,18 @@ fn between_slow_ticks_the_balls_glide() {
 }
 
 #[test]
-fn f11_fills_the_screen_and_closing_the_window_ends_well() {
+fn f11_fills_the_screen_esc_leaves_it_and_closing_the_window_ends_well() {
     let display = Display::openbox();
     let ballpit = display.start("--start");
     let window = display.focus("demo");
-    for size in ["1024x768", "800x600"] {
-        display.xdotool("key F11");
+    let [full, windowed] = ["1024x768", "800x600"];
+    for (key, size) in [
+        ("F11", full),
+        ("F11", windowed),
+        ("F11", full),
+        ("Escape", windowed),
+    ] {
+        display.xdotool(&format!("key {key}"));
         let geometry = || display.ask("xdotool", &format!("getwindowgeometry {window}"));
         wait_for(size, || geometry().filter(|text| text.contains(size)));
         see_motion(&display);
