@@ -24,8 +24,8 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
-  build:
-    name: Build on ${{ matrix.os }}
+  other-systems:
+    name: Lint and test on ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:
@@ -34,7 +34,12 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy
       - uses: Swatinem/rust-cache@v2
-      - run: cargo build --locked
-      - run: cargo run --locked -- bench gas --ticks 10 --no-draw
+      - run: cargo clippy --locked --all-targets -- --deny warnings
+      # The GPU solver's tests are among these. They run on WARP under Windows and on Metal under macOS.
+      - run: cargo test --locked --lib solver
+      - run: cargo test --locked --lib shaders
+        if: ${{ !cancelled() }}
+      - run: cargo run --locked -- bench gas --ticks 10 --size 320x240
+        if: ${{ !cancelled() }}
