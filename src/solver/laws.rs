@@ -160,7 +160,7 @@ impl RestLaw {
     #[inline(always)]
     pub fn speed(&self, [a, b]: [u32; 2], normal_y: f32, radius: f32) -> f32 {
         let closing = self.pressing * (support(b) - support(a)) * normal_y;
-        let yields = self.restitution == 0.0 || a & b & LOADED != 0;
+        let yields = (self.restitution == 0.0) | (a & b & LOADED != 0);
         (self.still + closing.max(0.0)).max(self.sinking * radius * f32::from(yields))
     }
 
@@ -171,7 +171,7 @@ impl RestLaw {
         if self.restitution < 1.0 {
             // Where nothing rebounds, a contact that stops a pair as it meets leaves no overlap.
             let caught = self.catching * radius;
-            approach <= rest_speed.max(caught) || tags[0] & tags[1] & LOADED != 0
+            (approach <= rest_speed.max(caught)) | (tags[0] & tags[1] & LOADED != 0)
         } else {
             // A pair that is parting may be driven together again, and must then bounce.
             approach.abs() <= rest_speed

@@ -7,11 +7,11 @@ use crate::solver::laws::{arbitrary_normal, shares, tilted};
 use crate::solver::tuning::{PARTING_SHARE, PARTING_SPEED, SLOP};
 
 /// Moves the pairs that are sunken a little apart, and leaves their velocities alone. `shifts` is
-/// working memory with a place for each ball.
+/// working memory with a place for each ball. Returns the longest move, in radii.
 ///
 /// A ball's pushes are summed before its speed is limited. Deeper overlaps then push harder, and a
 /// squeezed crowd spreads from its densest part.
-pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &Step) {
+pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &Step) -> f32 {
     let balls = || pairs.as_flattened().iter().map(|&ball| ball as usize);
     balls().for_each(|ball| shifts[ball] = [0.0; 2]);
     for pair in pairs {
@@ -22,13 +22,17 @@ pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &S
             shifts[ball] = [shifts[ball][0] + x * share, shifts[ball][1] + y * share];
         }
     }
+    let mut longest = 0f32;
     for ball in balls() {
         let ([x, y], radius) = (std::mem::take(&mut shifts[ball]), run.radius[ball]);
         let most = PARTING_SPEED * radius * step.duration;
-        let scale = most / most.max((x * x + y * y).sqrt());
+        let length = (x * x + y * y).sqrt();
+        let scale = most / most.max(length);
+        longest = longest.max(length * scale / radius);
         run.x[ball] = confine(run.x[ball] + x * scale, radius, step.world[0]);
         run.y[ball] = confine(run.y[ball] + y * scale, radius, step.world[1]);
     }
+    longest
 }
 
 /// How far the second ball should move from the first in this step.

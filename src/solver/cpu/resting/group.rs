@@ -48,14 +48,7 @@ impl Group {
         self.region = Region::default();
         self.batches.clear();
         self.walls.clear();
-    }
-
-    /// Notes a near pair that is left to the impacts.
-    #[inline(always)]
-    pub fn expect_impact(&mut self, gap: f32, approach: f32) {
-        if approach > 0.0 {
-            self.next_impact = self.next_impact.min(gap / approach);
-        }
+        self.sunken.clear();
     }
 
     /// Visits the contacts that bear an impulse, with indices into all the balls.

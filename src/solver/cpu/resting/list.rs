@@ -3,15 +3,16 @@
 use super::batch::{self, Batch, Load};
 use super::group::{Group, Partner};
 use super::memory::Memory;
+use super::near::NearPairs;
 use super::wall::WallContact;
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Balls, Paths};
 use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
-use crate::solver::cpu::lanes::vectorised;
+use crate::solver::cpu::lanes::{LANES, set_lanes, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::laws::shares;
-use crate::solver::tuning::{MOST_SLIDE, SKIN};
+use crate::solver::tuning::SKIN;
 
 const COLORS: usize = u32::BITS as usize;
 
@@ -76,16 +77,23 @@ impl Lister<'_> {
         scratch.colors.resize(paths.len(), 0);
         scratch.contacts.clear();
         let mut counts = [0; COLORS + 1];
-        for pair in scratch.finds.pairs.drain(..) {
-            let [a, b] = pair.map(|index| index as usize);
-            if self.rests(group, paths, [a, b]) {
+        vectorised!(_ => for pairs in scratch.finds.pairs.chunks(LANES) {
+            let tags = &self.balls.tag[paths.first..];
+            let near = NearPairs::judge(pairs, paths.local(), tags, self.step);
+            group.next_impact = group.next_impact.min(near.next_impact);
+            for lane in set_lanes(near.sunken) {
+                group.sunken.push(pairs[lane].map(|index| paths.first as u32 + index));
+            }
+            for lane in set_lanes(near.resting) {
+                let [a, b] = pairs[lane].map(|index| index as usize);
                 let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
                 scratch.colors[a] |= 1u32.unbounded_shl(color);
                 scratch.colors[b] |= 1u32.unbounded_shl(color);
                 counts[color as usize] += 1;
-                scratch.contacts.push((pair, color));
+                scratch.contacts.push((pairs[lane], color));
             }
-        }
+        });
+        scratch.finds.pairs.clear();
 
         // Batches go colour by colour, so that one need not wait for the last one's results.
         // A ball with every colour gets a batch for each further contact.
@@ -112,30 +120,6 @@ impl Lister<'_> {
         }
     }
 
-    /// Whether a near pair is a resting contact. Notes in `group` if it is sunken, and when it will
-    /// meet if it is left to the impacts.
-    #[inline(always)]
-    fn rests(&self, group: &mut Group, paths: Paths, pair: [usize; 2]) -> bool {
-        let (step, [a, b]) = (self.step, pair.map(|index| paths.one(index)));
-        let pair = pair.map(|index| paths.first + index);
-        let (x, y, vx, vy) = (b.x - a.x, b.y - a.y, b.vx - a.vx, b.vy - a.vy);
-        let (apart, distance) = ((x * x + y * y).sqrt(), a.radius + b.radius);
-        let gap = apart - distance;
-        if -gap > step.springs.tolerated * distance {
-            group.sunken.push(pair.map(|index| index as u32));
-        }
-        let scale = 1.0 / apart.max(f32::MIN_POSITIVE);
-        let approach = -(x * vx + y * vy) * scale;
-        let tags = pair.map(|index| self.balls.tag[index]);
-        let slide_limit = MOST_SLIDE * distance / step.duration;
-        let keeps_normal = gap < 0.0 || vx * vx + vy * vy < slide_limit * slide_limit;
-        let is_slow = (step.rest).rests(tags, approach, y * scale, a.radius.min(b.radius));
-        if !(is_slow && keeps_normal) {
-            group.expect_impact(gap, approach);
-        }
-        is_slow && keeps_normal
-    }
-
     fn list_walls(&self, group: &mut Group, paths: Paths) {
         let step = self.step;
         for ball in 0..paths.len() {
@@ -159,8 +143,8 @@ impl Lister<'_> {
                         self.memory.load(self.balls, index, Partner::Wall(wall));
                     contact.impulse = impulse;
                     group.walls.push(contact);
-                } else {
-                    group.expect_impact(contact.gap, contact.approach);
+                } else if contact.approach > 0.0 {
+                    group.next_impact = group.next_impact.min(contact.gap / contact.approach);
                 }
             }
         }

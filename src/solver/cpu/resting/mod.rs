@@ -8,6 +8,7 @@ mod batch;
 mod group;
 mod list;
 mod memory;
+mod near;
 mod pass;
 mod wall;
 
@@ -45,8 +46,10 @@ pub struct Resting {
     added: Vec<Added>,
     /// The velocity part of `added` one substep ago. Between steps, working memory for parting.
     earlier: Vec<[f32; 2]>,
-    /// Every group's sunken pairs, while they are parted.
+    /// Every group's sunken pairs.
     sunken: Vec<[u32; 2]>,
+    /// The furthest that parting moved a ball after the strips' drift was taken, in radii.
+    parted: f32,
     /// Where each ball was when the contacts were listed.
     anchors: Vec<[f32; 2]>,
     /// How much longer the list may be used, as far as impacts go. Zero once it is void.
@@ -61,7 +64,8 @@ pub struct Resting {
 impl Resting {
     /// Whether the list still holds every pair that can touch in the coming step.
     pub fn still_holds(&self, step: &Step) -> bool {
-        self.expects_no_impact(step) && self.strips.iter().all(|strip| strip.drift <= SKIN)
+        let is_near = |strip: &Group| strip.drift + self.parted <= SKIN;
+        self.expects_no_impact(step) && self.strips.iter().all(is_near)
     }
 
     /// Whether the near pairs that are not listed stay apart through the coming step.
@@ -109,6 +113,9 @@ impl Resting {
         }
         self.scratch
             .with(|scratch| lister.list_outliers(&mut self.outliers, scratch));
+        self.sunken.clear();
+        let groups = self.strips.iter().chain(&self.seams);
+        (self.sunken).extend(groups.chain([&self.outliers]).flat_map(|group| &group.sunken));
         self.anchors.clear();
         let positions = balls.x.iter().zip(&balls.y);
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
@@ -168,14 +175,7 @@ impl Resting {
     /// Moves apart the pairs that were sunken when listed. That keeps them inside the walls, so it
     /// must wait until impacts have seen who crossed one.
     pub fn part_sunken(&mut self, balls: &mut Balls, step: &Step) {
-        let groups = self.strips.iter_mut().chain(&mut self.seams);
-        let groups = groups.chain([&mut self.outliers]);
-        groups.for_each(|group| self.sunken.append(&mut group.sunken));
-        if !self.sunken.is_empty() {
-            part(&mut balls.all(), &self.sunken, &mut self.earlier, step);
-            self.sunken.clear();
-            self.time_to_impact = 0.0;
-        }
+        self.parted = part(&mut balls.all(), &self.sunken, &mut self.earlier, step);
     }
 
     /// Adds what the ball with this index leans on.

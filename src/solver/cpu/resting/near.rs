@@ -1,0 +1,61 @@
+//! Which of sixteen near pairs rest, which are sunken, and when the others meet.
+
+use std::array::from_fn;
+
+use crate::solver::cpu::balls::{Path, Paths};
+use crate::solver::cpu::lanes::{LANES, first_lanes};
+use crate::solver::cpu::plan::Step;
+use crate::solver::tuning::MOST_SLIDE;
+
+pub struct NearPairs {
+    /// A bit for each pair that is a resting contact.
+    pub resting: u32,
+    /// A bit for each that overlaps by more than is tolerated.
+    pub sunken: u32,
+    /// The least time until one that is left to the impacts meets.
+    pub next_impact: f32,
+}
+
+impl NearPairs {
+    /// The pairs are gathered first and then judged without a branch, which the compiler turns into
+    /// vector instructions. So the law of rest needs no second copy for lanes.
+    #[inline(always)]
+    pub fn judge(pairs: &[[u32; 2]], paths: Paths, all_tags: &[u32], step: &Step) -> Self {
+        let mut sides = [Path::ZEROS; 2];
+        let mut tags = [[0; LANES]; 2];
+        for (lane, pair) in (0..LANES).zip(pairs) {
+            for side in 0..2 {
+                sides[side].set(lane, paths.one(pair[side] as usize));
+                tags[side][lane] = all_tags[pair[side] as usize];
+            }
+        }
+
+        let [a, b] = &sides;
+        let (mut resting, mut sunken) = (0, 0);
+        let mut times = [0; LANES];
+        let slide = MOST_SLIDE / step.duration;
+        for lane in 0..LANES {
+            let (x, y) = (b.x[lane] - a.x[lane], b.y[lane] - a.y[lane]);
+            let (vx, vy) = (b.vx[lane] - a.vx[lane], b.vy[lane] - a.vy[lane]);
+            let radii = [a.radius[lane], b.radius[lane]];
+            let (apart, distance) = ((x * x + y * y).sqrt(), radii[0] + radii[1]);
+            let (gap, scale) = (apart - distance, 1.0 / apart.max(f32::MIN_POSITIVE));
+            let approach = -(x * vx + y * vy) * scale;
+            let keeps_normal = (gap < 0.0) | (vx * vx + vy * vy < (slide * distance).powi(2));
+            let tags = from_fn(|side| tags[side][lane]);
+            let is_slow = (step.rest).rests(tags, approach, y * scale, radii[0].min(radii[1]));
+            let rests = is_slow & keeps_normal;
+            resting |= u32::from(rests) << lane;
+            sunken |= u32::from(-gap > step.springs.tolerated * distance) << lane;
+            let meets = !rests & (approach > 0.0);
+            let time = if meets { gap / approach } else { f32::INFINITY };
+            // The bits of positive numbers order as they do, and a minimum of integers vectorises.
+            times[lane] = time.max(0.0).to_bits();
+        }
+        Self {
+            resting: resting & first_lanes(pairs.len()),
+            sunken,
+            next_impact: f32::from_bits(times.into_iter().fold(u32::MAX, u32::min)),
+        }
+    }
+}
