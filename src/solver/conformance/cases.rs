@@ -23,9 +23,7 @@ fn elastic_crowd(on: On) {
 fn far_and_slow(on: On) {
     let mut solver = start(on, &written(include_str!("cases/far-and-slow.toml")));
     let (before, after) = (solver.after(0), solver.after(2000));
-    // No warning excuses the first ball, which is near the corner.
-    let judged = if warns(&*solver, TOO_LARGE) { 1 } else { 3 };
-    for (before, after) in before.iter().zip(&after).take(judged) {
+    for (before, after) in before.iter().zip(&after) {
         assert_near(after.position[0] - before.position[0], 6.0, 0.02);
     }
 }

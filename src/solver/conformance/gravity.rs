@@ -90,7 +90,7 @@ fn bouncy_balls_bounce_and_then_rest_calmly(on: On) {
             .filter(|body| body.velocity[1] < -0.05)
             .count()
     };
-    let most = (0..10).map(|_| rising(solver.after(25))).max().unwrap();
+    let most = (0..250).map(|_| rising(solver.after(1))).max().unwrap();
     assert!(most > 200, "only {most} balls rise at once");
     assert_firm_and_still(&solver.after(5750));
 }

@@ -3,7 +3,6 @@
 use super::measures::*;
 use super::setups::*;
 use crate::ball::Body;
-use crate::scene::Scene;
 use crate::solver::Laws;
 
 /// Of the light balls, in px.
@@ -215,30 +214,6 @@ fn a_pile_of_mixed_sizes_bears_a_large_ball(on: On) {
     assert_below(worst_strain(&after), 0.05);
 }
 
-/// The top of 316 rows falls about 150 px, which takes 165 ticks, and the pile then sways.
-#[track_caller]
-fn assert_lands_firmly(on: On, scene: &Scene) {
-    let mut solver = start(on, scene);
-    for tick in (5..=600).step_by(5) {
-        let overlap = worst_overlap(&solver.after(5));
-        assert!(overlap <= 0.1, "at tick {tick} the overlap is {overlap}");
-        assert_eq!(solver.warning(), None, "at tick {tick}");
-    }
-}
-
-/// Ten columns of `pile` at the depth that it has with 100,000 balls, and so with the same load.
-fn a_deep_narrow_pile_lands_firmly(on: On) {
-    let scene = written(&format!(
-        "world = [23.1, 698.5]\ngravity = {WEIGHT}\nrestitution = 0\n\
-         [[crowd]]\ncount = 3160\nradius = 1\nlayout = 'pile'"
-    ));
-    assert_lands_firmly(on, &scene);
-}
-
-fn a_pile_of_a_hundred_thousand_lands_firmly(on: On) {
-    assert_lands_firmly(on, &standard("pile", 100_000));
-}
-
 on_both_solvers!(
     a_heavy_ball_on_a_stack_gains_no_energy,
     a_heavy_ball_in_a_wedge_gains_no_energy,
@@ -254,7 +229,4 @@ on_both_solvers!(
     a_still_heavier_ball_is_held_or_warned_of,
     a_load_too_heavy_to_hold_gives_a_warning_before_it_lands,
     a_pile_of_mixed_sizes_bears_a_large_ball,
-    a_deep_narrow_pile_lands_firmly,
-    #[ignore = "takes many minutes without a graphics card"]
-    a_pile_of_a_hundred_thousand_lands_firmly,
 );

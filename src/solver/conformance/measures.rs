@@ -7,8 +7,6 @@ use crate::solver::Solver;
 pub const TOO_HEAVY: &str = "more than the solver holds";
 /// Part of every solver's warning that the balls do not fit in the world.
 pub const TOO_SMALL: &str = "too small";
-/// Part of every solver's warning that a ball is too slow to move so far from the corner.
-pub const TOO_LARGE: &str = "too large";
 
 /// Total energy may exceed its start by this share, which allows for rounding to `f32`.
 pub const MOST_ENERGY_GAINED: f64 = 1e-3;

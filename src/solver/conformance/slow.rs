@@ -72,17 +72,15 @@ fn slow_balls_in_free_fall_rebound_from_each_other(on: On) {
 }
 
 /// Each ball moves less than half the spacing of `f32` positions in a tick.
-fn a_slow_drift_far_from_the_corner_is_kept_or_warned_of(on: On) {
+fn a_slow_drift_far_from_the_corner_is_kept(on: On) {
     for (place, velocity) in [(9000.0, [0.0, 3e-4]), (900_000.0, [-0.02, 0.02])] {
         let start = ball([place; 2], velocity, 10.0);
         let mut solver = Setup::new([start], [1.1 * place; 2]).start(on, ELASTIC);
         let end = solver.after(300)[0];
-        if !warns(&*solver, TOO_LARGE) {
-            // What is read back is rounded to the spacing of positions, which is at most this.
-            let spacing = place * f64::from(f32::EPSILON);
-            for (position, velocity) in end.position.into_iter().zip(velocity) {
-                assert_within(position - place, 300.0 * velocity, spacing);
-            }
+        // What is read back is rounded to the spacing of positions, which is at most this.
+        let spacing = place * f64::from(f32::EPSILON);
+        for (position, velocity) in end.position.into_iter().zip(velocity) {
+            assert_within(position - place, 300.0 * velocity, spacing);
         }
     }
 }
@@ -91,5 +89,5 @@ on_both_solvers!(
     a_slow_ball_rebounds_from_a_side_wall,
     slow_balls_side_by_side_rebound_from_each_other,
     slow_balls_in_free_fall_rebound_from_each_other,
-    a_slow_drift_far_from_the_corner_is_kept_or_warned_of,
+    a_slow_drift_far_from_the_corner_is_kept,
 );

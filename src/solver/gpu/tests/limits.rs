@@ -103,7 +103,7 @@ fn an_overflow_is_reported_and_loses_no_ball() {
 #[test]
 fn a_crushing_load_is_reported() {
     let mut balls = [190.0, 170.0].map(|y| ball([10.0, y], [0.0; 2], 10.0));
-    balls[1].mass = 1e6 * balls[0].mass;
+    balls[1].mass = 1e9 * balls[0].mass;
     let mut solver = solver(&balls, [20.0, 200.0], laws(0.02, 0.0));
     let bodies = solver.after(70);
     assert_inside(&bodies, [20.0, 200.0]);

@@ -2,6 +2,7 @@
 //! `solver::conformance`.
 
 mod control;
+mod landing;
 mod limits;
 mod shaders;
 mod shared;
