@@ -36,6 +36,7 @@ use crate::error::InputError;
 use crate::frame::Style;
 use crate::pacing::Mode;
 use crate::solver::Laws;
+use crate::solver::classic::ClassicRules;
 
 /// For balls whose file names no colour. Each reads on both dark and white backgrounds.
 pub const PALETTE: [Color; 6] = [
@@ -130,39 +131,6 @@ impl Rules {
         Err(InputError::new(format!(
             "{count} balls are too many: {rules} at most {limit}"
         )))
-    }
-}
-
-/// The choices that only classic rules have.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ClassicRules {
-    pub walls: Walls,
-    /// Restitution acts at the floor alone, as in the lab's gravity exercise.
-    pub floor_only: bool,
-    /// A velocity component below this becomes zero.
-    pub stop_speed: f64,
-}
-
-/// What classic rules do with a ball that has crossed a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Walls {
-    #[default]
-    Clamp,
-    Mirror,
-    Reverse,
-    None,
-}
-
-impl Walls {
-    pub const ALL: [Self; 4] = [Self::Clamp, Self::Mirror, Self::Reverse, Self::None];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Clamp => "clamp",
-            Self::Mirror => "mirror",
-            Self::Reverse => "reverse",
-            Self::None => "none",
-        }
     }
 }
 

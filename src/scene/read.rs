@@ -7,13 +7,14 @@ use super::fields::{Keys, Result, Source, Table, Value};
 use super::limits::*;
 use super::split::split;
 use super::{
-    ClassicRules, ColorCycle, Crowd, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout, Listed, PALETTE,
-    Rules, Scene, Text, VERSION, Walls,
+    ColorCycle, Crowd, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout, Listed, PALETTE, Rules, Scene,
+    Text, VERSION,
 };
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Grid, Stroke, Style};
 use crate::pacing::Mode;
 use crate::solver::Laws;
+use crate::solver::classic::{ClassicRules, Walls};
 
 #[rustfmt::skip]
 pub const SCENE_KEYS: Keys = &[

@@ -6,6 +6,7 @@
 //! and is stuck. All arithmetic is `f64`, in the originals' order.
 
 mod motion;
+mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -13,8 +14,8 @@ use anyhow::Result;
 
 use crate::ball::Body;
 use crate::frame::{Motion, Motions};
-use crate::scene::{ClassicRules, Walls};
 use crate::solver::{Hit, Laws, Solver};
+pub use rules::{ClassicRules, Walls};
 
 /// Contacts remembered from tick to tick, to tell which pairs are stuck. Balls heaped on one
 /// point have millions; all of them still swap.

@@ -6,8 +6,8 @@
 //! would undo is a landing, and a ball that has landed rolls to a halt.
 
 use super::Arena;
+use super::Walls;
 use crate::ball::Body;
-use crate::scene::Walls;
 use crate::solver::Wall;
 
 /// The share of its speed that a ball on the ground keeps each tick.

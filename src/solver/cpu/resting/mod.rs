@@ -115,7 +115,11 @@ impl Resting {
             .with(|scratch| lister.list_outliers(&mut self.outliers, scratch));
         self.sunken.clear();
         let groups = self.strips.iter().chain(&self.seams);
-        (self.sunken).extend(groups.chain([&self.outliers]).flat_map(|group| &group.sunken));
+        (self.sunken).extend(
+            groups
+                .chain([&self.outliers])
+                .flat_map(|group| &group.sunken),
+        );
         self.anchors.clear();
         let positions = balls.x.iter().zip(&balls.y);
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
