@@ -37,6 +37,14 @@ jobs:
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy
       - uses: Swatinem/rust-cache@v2
       - run: cargo clippy --locked --all-targets -- --deny warnings
+      - name: Install the shader validators with Homebrew
+        if: runner.os == 'macOS'
+        run: brew install glslang spirv-tools
+      - name: Install the shader validators with MSYS2
+        if: runner.os == 'Windows'
+        run: |
+          C:/msys64/usr/bin/bash -lc 'pacman -Sy --noconfirm mingw-w64-ucrt-x86_64-{glslang,spirv-tools}'
+          Add-Content $env:GITHUB_PATH C:/msys64/ucrt64/bin
       # The GPU solver's tests are among these. They run on WARP under Windows and on Metal under macOS.
       - run: cargo test --locked --lib solver
       - run: cargo test --locked --lib shaders
