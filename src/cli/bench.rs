@@ -78,7 +78,7 @@ fn measure(args: &Args) -> Result<Figures> {
     let picture = size.map(|size| (size, args.drawing.draw));
     let mut hardware = Hardware::open(args.solver.physics, &args.gpu, picture)?;
     let drawing = size.map_or(Drawing::None, |_| Drawing::Offscreen);
-    check_memory(scene.count(), &hardware.backend, drawing)?;
+    check_memory(scene.count(), scene.laws, &hardware.backend, drawing)?;
     let simulation = Simulation::new(scene.clone(), &hardware.backend)?;
     let world = simulation.world();
     let costs = time_frames(

@@ -66,7 +66,12 @@ pub fn run(args: Args) -> Result<()> {
     let mut screen = hardware.screen.context("there is nothing to draw on")?;
 
     args.solver.pool()?.install(|| {
-        check_memory(scene.count(), &hardware.backend, Drawing::Offscreen)?;
+        check_memory(
+            scene.count(),
+            scene.laws,
+            &hardware.backend,
+            Drawing::Offscreen,
+        )?;
         let mut simulation = Simulation::new(scene, &hardware.backend)?;
         let mut frame = Frame::default();
         let bar = tick_bar(clip.end().tick)?;

@@ -102,7 +102,7 @@ impl Session {
 }
 
 pub(super) fn simulate(scene: Scene, backend: &Backend) -> Result<Simulation> {
-    check_memory(scene.count(), backend, Drawing::Window)?;
+    check_memory(scene.count(), scene.laws, backend, Drawing::Window)?;
     Simulation::new(scene, backend)
 }
 

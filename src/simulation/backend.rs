@@ -108,21 +108,34 @@ pub enum Drawing {
 }
 
 /// Refuses a count for which the system would kill the process.
-pub fn check_memory(count: usize, backend: &Backend, drawing: Drawing) -> Result<()> {
-    // Bytes of main memory for each ball.
-    let solver = match backend {
-        Backend::Cpu => 160,
-        // A software device's memory is the host's.
-        Backend::Gpu(gpu) if gpu.caps.software => 240,
-        Backend::Gpu(_) => 80,
-    };
+pub fn check_memory(count: usize, laws: Laws, backend: &Backend, drawing: Drawing) -> Result<()> {
     let frames = match drawing {
         Drawing::None => 0,
         // A frame, its upload, and a software device's copy.
-        Drawing::Offscreen => 80,
+        Drawing::Offscreen => 100,
         // Two more frames, on their way between the threads.
-        Drawing::Window => 140,
+        Drawing::Window => 160,
     };
-    let bytes = count as u64 * (solver + frames);
+    let bytes = count as u64 * (solver_bytes(laws, backend) + frames);
     memory::check(bytes, format_args!("{count} balls"))
+}
+
+/// Refuses a change of laws that would let the balls rest, if there is no room for their contacts.
+pub fn check_new_laws(count: usize, old: Laws, new: Laws, backend: &Backend) -> Result<()> {
+    let more = solver_bytes(new, backend).saturating_sub(solver_bytes(old, backend));
+    let what = format_args!("the contacts of {count} balls");
+    memory::check(count as u64 * more, what)
+}
+
+/// Of main memory for each ball. Resting contacts take most of it, but only once a pile has settled,
+/// so the figure is for then.
+fn solver_bytes(laws: Laws, backend: &Backend) -> u64 {
+    let [bouncing, resting] = match backend {
+        Backend::Cpu => [160, 600],
+        // A software device's memory is the host's.
+        Backend::Gpu(gpu) if gpu.caps.software => [240, 480],
+        Backend::Gpu(_) => [80, 80],
+    };
+    let may_rest = laws.gravity != 0.0 || laws.restitution < 1.0;
+    if may_rest { resting } else { bouncing }
 }

@@ -56,7 +56,7 @@ impl Simulation {
     }
 
     fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
-        check_memory(scene.count(), &backend, Drawing::None)?;
+        check_memory(scene.count(), scene.laws, &backend, Drawing::None)?;
         let balls = scene.populate()?;
         let recipe = Recipe {
             backend,
@@ -295,6 +295,7 @@ impl Simulation {
     }
 
     pub fn set_laws(&mut self, laws: Laws) -> Result<()> {
+        backend::check_new_laws(self.count(), self.laws(), laws, &self.recipe.backend)?;
         self.solver.set_laws(laws)?;
         self.recipe.laws = laws;
         Ok(())
@@ -325,7 +326,7 @@ impl Simulation {
 
     /// Keeps the balls. On an error nothing changes.
     pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
-        check_memory(self.count(), backend, Drawing::None)?;
+        check_memory(self.count(), self.laws(), backend, Drawing::None)?;
         self.move_to(Recipe {
             backend: backend.clone(),
             ..self.recipe.clone()

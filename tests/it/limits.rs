@@ -134,6 +134,18 @@ fn too_many_balls_for_the_limit_are_refused_with_both_amounts() {
 }
 
 #[test]
+fn a_pile_is_refused_at_once_if_it_would_outgrow_the_limit_as_it_settles() {
+    let dir = TempDir::new().unwrap();
+    // A settled ball has three contacts of its own, and takes several times what a flying one does.
+    for (scene, status) in [("gas", 0), ("pile", 1)] {
+        let arguments = format!("bench {scene} --balls 5e5 --ticks 1 --no-draw --threads 1");
+        let exit = limited(prlimit(), "--data=200000000", &arguments, dir.path());
+        assert_eq!(exit.status, Some(status), "{exit:?}");
+        assert_eq!(exit.stderr.contains("would need"), status == 1, "{exit:?}");
+    }
+}
+
+#[test]
 fn an_allocation_that_no_estimate_foresaw_ends_with_a_message() {
     let dir = TempDir::new().unwrap();
     // The file is read whole before anything in it is known.
