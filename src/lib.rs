@@ -7,6 +7,7 @@ mod app;
 mod ball;
 mod cli;
 mod device;
+mod diff;
 mod error;
 mod frame;
 mod output;

@@ -6,18 +6,18 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::hunt::{self, Hunt};
 use super::pacer::Pacer;
 use super::pane::Pane;
 use crate::app::sim_thread::SimThread;
-use crate::pacing::clock::millis;
 use crate::pacing::{Agenda, Comparing, Comparison, FrameRecord, Mode, Trial};
-use crate::session::{Command, SPEEDS};
-use crate::simulation::Physics;
-use crate::stress::{Observation, Outcome, Search, affordable_balls};
+use crate::session::Command;
+use crate::stress::Rule;
+use crate::system::folders;
+use crate::system::terminal::shown;
 use crate::ui::Stress;
 
 const BUTTON_COMPARE_LENGTH: Duration = Duration::from_secs(2);
-const BUTTON_STRESS_FPS: f64 = 60.0;
 
 /// Is told the share of a job that is done, and what is going on.
 pub type Progress = Box<dyn FnMut(f32, String)>;
@@ -25,15 +25,6 @@ pub type Progress = Box<dyn FnMut(f32, String)>;
 pub enum Job {
     Compare(Trial),
     Stress(Box<Hunt>),
-}
-
-pub struct Hunt {
-    target_fps: f64,
-    search: Search,
-    /// The count last asked for.
-    asked: Option<usize>,
-    /// Ticks count from this simulated time. The search starts a measurement again if they go back.
-    first_moment: Option<f64>,
 }
 
 pub struct Controls<'a> {
@@ -56,6 +47,7 @@ struct Before {
     work: Duration,
     speed: f64,
     running: bool,
+    was_paused_by_job: bool,
     scene: u64,
     /// `None` once the user has asked for another.
     count: Option<usize>,
@@ -69,7 +61,6 @@ pub struct Jobs {
     /// A command's. The window closes when its job ends.
     progress: Option<Progress>,
     pub stress: Stress,
-    pub outcome: Option<Outcome>,
     pub comparison: Option<Rc<Comparison>>,
 }
 
@@ -86,28 +77,13 @@ impl Job {
         })
     }
 
-    pub fn stress(
-        target_fps: f64,
-        first_count: Option<usize>,
-        sim: &SimThread,
-        pane: &Pane,
-    ) -> Self {
-        let status = &sim.snapshot().status;
-        let affordable = affordable_balls(&pane.backend(status.physics), true);
-        let search = Search::new(target_fps, affordable.min(status.scene.max_count))
-            .starting_at(first_count);
-        Self::Stress(Box::new(Hunt {
-            target_fps,
-            search,
-            asked: None,
-            first_moment: None,
-        }))
+    pub fn stress(rule: Rule, first_count: Option<usize>, sim: &SimThread, pane: &Pane) -> Self {
+        Self::Stress(Box::new(Hunt::new(rule, first_count, sim, pane)))
     }
 
-    pub fn quick_stress(sim: &SimThread, pane: &Pane) -> Self {
-        let scene = &sim.snapshot().status.scene;
-        let target_fps = BUTTON_STRESS_FPS.min(scene.ticks_per_s * SPEEDS.end());
-        Self::stress(target_fps, None, sim, pane)
+    /// Whether the session runs during it, or else is paused.
+    fn is_animated(&self) -> bool {
+        !matches!(self, Self::Stress(hunt) if !hunt.draws())
     }
 
     /// The pacing to use now, or `None` when the job is done.
@@ -130,50 +106,6 @@ impl Job {
                 (trial.progress(), format!("Measuring {mode}"))
             }
             Self::Stress(hunt) => (hunt.search.fraction(), hunt.search.progress()),
-        }
-    }
-}
-
-impl Hunt {
-    fn outcome(&self, adapter: &str, sim: &SimThread) -> Outcome {
-        let mut outcome = self.search.outcome(Some(adapter.into()));
-        if sim.snapshot().status.physics == Physics::Gpu {
-            outcome.reason += ". In a window, ticks and frames wait for each other on the GPU, so \
-                               either may get the blame; --headless times them apart";
-        }
-        outcome
-    }
-
-    fn frame(&mut self, drawn: &Drawn, controls: &mut Controls) {
-        let (snapshot, report) = (controls.sim.snapshot(), &controls.pacer.report);
-        let status = &snapshot.status;
-        if self.asked.is_some_and(|asked| asked != status.count) {
-            let notice = status.notice.as_ref().map(|notice| &*notice.text);
-            self.search
-                .refuse(notice.unwrap_or("no more balls could be made"));
-        } else if let Some(error) = drawn.error {
-            self.search.refuse(error);
-        } else if self.asked.is_some() {
-            // Frames and ticks share a period, so a count of ticks handed over would be out by one
-            // whenever the two nearly coincide. The interpolated time is not.
-            let moment = drawn.record.simulated;
-            let ticks = (moment - *self.first_moment.get_or_insert(moment)) * self.target_fps;
-            self.search.observe(Observation {
-                now: drawn.record.taken,
-                balls: status.count,
-                ticks: ticks.round() as u64,
-                tick_ms: millis(snapshot.last_tick.ticking),
-                publish_ms: millis(snapshot.last_tick.publishing),
-                draw_ms: millis(drawn.cost).max(report.gpu_ms.unwrap_or(0.0)),
-            });
-        }
-        if let Some(count) = self
-            .search
-            .wanted()
-            .filter(|&count| Some(count) != self.asked)
-        {
-            controls.sim.command(Command::SetCount(count));
-            (self.asked, self.first_moment) = (Some(count), None);
         }
     }
 }
@@ -209,6 +141,16 @@ impl Jobs {
         self.is_cancelled = self.is_busy();
     }
 
+    /// Writes the result of the stress test as `stress --out` does.
+    pub fn save_stress(&mut self) {
+        if let Stress::Done { report, saved } = &mut self.stress {
+            *saved = Some(match hunt::save(report, folders::for_scenes()) {
+                Ok(page) => Ok(shown(&page)),
+                Err(error) => Err(format!("{error:#}")),
+            });
+        }
+    }
+
     /// Stops the job if this command would change what it measures. The change outlasts the job.
     pub fn overhear(&mut self, command: &Command) {
         use Command::*;
@@ -218,7 +160,7 @@ impl Jobs {
         match *command {
             SetCount(_) | DoubleCount | HalveCount | Open(_) | Restore(_) => before.count = None,
             SetSpeed(speed) => before.speed = speed,
-            SetBackend(_) => {}
+            SetBackend(_) | SetLaws(_) | SetRules(_) => {}
             _ => return,
         }
         self.cancel();
@@ -228,7 +170,7 @@ impl Jobs {
     pub fn interrupt(&mut self) {
         match &mut self.job {
             Some(Job::Compare(trial)) => trial.interrupt(),
-            Some(Job::Stress(hunt)) => hunt.first_moment = None,
+            Some(Job::Stress(hunt)) => hunt.interrupt(),
             None => {}
         }
     }
@@ -243,13 +185,19 @@ impl Jobs {
             .get_or_insert_with(|| Before::take_over(job, controls));
         if controls.sim.is_settled() {
             let status = &controls.sim.snapshot().status;
-            self.is_cancelled |= !status.running || status.scene.serial != before.scene;
+            self.is_cancelled |=
+                status.running != job.is_animated() || status.scene.serial != before.scene;
             match (&mut *job, drawn.filter(|_| !self.is_cancelled)) {
                 (Job::Compare(trial), Some(drawn)) => {
                     trial.frame(drawn.record, &controls.pacer.report)
                 }
-                (Job::Stress(hunt), Some(drawn)) => hunt.frame(&drawn, controls),
-                (_, None) => {}
+                (Job::Stress(hunt), drawn) if !self.is_cancelled => {
+                    if let Err(error) = hunt.frame(drawn, controls) {
+                        controls.sim.command(Command::Report(format!("{error:#}")));
+                        self.is_cancelled = true;
+                    }
+                }
+                _ => {}
             }
         }
         match job.pacing().filter(|_| !self.is_cancelled) {
@@ -270,14 +218,7 @@ impl Jobs {
         let (progress, message) = job.progress();
         match job {
             Job::Compare(_) => controls.pacer.report.comparing = Comparing::Running(progress),
-            Job::Stress(hunt) => {
-                let balls = hunt.search.wanted().unwrap_or(0);
-                self.stress = Stress::Running {
-                    balls,
-                    best: hunt.search.best(),
-                    progress,
-                };
-            }
+            Job::Stress(hunt) => self.stress = Stress::Running(hunt.search.standing()),
         }
         if let Some(report) = &mut self.progress {
             report(progress, message);
@@ -291,29 +232,31 @@ impl Jobs {
             Some(Job::Compare(Trial { agenda, runs, .. })) => {
                 let scene = &controls.sim.snapshot().status.scene.name;
                 let report = &mut controls.pacer.report;
-                self.comparison = is_done
-                    .then(|| Comparison::measured(scene, adapter, report, &agenda, runs).into());
+                self.comparison = is_done.then(|| {
+                    Rc::new(Comparison {
+                        size: Some(controls.pane.size()),
+                        environment: controls.pane.gpu.environment(),
+                        ..Comparison::measured(scene, adapter, report, &agenda, runs)
+                    })
+                });
                 report.comparing = self
                     .comparison
                     .clone()
                     .map_or(Comparing::Idle, Comparing::Done);
             }
             Some(Job::Stress(hunt)) => {
-                self.outcome = is_done.then(|| hunt.outcome(adapter, controls.sim));
-                self.stress = self
-                    .outcome
-                    .as_ref()
-                    .map_or(Stress::Idle, |outcome| Stress::Done {
-                        max_balls: outcome.max_balls,
-                        target_fps: outcome.target_fps,
-                        limited_by: outcome.limited_by.to_string(),
-                    });
+                let report = is_done.then(|| hunt.report(controls.sim, controls.pane));
                 // The last count tried may be far too many.
-                let best = Some(hunt.search.best()).filter(|&best| is_done && best > 0);
-                let count = best.or(self.before.as_ref().and_then(|before| before.count));
-                if let Some(count) = count.filter(|_| self.progress.is_none()) {
+                let best = report.as_ref().map(|report| report.outcome.max_balls);
+                let before = self.before.as_ref().and_then(|before| before.count);
+                let count = best.filter(|&best| best > 0).or(before);
+                if let Some(count) = count.filter(|_| hunt.draws() && self.progress.is_none()) {
                     controls.sim.command(Command::SetCount(count));
                 }
+                self.stress = report.map_or(Stress::Idle, |report| Stress::Done {
+                    report: Box::new(report),
+                    saved: None,
+                });
             }
             None => {}
         }
@@ -333,17 +276,22 @@ impl Before {
             running: status.running,
             scene: status.scene.serial,
             count: Some(status.count),
+            was_paused_by_job: !job.is_animated(),
         };
         let speed = match job {
             Job::Compare(_) => 1.0,
             Job::Stress(hunt) => {
-                let interval = Duration::from_secs_f64(hunt.target_fps.recip());
+                let target_fps = hunt.search.rule().target_fps;
+                let interval = Duration::from_secs_f64(target_fps.recip());
                 controls.pacer.deadline_interval = Some(interval);
-                hunt.target_fps / status.scene.ticks_per_s
+                target_fps / status.scene.ticks_per_s
             }
         };
         controls.sim.command(Command::SetSpeed(speed));
-        controls.sim.command(Command::Start);
+        controls.sim.command(match job.is_animated() {
+            true => Command::Start,
+            false => Command::Pause,
+        });
         before
     }
 
@@ -351,8 +299,11 @@ impl Before {
         pacer.deadline_interval = None;
         pacer.set(self.mode, self.work, pane.offer(), sim);
         sim.command(Command::SetSpeed(self.speed));
-        if !self.running {
+        // Whoever pressed Start to end a job that had paused the scene wants it to run.
+        if !self.running && !self.was_paused_by_job {
             sim.command(Command::Pause);
+        } else if self.running && self.was_paused_by_job {
+            sim.command(Command::Start);
         }
     }
 }

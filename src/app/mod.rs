@@ -2,11 +2,12 @@
 //!
 //! `shell` takes winit's events and `running` answers them. For each frame, `surface` finds an
 //! image and `painter` draws the world and the interface on it. `pacer` decides when that happens
-//! and keeps the figures, and `job` steers the window through a comparison or a stress test.
+//! and keeps the figures, and `job` steers the window through a comparison or a stress `hunt`.
 //! `log_file` and `keeper_thread` see that the frame log and unsaved work outlast the window.
 
 mod cover;
 mod file_dialog;
+mod hunt;
 mod job;
 mod keeper_thread;
 mod log_file;
@@ -32,7 +33,8 @@ use crate::render::Draw;
 use crate::scene::{Overrides, Scene};
 use crate::session::SPEEDS;
 use crate::simulation::Physics;
-use crate::stress::Outcome;
+use crate::stress::{Loop, Report, Rule};
+use crate::ui::Stress;
 pub use job::Progress;
 use job::{Job, Jobs};
 use shell::MakeJobs;
@@ -77,7 +79,7 @@ pub fn compare(setup: Setup, agenda: Agenda, progress: Progress) -> Result<Compa
 }
 
 /// Finds the most balls that hold `target_fps` in a window.
-pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Outcome> {
+pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Report> {
     let ticks_per_s = setup.scene.tick_length.as_secs_f64().recip();
     let least = (SPEEDS.start() * ticks_per_s).ceil();
     let most = (SPEEDS.end() * ticks_per_s).round();
@@ -85,10 +87,16 @@ pub fn stress(setup: Setup, target_fps: f64, progress: Progress) -> Result<Outco
         let problem = format!("in a window, --fps for this scene is from {least} to {most}");
         return Err(InputError::new(format!("{problem}; --headless takes any rate")).into());
     }
+    let rule = Rule {
+        target_fps,
+        run: Loop::Window,
+    };
     let first_count = setup.overrides.balls;
     let jobs: MakeJobs = Box::new(move |sim, pane| {
-        Jobs::for_command(Job::stress(target_fps, first_count, sim, pane), progress)
+        Jobs::for_command(Job::stress(rule, first_count, sim, pane), progress)
     });
-    let outcome = shell::run(setup, Visit::default(), jobs)?.outcome;
-    outcome.context("the stress test was stopped before it finished")
+    match shell::run(setup, Visit::default(), jobs)?.stress {
+        Stress::Done { report, .. } => Ok(*report),
+        _ => anyhow::bail!("the stress test was stopped before it finished"),
+    }
 }

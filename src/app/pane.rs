@@ -126,11 +126,14 @@ impl Pane {
         &self.surface.swapchain.offer
     }
 
-    /// A window past the adapter's largest texture is drawn only up to that size.
-    pub fn acquire(&mut self, mode: PresentMode) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// In physical pixels. A window past the adapter's largest texture is drawn only up to that size.
+    pub fn size(&self) -> [u32; 2] {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
-        self.surface
-            .acquire(self.size.map(|side| side.min(limit)), mode)
+        self.size.map(|side| side.min(limit))
+    }
+
+    pub fn acquire(&mut self, mode: PresentMode) -> Result<Option<wgpu::SurfaceTexture>> {
+        self.surface.acquire(self.size(), mode)
     }
 
     pub fn paint(&mut self, image: &wgpu::Texture, subject: &Subject) -> Result<Painted> {

@@ -311,7 +311,11 @@ impl Running {
             Action::SetWork(work) => self.set_pacing(mode, work),
             Action::Hitch => self.pacer.hitch(&mut self.sim),
             Action::Compare => self.jobs.queue(Job::quick_compare(work)),
-            Action::StartStress => self.jobs.queue(Job::quick_stress(&self.sim, &self.pane)),
+            Action::StartStress(rule) => {
+                self.jobs
+                    .queue(Job::stress(rule, None, &self.sim, &self.pane));
+            }
+            Action::SaveStress => self.jobs.save_stress(),
             Action::StopCompare | Action::StopStress => self.jobs.cancel(),
             Action::UseGpu(is_gpu) => {
                 let physics = if is_gpu { Physics::Gpu } else { Physics::Cpu };

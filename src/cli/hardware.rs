@@ -1,16 +1,19 @@
-//! What the commands without a window share: the device, the screen and a progress bar.
+//! What the commands without a window share: the device, the screen, a progress bar and the output.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
 
 use super::options::AdapterOption;
 use crate::device::Gpu;
 use crate::render::{Draw, Offscreen};
 use crate::simulation::{Backend, Physics, Simulation};
 use crate::system::memory;
-use crate::system::terminal::tell;
+use crate::system::terminal::{shown, tell};
 
 /// What `bench` and `stress` draw unless told otherwise.
 pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
@@ -73,10 +76,22 @@ pub fn tick_bar(ticks: u64) -> Result<ProgressBar> {
         .with_finish(ProgressFinish::AndClear))
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(
-        io::stdout(),
-        "{}",
-        serde_json::to_string_pretty(value)?
-    )?)
+/// Prints a result, as JSON or as text, and has `write` put its report in `out`.
+pub fn deliver(
+    result: &(impl Serialize + Display),
+    as_json: bool,
+    out: Option<&Path>,
+    write: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    let text = match as_json {
+        true => serde_json::to_string_pretty(result)?,
+        false => result.to_string(),
+    };
+    // Neither a closed pipe nor a full disk may cost the other copy of the result.
+    let printed = writeln!(io::stdout(), "{text}");
+    if let Some(dir) = out {
+        write(dir)?;
+        tell(format_args!("Wrote {}.", shown(&dir.join("report.html"))));
+    }
+    Ok(printed?)
 }

@@ -6,6 +6,7 @@
 mod bench;
 mod compare;
 mod completions;
+mod diff;
 mod hardware;
 mod options;
 mod order;
@@ -70,6 +71,8 @@ enum Command {
     Stress(stress::Args),
     /// Compare vsync with sleep pacing, measured in a window or modelled
     Compare(compare::Args),
+    /// Set two results of bench, stress or compare side by side
+    Diff(diff::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -103,6 +106,7 @@ fn dispatch() -> Result<()> {
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Stress(args)) => stress::run(args),
         Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Diff(args)) => diff::run(args),
         Some(Command::Completions(args)) => completions::run(args, Cli::command()),
     }
 }

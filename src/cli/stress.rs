@@ -1,20 +1,17 @@
 //! `ballpit stress`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use indicatif::HumanCount;
 
-use super::hardware::{Hardware, MEASURED_SIZE, print_json};
+use super::hardware::{Hardware, MEASURED_SIZE, deliver};
 use super::options;
 use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
-use crate::device::Gpu;
 use crate::error::InputError;
 use crate::output::report;
-use crate::stress::{Headless, Outcome, Report, Search, affordable_balls};
-use crate::system::terminal::{shown, tell};
+use crate::stress::{Conditions, Headless, Loop, Report, Rule, Search, affordable_balls, grouped};
+use crate::system::terminal::tell;
 
 /// Below this a step takes too long, and above it timers are too coarse.
 const RATES: std::ops::RangeInclusive<f64> = 1.0..=10_000.0;
@@ -53,31 +50,24 @@ pub fn run(args: Args) -> Result<()> {
     check(&args)?;
     let setup = args.window.setup(&args.scene)?;
     args.out.as_deref().map(report::prepare).transpose()?;
-    let headless = args.headless || args.no_draw;
-    let size = (headless && !args.no_draw).then(|| setup.size.unwrap_or(MEASURED_SIZE));
-    let report = Report {
-        scene: setup.scene.name.clone(),
-        physics: setup.physics,
-        threads: setup.pool.current_num_threads(),
-        simd: crate::solver::cpu::simd_name(),
-        headless,
-        size,
-        outcome: match headless {
-            true => setup.pool.install(|| run_headless(&args, &setup, size))?,
-            false => app::stress(setup, args.fps, progress())?,
-        },
+    let report = match args.headless || args.no_draw {
+        true => setup.pool.install(|| run_headless(&args, &setup))?,
+        false => app::stress(setup, args.fps, progress())?,
     };
-
-    // Neither a closed pipe nor a full disk may cost the other copy of the result.
-    let printed = match args.json {
-        true => print_json(&report),
-        false => writeln!(io::stdout(), "{}", report.outcome).map_err(Into::into),
-    };
-    if let Some(dir) = &args.out {
-        report.write(dir)?;
-        tell(format_args!("Wrote {}.", shown(&dir.join("report.html"))));
+    let steps = report.outcome.steps.iter();
+    if let Some((balls, warning)) = steps
+        .filter_map(|step| Some((step.balls, step.warning?)))
+        .min()
+    {
+        tell(format_args!(
+            "warning: at {} balls: {warning}",
+            grouped(balls)
+        ));
     }
-    printed
+
+    deliver(&report, args.json, args.out.as_deref(), |dir| {
+        report.write(dir)
+    })
 }
 
 fn check(args: &Args) -> Result<(), InputError> {
@@ -90,26 +80,27 @@ fn check(args: &Args) -> Result<(), InputError> {
     Ok(())
 }
 
-fn run_headless(args: &Args, setup: &Setup, size: Option<[u32; 2]>) -> Result<Outcome> {
+fn run_headless(args: &Args, setup: &Setup) -> Result<Report> {
+    let size = (!args.no_draw).then(|| setup.size.unwrap_or(MEASURED_SIZE));
     let picture = size.map(|size| (size, setup.draw));
-    let mut hardware = Hardware::open(setup.physics, &args.window.adapter, picture)?;
-    let most = affordable_balls(&hardware.backend, size.is_some()).min(setup.scene.max_count());
-    let mut search =
-        Search::flat_out(args.fps, most, size.is_some()).starting_at(setup.overrides.balls);
-    let mut headless = Headless {
-        scene: &setup.scene,
-        backend: &hardware.backend,
-        gpu: hardware.gpu.as_ref(),
-        screen: hardware.screen.as_mut(),
-        warning: None,
+    let Hardware {
+        gpu,
+        backend,
+        mut screen,
+    } = Hardware::open(setup.physics, &args.window.adapter, picture)?;
+    let rule = Rule {
+        target_fps: args.fps,
+        run: size.map_or(Loop::Solver, |_| Loop::Offscreen),
     };
+    let most = affordable_balls(&backend, rule.draws()).min(setup.scene.max_count());
+    let search = Search::new(rule, setup.overrides.balls, most);
+    let mut headless = Headless::new(search, setup.scene.clone(), backend, gpu.clone());
     let mut show = progress();
-    headless.run(&mut search, move |search| {
-        show(search.fraction(), search.progress());
-    })?;
-    if let Some((balls, warning)) = headless.warning {
-        let balls = HumanCount(balls as u64);
-        tell(format_args!("warning: at {balls} balls: {warning}"));
+    while headless.search.wanted().is_some() {
+        show(headless.search.fraction(), headless.search.progress());
+        while !headless.advance(screen.as_mut())? {}
     }
-    Ok(search.outcome(hardware.gpu.as_ref().map(Gpu::name)))
+    let solver = (setup.physics, setup.pool.current_num_threads());
+    let conditions = Conditions::new(&setup.scene.name, solver, gpu.as_ref(), size);
+    Ok(Report::new(conditions, headless.search.outcome()))
 }

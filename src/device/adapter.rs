@@ -56,15 +56,19 @@ fn rank(info: &wgpu::AdapterInfo) -> (bool, bool, u8) {
 
 pub(super) fn describe(adapter: &wgpu::Adapter) -> String {
     let info = adapter.get_info();
-    let backend = match info.backend {
-        wgpu::Backend::Gl => "OpenGL".to_owned(),
-        other => format!("{other:?}"),
-    };
+    let backend = backend_name(info.backend);
     let software = match info.device_type {
         wgpu::DeviceType::Cpu => ", software",
         _ => "",
     };
     format!("{} on {backend}{software}", info.name)
+}
+
+pub(super) fn backend_name(backend: wgpu::Backend) -> String {
+    match backend {
+        wgpu::Backend::Gl => "OpenGL".to_owned(),
+        other => format!("{other:?}"),
+    }
 }
 
 fn no_adapter(for_window: bool) -> anyhow::Error {

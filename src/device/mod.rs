@@ -24,6 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
+use crate::system::environment::Environment;
 pub use adapter::{UnknownAdapter, instance};
 pub use caps::Caps;
 pub use fault::{Fault, TooLarge};
@@ -84,6 +85,18 @@ impl Gpu {
     /// The adapter's name and backend, and whether it is software.
     pub fn name(&self) -> String {
         adapter::describe(&self.adapter)
+    }
+
+    /// What a measurement on this device is run on.
+    pub fn environment(&self) -> Environment {
+        let info = self.adapter.get_info();
+        let driver = format!("{} {}", info.driver, info.driver_info);
+        Environment {
+            backend: Some(adapter::backend_name(info.backend)),
+            // Metal has no driver of its own to name.
+            driver: Some(driver.trim().to_owned()).filter(|driver| !driver.is_empty()),
+            ..Environment::here()
+        }
     }
 
     /// What the user should know before trusting this adapter's speed.

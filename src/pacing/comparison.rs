@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::clock::millis;
 use super::verdict::verdict;
 use super::{Agenda, DisplayModel, Figures, LoopReport, Run};
+use crate::system::environment::Environment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,6 +22,9 @@ pub struct Comparison {
     pub source: Source,
     pub scene: String,
     pub adapter: Option<String>,
+    /// Of the window, in physical pixels.
+    pub size: Option<[u32; 2]>,
+    pub environment: Environment,
     pub refresh_hz: Option<f64>,
     pub only_fifo: bool,
     pub seconds: f64,
@@ -72,6 +76,8 @@ impl Comparison {
             source,
             scene: scene.into(),
             adapter: None,
+            size: None,
+            environment: Environment::here(),
             refresh_hz: None,
             only_fifo: false,
             seconds: agenda.length.as_secs_f64(),

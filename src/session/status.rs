@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::measure::Measurements;
 use crate::ball::Body;
 use crate::frame::Motion;
-use crate::scene::Rules;
+use crate::scene::{Rules, Scene};
 use crate::simulation::Physics;
 use crate::solver::{Hit, Laws};
 
@@ -51,6 +51,8 @@ pub struct SceneSummary {
     pub description: String,
     pub max_count: usize,
     pub ticks_per_s: f64,
+    /// The scene as it was opened, for running it outside the session.
+    pub recipe: Option<Scene>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,23 +1,47 @@
-//! The result of a search, as data and in words.
+//! The result of a search: its answer, its range and what limited it.
+
+mod words;
 
 use std::fmt;
 
 use serde::Serialize;
 
+use super::counts::{around, grouped};
+use super::limit::Fit;
+use super::unrest::Unrest;
+use super::rule::Rule;
 use super::trial::Step;
+
+/// A cost that follows a lower power of the count than this hardly depends on it.
+const FLAT_SLOPE: f64 = 0.38;
+/// A rate that is offered leaves a quarter of each frame for the balls.
+const OFFERED_SHARE: f64 = 0.75;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
     pub max_balls: usize,
+    /// The limit lies within this.
+    pub max_balls_range: [usize; 2],
     pub target_fps: f64,
     /// The rate that a count had to reach.
     pub pass_fps: f64,
+    pub pass_low_1pct_fps: f64,
+    #[serde(serialize_with = "in_words")]
+    pub rule: Rule,
     pub limited_by: Limit,
     /// The evidence for `limited_by`.
     pub reason: String,
-    pub adapter: Option<String>,
+    /// Why the answer is not to be relied on.
+    pub caveat: Option<String>,
+    /// If no count holds the target: the rate that the fewest balls hold, and one to search at.
+    pub holds_fps: Option<f64>,
+    pub suggested_fps: Option<f64>,
     /// In the order in which they were measured.
     pub steps: Vec<Step>,
+}
+
+fn in_words<S: serde::Serializer>(rule: &Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(rule)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -30,22 +54,30 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// Why a step did not hold: the rate that fell short or, if both did, the larger cost.
-    pub(super) fn of(step: &Step, pass_rate: f64) -> (Self, String) {
-        let drawing_ms = step
-            .draw_ms
-            .map(|draw| draw + step.publish_ms.unwrap_or(0.0));
-        let limit = match (step.ticks_per_s >= pass_rate, step.fps >= pass_rate) {
-            (true, false) => Self::Drawing,
-            (false, false) if drawing_ms > Some(step.tick_ms) => Self::Drawing,
+    /// Why a step did not hold: the rate that fell short or, if both or neither did, the larger cost.
+    fn of(step: &Step, rule: Rule) -> (Self, String) {
+        let at = format!("at a count of {}", grouped(step.balls));
+        if let Some(warning) = step.warning {
+            let warning = warning.trim_end_matches('.');
+            return (Self::Physics, format!("{at}, the solver warned: {warning}"));
+        }
+        let drawing_ms = (step.draw_ms).map(|draw| draw + step.publish_ms.unwrap_or(0.0));
+        let passes = [step.ticks_per_s, step.fps].map(|rate| rate >= rule.pass_fps());
+        let limit = match passes {
+            [true, false] => Self::Drawing,
+            [false, true] => Self::Physics,
+            _ if drawing_ms > Some(step.tick_ms) => Self::Drawing,
             _ => Self::Physics,
         };
-        let drawing = drawing_ms.map_or(String::new(), |ms| format!(" and drawing {ms:.1} ms"));
-        let (balls, tick_ms) = (grouped(step.balls), step.tick_ms);
-        (
-            limit,
-            format!("at a count of {balls}, a tick took {tick_ms:.1} ms{drawing}"),
-        )
+        let mut reason = format!("{at}, a tick took {:.1} ms", step.tick_ms);
+        if let Some(ms) = drawing_ms {
+            reason += &format!(" and drawing {ms:.1} ms");
+        }
+        if passes == [true; 2] {
+            let slow_ms = 1e3 / step.low_1pct_fps;
+            reason += &format!(", but the slowest 1% of frames took {slow_ms:.1} ms");
+        }
+        (limit, reason)
     }
 }
 
@@ -60,61 +92,115 @@ impl fmt::Display for Limit {
 }
 
 impl Outcome {
-    pub const COLUMNS: [&str; 7] = [
-        "balls",
-        "FPS",
-        "ticks/s",
-        "tick ms",
-        "publish ms",
-        "draw ms",
-        "held",
-    ];
-
-    /// The answer and what limited it.
-    pub fn summary(&self) -> String {
-        let rate = self.target_fps;
-        let answer = match self.max_balls {
-            0 => format!("No count holds {rate} FPS"),
-            balls => format!("{} balls hold {rate} FPS", grouped(balls)),
+    /// `ceiling` is the most balls that could be made and why, if that is what ended the search.
+    pub(super) fn new(
+        rule: Rule,
+        steps: &[Step],
+        ceiling: Option<(usize, &str)>,
+    ) -> Self {
+        let mut outcome = Self {
+            max_balls: 0,
+            max_balls_range: [0; 2],
+            target_fps: rule.target_fps,
+            pass_fps: rule.pass_fps(),
+            pass_low_1pct_fps: rule.pass_low_fps(),
+            rule,
+            limited_by: Limit::Memory,
+            reason: String::new(),
+            caveat: None,
+            holds_fps: None,
+            suggested_fps: None,
+            steps: steps.to_vec(),
         };
-        format!("{answer}. Limited by {}: {}.", self.limited_by, self.reason)
-    }
-
-    /// A row of [`Self::COLUMNS`] for each step.
-    pub fn rows(&self) -> impl Iterator<Item = [String; 7]> {
-        let cost = |ms: Option<f64>| ms.map_or("-".to_owned(), |ms| format!("{ms:.2}"));
-        self.steps.iter().map(move |step| {
-            let on_target = step.rate() >= self.target_fps;
-            let held = match (step.held, on_target) {
-                (true, _) => "yes",
-                (false, true) => "too close",
-                (false, false) => "no",
-            };
-            [
-                grouped(step.balls),
-                format!("{:.1}", step.fps),
-                format!("{:.1}", step.ticks_per_s),
-                cost(Some(step.tick_ms)),
-                cost(step.publish_ms),
-                cost(step.draw_ms),
-                held.to_owned(),
-            ]
-        })
-    }
-}
-
-/// The steps as a table, and then the summary.
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for row in std::iter::once(Self::COLUMNS.map(String::from)).chain(self.rows()) {
-            row.iter().try_for_each(|cell| write!(f, "{cell:>11}"))?;
-            writeln!(f)?;
+        let held = steps.iter().filter(|step| step.held).map(|step| step.balls);
+        if let Some((most, reason)) = ceiling {
+            let best = held.filter(|&balls| balls <= most).max().unwrap_or(0);
+            let high = around(most as f64, (most - best) as f64 / 4.0)[0];
+            (outcome.max_balls, outcome.max_balls_range) = (best, [best, high.max(best)]);
+            outcome.reason = reason.to_owned();
+            return outcome;
         }
-        write!(f, "\n{}", self.summary())
+        if held.count() > 0 {
+            outcome.estimate();
+        }
+        outcome.blame();
+        if outcome.max_balls == 0 {
+            outcome.find_a_rate_that_holds();
+        }
+        outcome
     }
-}
 
-/// A count with commas between its thousands.
-pub(super) fn grouped(count: usize) -> String {
-    indicatif::HumanCount(count as u64).to_string()
+    fn estimate(&mut self) {
+        let rough = Fit::of(&self.steps, 0.0).median.exp();
+        let unrest = Unrest::of(&self.steps, self.rule.run, rough);
+        let fit = Fit::of(&self.steps, unrest.scatter_of_limit());
+        let limit = fit.median.exp();
+        let [low, high] = fit.range(unrest.margin()).map(f64::exp);
+        let known_to = (high - low) / 4.0;
+        // Counts are whole, so a limit of 3.4 is one of 3.
+        let [low, high] = [around(low, known_to)[0], around(high.floor(), known_to)[1]];
+        if limit >= 1.0 {
+            self.max_balls = self.count_that_held_near(limit);
+        }
+        self.max_balls_range = [low.min(self.max_balls), high.max(self.max_balls)];
+        self.caveat = if unrest.slope < FLAT_SLOPE {
+            Some(format!(
+                "The cost hardly depends on the count: twice the balls take only {:.0}% more \
+                 time, so a small change in the machine's speed moves the limit far.",
+                (unrest.slope.exp2() - 1.0) * 100.0
+            ))
+        } else {
+            self.is_vague().then(|| {
+                "The machine was too unsteady for a closer answer: the same counts held and failed \
+                 by turns. Close other programs and search again."
+                    .to_owned()
+            })
+        };
+    }
+
+    /// The answer is a count that was seen to hold, in at least half of its trials if any was.
+    fn count_that_held_near(&self, limit: f64) -> usize {
+        let distance = |balls: usize| {
+            let trials = self.steps.iter().filter(|step| step.balls == balls);
+            let lead: i32 = trials.map(|step| if step.held { 1 } else { -1 }).sum();
+            // Too many is the worse mistake.
+            let error = (balls as f64 / limit).ln();
+            (lead < 0, (2.0 * error).max(-error))
+        };
+        let held = self.steps.iter().filter(|step| step.held);
+        let ranked = held.map(|step| (distance(step.balls), step.balls));
+        let nearest = ranked.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        nearest.map_or(0, |(_, balls)| balls)
+    }
+
+    /// By the smallest count above the answer that failed, in its most typical trial.
+    fn blame(&mut self) {
+        let failures = || self.steps.iter().filter(|step| !step.held);
+        let counts = || failures().map(|step| step.balls);
+        let count = (counts().filter(|&balls| balls > self.max_balls).min()).or(counts().max());
+        let mut trials = Vec::from_iter(failures().filter(|step| Some(step.balls) == count));
+        trials.sort_by(|a, b| a.rate().total_cmp(&b.rate()));
+        if let Some(step) = trials.get(trials.len() / 2) {
+            (self.limited_by, self.reason) = Limit::of(step, self.rule);
+        }
+    }
+
+    /// From the trials of the fewest balls. No rate helps a count at which the solver warns.
+    fn find_a_rate_that_holds(&mut self) {
+        let mut trials = Vec::from_iter(self.steps.iter().filter(|step| step.warning.is_none()));
+        trials.sort_by_key(|step| step.balls);
+        let rate = |step: &&Step| self.rule.target_held_by(step.rate(), step.low_1pct_fps);
+        let mut rates = Vec::from_iter(trials.iter().take(3).map(rate));
+        rates.sort_by(f64::total_cmp);
+        let Some(&rate) = rates.get(rates.len() / 2) else {
+            return;
+        };
+        let rate = rate.min(self.target_fps * 0.99);
+        let round = |rate: f64| around(rate, rate / 3.0)[0] as f64;
+        self.holds_fps = Some(match rate {
+            ..10.0 => (rate * 10.0).floor() / 10.0,
+            _ => rate.floor(),
+        });
+        self.suggested_fps = (rate >= 1.0).then(|| round(rate * OFFERED_SHARE).max(1.0));
+    }
 }

@@ -1,110 +1,128 @@
-//! The files of `stress --out`.
+//! The result of a search with its conditions, and the files of `stress --out`.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::Result;
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::{Outcome, Step};
+use super::{Conditions, Loop, Outcome, Step};
 use crate::output::report::{self, Axis, Plot, Series, Trace};
-use crate::simulation::Physics;
 
-/// An outcome, and the conditions under which it was measured.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    pub scene: String,
-    pub physics: Physics,
-    pub threads: usize,
-    pub simd: &'static str,
+    #[serde(flatten)]
+    pub conditions: Conditions,
     pub headless: bool,
-    /// Of the picture, if one was drawn and its size was fixed.
-    pub size: Option<[u32; 2]>,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
 
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.outcome.fmt(f)
+    }
+}
+
 impl Report {
+    pub fn new(conditions: Conditions, outcome: Outcome) -> Self {
+        Self {
+            conditions,
+            headless: outcome.rule.run != Loop::Window,
+            outcome,
+        }
+    }
+
     pub fn write(&self, dir: &Path) -> Result<()> {
         report::write(dir, &self.page()?, self, "steps.csv", &self.outcome.steps)
     }
 
     fn page(&self) -> Result<Markup> {
-        let rows: Vec<Vec<String>> = self.outcome.rows().map(Vec::from).collect();
+        let outcome = &self.outcome;
+        let rows: Vec<Vec<String>> = outcome.rows().map(Vec::from).collect();
         let body = html! {
-            p.verdict { (self.outcome.summary()) }
-            (self.plot().figure()?)
+            @for line in outcome.summary().into_iter().chain(outcome.advice()) {
+                p.verdict { (line) }
+            }
+            p.note { (outcome.rule) }
+            (self.costs().figure()?)
+            (self.course().figure()?)
+            h2 { "Conditions" }
+            (report::facts(&self.conditions.facts()))
+            h2 { "Method" }
+            p { (self.method()) }
             h2 { "Steps, in the order measured" }
             (report::table(&Outcome::COLUMNS, &rows))
-            h2 { "Method" }
-            (report::facts(&self.facts()))
-            p { (self.method()) }
         };
-        Ok(report::page(&format!("Stress test: {}", self.scene), body))
+        let title = format!("Stress test: {}", self.conditions.scene);
+        Ok(report::page(&title, body))
     }
 
-    fn plot(&self) -> Plot<'_> {
+    fn costs(&self) -> Plot<'_> {
         type Cost = fn(&Step) -> Option<f64>;
-        let costs: [(&str, Trace, Cost); 4] = [
-            ("tick", Trace::LineWithDots, |step| Some(step.tick_ms)),
-            ("draw", Trace::LineWithDots, |step| step.draw_ms),
-            ("publish", Trace::LineWithDots, |step| step.publish_ms),
-            // Without dots, so that a cost which is nearly all of it still shows.
-            ("whole frame", Trace::Line, |step| {
-                step.draw_ms.map(|_| 1e3 / step.fps)
-            }),
+        let costs: [(&str, Cost); 3] = [
+            ("tick", |step| Some(step.tick_ms)),
+            ("draw", |step| step.draw_ms),
+            ("publish", |step| step.publish_ms),
         ];
-        let mut steps = self.outcome.steps.clone();
-        steps.sort_by_key(|step| step.balls);
-        let series = costs
-            .into_iter()
-            .enumerate()
-            .map(|(color, (name, trace, cost))| {
-                let point = |step: &Step| Some([step.balls as f64, cost(step)?]);
-                Series {
-                    name,
-                    color,
-                    trace,
-                    points: steps.iter().filter_map(point).collect(),
-                }
-            });
+        let series = costs.into_iter().enumerate().map(|(color, (name, cost))| {
+            let point = |step: &Step| Some([step.balls as f64, cost(step)?]);
+            Series {
+                name,
+                color,
+                trace: Trace::DotsWithTrend,
+                points: self.outcome.steps.iter().filter_map(point).collect(),
+            }
+        });
         Plot {
             title: "Cost against count",
             x: Axis::log("balls"),
             y: Axis::log("milliseconds"),
             series: series.filter(|series| !series.points.is_empty()).collect(),
-            mark: Some((
-                "one frame at the target rate",
-                1e3 / self.outcome.target_fps,
-            )),
+            mark: Some(("one frame at the pass rate", 1e3 / self.outcome.pass_fps)),
             small: false,
         }
     }
 
-    fn facts(&self) -> Vec<(&'static str, String)> {
-        let physics = match self.physics {
-            Physics::Cpu => format!("CPU; threads: {}; SIMD: {}", self.threads, self.simd),
-            Physics::Gpu => "on the adapter".to_owned(),
-        };
-        let mut facts = vec![("Scene", self.scene.clone()), ("Physics", physics)];
-        facts.extend(self.outcome.adapter.clone().map(|name| ("Adapter", name)));
-        facts.extend(
-            self.size
-                .map(|[width, height]| ("Picture", format!("{width} × {height}"))),
-        );
-        facts
+    /// A drift shows here as a border between the two colours that is not level.
+    fn course(&self) -> Plot<'_> {
+        let outcome = &self.outcome;
+        let [low, high] = outcome.max_balls_range;
+        let is_near = |step: &Step| low == 0 || (low / 2..=high * 2).contains(&step.balls);
+        let series = [("held", 2, true), ("failed", 1, false)].map(|(name, color, held)| {
+            let numbered = (1..).zip(&outcome.steps);
+            let shown = numbered.filter(|(_, step)| step.held == held && is_near(step));
+            let point = |(number, step): (u32, &Step)| [number.into(), step.balls as f64];
+            Series {
+                name,
+                color,
+                trace: Trace::Dots,
+                points: shown.map(point).collect(),
+            }
+        });
+        Plot {
+            title: "The trials near the limit",
+            x: Axis::linear("step"),
+            y: Axis::linear("balls"),
+            series: series.into(),
+            mark: (outcome.max_balls > 0).then_some(("the answer", outcome.max_balls as f64)),
+            small: false,
+        }
     }
 
     fn method(&self) -> String {
-        let work = match (self.headless, self.size) {
-            (false, _) => "The simulation and the window ran on their own threads.",
-            (true, Some(_)) => "Each frame was a tick, publishing and drawing, one after another.",
-            (true, None) => "Each frame was a tick of the solver alone; nothing was drawn.",
+        let work = match self.outcome.rule.run {
+            Loop::Window => "The simulation and the window ran on their own threads.",
+            Loop::Offscreen => "Each frame was a tick, publishing and drawing, one after another.",
+            Loop::Solver => "Each frame was a tick of the solver alone; nothing was drawn.",
         };
         format!(
-            "{work} A count held if, after a warm-up, frames and ticks both reached {:.1} a second. \
-             The count doubled until it failed, and the gap was then halved to within 5%.",
-            self.outcome.pass_fps
+            "{work} Each trial began at tick 0, and its figures are those of its slowest second. \
+             The count doubled until it failed. Counts on either side of the limit then took \
+             turns, so that a drift in the machine's speed fell on both alike. The limit is the \
+             count that holds in half of its trials, and its range allows for their scatter and \
+             for the drift between the earlier and the later ones."
         )
     }
 }

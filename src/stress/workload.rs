@@ -5,13 +5,14 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::frame::Frame;
 use crate::render::{Offscreen, Shot};
 use crate::simulation::Simulation;
 
 /// Milliseconds, each until the device has finished. Without drawing, the last two are zero.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Costs {
     pub tick_ms: f64,
     pub publish_ms: f64,
@@ -24,28 +25,26 @@ impl Costs {
     }
 }
 
-pub struct Workload<'a> {
+pub struct Workload {
     pub simulation: Simulation,
-    screen: Option<&'a mut Offscreen>,
     frame: Frame,
 }
 
-impl<'a> Workload<'a> {
-    pub fn new(simulation: Simulation, screen: Option<&'a mut Offscreen>) -> Self {
+impl Workload {
+    pub fn new(simulation: Simulation) -> Self {
         Self {
             simulation,
-            screen,
             frame: Frame::default(),
         }
     }
 
-    pub fn run_frame(&mut self) -> Result<Costs> {
+    pub fn run_frame(&mut self, screen: Option<&mut Offscreen>) -> Result<Costs> {
         let (simulation, frame) = (&mut self.simulation, &mut self.frame);
         let mut costs = Costs {
             tick_ms: time(|| simulation.step().and_then(|()| simulation.finish()))?,
             ..Costs::default()
         };
-        if let Some(screen) = &mut self.screen {
+        if let Some(screen) = screen {
             costs.publish_ms =
                 time(|| simulation.publish(frame).and_then(|()| simulation.finish()))?;
             costs.draw_ms = time(|| screen.draw(frame, &Shot::default()))?;

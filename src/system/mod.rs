@@ -1,5 +1,6 @@
 //! What the operating system gives the process, and how the process starts and ends.
 
+pub mod environment;
 pub mod exit;
 pub mod folders;
 pub mod launch;

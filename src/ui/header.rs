@@ -141,9 +141,9 @@ fn message(
     let is_file_over = ui.input(|input| !input.raw.hovered_files.is_empty());
     let slowed = input.report.slowed && status.running;
     let stress = match input.stress {
-        &Stress::Running { balls, .. } => Some(format!(
+        Stress::Running(search) => Some(format!(
             "Stress test: measuring {} balls. Esc stops it.",
-            widgets::grouped(balls),
+            widgets::grouped(search.balls),
         )),
         _ => None,
     };

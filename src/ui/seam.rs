@@ -6,6 +6,7 @@ use crate::frame::Frame;
 use crate::pacing::{LoopReport, Mode};
 use crate::render::Camera;
 use crate::session::{Command, Kept, Status};
+use crate::stress::{Report, Rule, Standing};
 
 pub struct Input<'a> {
     pub frame: &'a Frame,
@@ -44,19 +45,11 @@ pub struct Graphics<'a> {
 pub enum Stress {
     #[default]
     Idle,
-    Running {
-        /// The count being measured.
-        balls: usize,
-        /// The most that have held the rate so far.
-        best: usize,
-        /// 0 to 1, an estimate.
-        progress: f32,
-    },
+    Running(Standing),
     Done {
-        max_balls: usize,
-        target_fps: f64,
-        /// `physics`, `drawing` or `memory`.
-        limited_by: String,
+        report: Box<Report>,
+        /// Once it has been saved: where, or why not.
+        saved: Option<Result<String, String>>,
     },
 }
 
@@ -87,7 +80,8 @@ pub enum Action {
     Hitch,
     Compare,
     StopCompare,
-    StartStress,
+    StartStress(Rule),
+    SaveStress,
     StopStress,
     /// The loop answers with `Command::SetBackend`.
     UseGpu(bool),

@@ -8,6 +8,7 @@ mod compare;
 mod crowds;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod diff;
 #[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]

@@ -7,20 +7,25 @@ use tempfile::TempDir;
 
 use crate::program::{SceneFile, ballpit, output, refusal};
 
-/// The keys that scripts rely on are there, and the answer is the largest count that always held.
+/// The keys that scripts rely on are there, every step was judged by the rule that is given, and
+/// the answer is a count that held, inside its range.
 fn assert_consistent(report: &Value, target_fps: f64) {
     let steps = report["steps"].as_array().unwrap();
-    let balls = |step: &Value| step["balls"].as_u64().unwrap();
     let held = |step: &Value| step["held"] == true;
-    let always_held = |&count: &u64| steps.iter().filter(|step| balls(step) == count).all(held);
-    let best = steps.iter().map(balls).filter(always_held).max();
-    assert_eq!(report["max_balls"], best.unwrap_or(0), "{report}");
+    let answer = report["max_balls"].as_u64().unwrap();
+    let [low, high] = [0, 1].map(|end| report["max_balls_range"][end].as_u64().unwrap());
+    assert!((low..=high).contains(&answer), "{report}");
+    let has_held = steps.iter().any(|step| held(step) && step["balls"] == answer);
+    assert!(has_held || answer == 0, "{report}");
     assert_eq!(report["target_fps"], target_fps);
     assert!(!steps.is_empty());
     for step in steps {
         let number = |key: &str| step[key].as_f64().unwrap();
         let rate = number("fps").min(number("ticks_per_s"));
-        assert_eq!(held(step), rate >= report["pass_fps"].as_f64().unwrap());
+        let passes = rate >= report["pass_fps"].as_f64().unwrap()
+            && number("low_1pct_fps") >= target_fps / 2.0
+            && step["warning"].is_null();
+        assert_eq!(held(step), passes, "{step}");
         assert!(number("tick_ms") > 0.0, "{step}");
     }
 }
@@ -52,6 +57,7 @@ fn a_picture_too_large_for_the_rate_is_limited_by_drawing() {
     assert_consistent(&report, 10_000.0);
     assert_eq!(report["limited_by"], "drawing");
     assert_eq!(report["steps"][0]["balls"], 10);
+    assert!(report["holds_fps"].as_f64().unwrap() < 10_000.0);
     assert!(report["adapter"].is_string());
 }
 
@@ -94,7 +100,20 @@ fn it_runs_in_a_window_and_closes_it() {
     let report: Value = serde_json::from_str(&display.start(&line).succeeds().stdout).unwrap();
     assert_consistent(&report, 15.0);
     assert_eq!(report["headless"], false);
+    assert_eq!(report["size"], serde_json::json!([400, 300]));
     assert!(report["adapter"].is_string());
+}
+
+#[test]
+fn a_scene_under_gravity_is_followed_until_it_has_landed() {
+    // A fall of 100 px at 0.005 px/tick² takes 200 ticks, and three falls are followed.
+    let text = "world = [100, 100]\ngrow = false\ngravity = 0.005\n[[crowd]]\ncount = 5\nradius = 10";
+    let scene = SceneFile::new(text);
+    let printed = output(&["stress", scene.path(), "--no-draw", "--fps", "1", "--json"]);
+    let report: Value = serde_json::from_str(&printed).unwrap();
+    assert_consistent(&report, 1.0);
+    assert_eq!(report["steps"][0]["held"], true);
+    assert!(report["steps"][0]["ticks"].as_u64().unwrap() >= 600);
 }
 
 #[test]

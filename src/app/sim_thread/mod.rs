@@ -44,10 +44,24 @@ enum Message {
     Pace(Mode, Duration),
     /// Work to add to the next tick.
     Hitch(Duration),
+    Errand(Errand),
+}
+
+/// Long work for the simulation thread, in turns short enough that commands are obeyed between them.
+pub type Errand = Box<dyn FnMut() -> Turn + Send>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    Quiet,
+    /// The window has something new to draw.
+    News,
+    Last,
 }
 
 /// The window's end of the thread.
 pub struct SimThread {
+    /// How many the CPU solver has.
+    pub threads: usize,
     messages: Sender<Message>,
     messages_sent: u64,
     snapshots: triple_buffer::Output<Snapshot>,
@@ -68,6 +82,7 @@ impl SimThread {
         let (input, snapshots) = triple_buffer::triple_buffer(&Snapshot::default());
         let mut worker = Worker::new(session, inbox, input);
         pool.install(|| worker.hand_over())?;
+        let threads = pool.current_num_threads();
         let stopped = Arc::new(AtomicBool::new(false));
         let ending = Ending {
             stopped: Arc::clone(&stopped),
@@ -78,6 +93,7 @@ impl SimThread {
             .spawn(move || pool.install(|| worker.run(&ending.stopped, &ending.wake)))
             .context("cannot start the simulation thread")?;
         let mut sim = Self {
+            threads,
             messages,
             messages_sent: 0,
             snapshots,
@@ -98,6 +114,11 @@ impl SimThread {
 
     pub fn hitch(&mut self, length: Duration) {
         self.send(Message::Hitch(length));
+    }
+
+    /// Takes the place of any errand in hand.
+    pub fn run_errand(&mut self, errand: Errand) {
+        self.send(Message::Errand(errand));
     }
 
     fn send(&mut self, message: Message) {

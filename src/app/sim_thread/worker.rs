@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Message, Snapshot};
+use super::{Errand, Message, Snapshot, Turn};
 use crate::pacing::{Activity, Mode, SimTotals, Spans, Stamp, TickSchedule, clock};
 use crate::session::{Command, Session};
 
@@ -31,6 +31,7 @@ pub struct Worker {
     spans: Spans,
     messages_handled: u64,
     next_poll: Duration,
+    errand: Option<Errand>,
 }
 
 impl Worker {
@@ -53,6 +54,7 @@ impl Worker {
             spans: Spans::default(),
             messages_handled: 0,
             next_poll: Duration::ZERO,
+            errand: None,
         }
     }
 
@@ -68,7 +70,7 @@ impl Worker {
                 self.obey_last_work(first);
                 return Ok(());
             }
-            let changed = self.obey(first) | self.poll()?;
+            let changed = self.obey(first) | self.poll()? | self.take_a_turn();
             let is_due = self.session.is_running() && clock::now() >= self.schedule.due();
             if is_due {
                 self.tick()?;
@@ -82,8 +84,18 @@ impl Worker {
         }
     }
 
+    /// Goes on with the errand, if there is one. Returns whether it has news.
+    fn take_a_turn(&mut self) -> bool {
+        let turn = self.errand.as_mut().map_or(Turn::Quiet, |errand| errand());
+        self.errand.take_if(|_| turn == Turn::Last);
+        turn != Turn::Quiet
+    }
+
     /// Sleeps until a tick or a poll is due, or a message comes.
     fn wait(&self) -> Option<Message> {
+        if self.errand.is_some() {
+            return self.inbox.try_recv().ok();
+        }
         let mut patience = POLL_EVERY;
         if self.session.is_running() {
             let left = self.schedule.due().saturating_sub(clock::now());
@@ -108,6 +120,7 @@ impl Worker {
                 Message::Session(command) => commands.push(command),
                 Message::Pace(mode, work) => (self.mode, self.work) = (mode, work),
                 Message::Hitch(length) => self.hitch = length,
+                Message::Errand(errand) => self.errand = Some(errand),
             }
         }
         let was_running = self.session.is_running();
@@ -126,7 +139,7 @@ impl Worker {
         let messages = first.into_iter().chain(self.inbox.try_iter());
         let mut commands = Vec::from_iter(messages.filter_map(|message| match message {
             Message::Session(command) => Some(command),
-            Message::Pace(..) | Message::Hitch(_) => None,
+            Message::Pace(..) | Message::Hitch(_) | Message::Errand(_) => None,
         }));
         let last = commands.iter().rposition(Command::is_work);
         commands.truncate(last.map_or(0, |last| last + 1));

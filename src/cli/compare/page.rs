@@ -156,6 +156,10 @@ fn set_up(comparison: &Comparison) -> Markup {
         ("Adapter", adapter.into()),
         ("Refresh rate", refresh),
     ];
+    facts.extend(
+        (comparison.size).map(|[width, height]| ("Picture", format!("{width} × {height}"))),
+    );
+    facts.extend(comparison.environment.facts());
     facts.extend(comparison.modes.iter().map(describe));
     report::facts(&facts)
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::output::save::Staged;
 use crate::system::terminal::shown;
 pub use page::{facts, page, table};
-pub use plot::{Axis, Plot, Series, Trace};
+pub use plot::{Axis, Plot, Series, Trace, trend};
 
 /// Makes the directory. Call it before a long run, so that a bad path costs no time.
 pub fn prepare(dir: &Path) -> Result<()> {

@@ -52,6 +52,24 @@ pub struct Series<'a> {
 pub enum Trace {
     Line,
     LineWithDots,
+    Dots,
+    /// Dots, and a line through their [`trend`].
+    DotsWithTrend,
+}
+
+/// A curve through scattered points of positive x, in rising order. Points within a quarter of each
+/// other in x count as one, at their medians.
+pub fn trend(mut points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let (mut rest, mut curve) = (&mut points[..], Vec::new());
+    while let Some(&[first, _]) = rest.first() {
+        let group;
+        (group, rest) = rest.split_at_mut(rest.partition_point(|&[x, _]| x <= first * 1.25).max(1));
+        let x = group[group.len() / 2][0];
+        group.sort_by(|a, b| a[1].total_cmp(&b[1]));
+        curve.push([x, group[group.len() / 2][1]]);
+    }
+    curve
 }
 
 impl<'a> Axis<'a> {
@@ -175,12 +193,19 @@ impl Plot<'_> {
         }
         for series in &self.series {
             let style = series.ink().filled().stroke_width(2);
-            let dot = if series.trace == Trace::LineWithDots {
-                3
-            } else {
-                0
+            let points = Vec::from_iter(self.shown(series));
+            let line = match series.trace {
+                Trace::Line | Trace::LineWithDots => points.clone(),
+                Trace::Dots => Vec::new(),
+                Trace::DotsWithTrend => {
+                    let curve = trend(points.iter().map(|&point| point.into()).collect());
+                    curve.into_iter().map(Into::into).collect()
+                }
             };
-            chart.draw_series(LineSeries::new(self.shown(series), style).point_size(dot))?;
+            chart.draw_series(LineSeries::new(line, style))?;
+            if series.trace != Trace::Line {
+                chart.draw_series(points.into_iter().map(|at| Circle::new(at, 3, style)))?;
+            }
         }
         area.present()?;
         drop((chart, area));
@@ -241,6 +266,12 @@ mod tests {
     fn a_shared_scale_is_the_same_whatever_the_plot_holds() {
         let axis = Axis::linear("y").covering([-20.0, 3.0, 40.0].into_iter());
         assert_eq!(axis.range([3.0].into_iter()), -21.0..42.0);
+    }
+
+    #[test]
+    fn a_trend_passes_through_the_middle_of_each_cluster() {
+        let points = vec![[11.0, 9.0], [1.0, 1.0], [10.0, 5.0], [12.0, 4.0]];
+        assert_eq!(trend(points), [[1.0, 1.0], [11.0, 5.0]]);
     }
 
     #[test]

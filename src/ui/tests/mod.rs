@@ -3,6 +3,7 @@
 mod first_view;
 mod pacing;
 mod pointer;
+mod stress;
 mod unsaved;
 mod workbench;
 

@@ -231,32 +231,6 @@ fn the_count_follows_its_slider_and_buttons() {
 }
 
 #[test]
-fn the_stress_test_shows_its_progress_and_result() {
-    let mut window = Window::at_tab("demo", "Stress");
-    window.click("Find the most balls");
-    window.app().stress = Stress::Running {
-        balls: 64_000,
-        best: 32_000,
-        progress: 0.5,
-    };
-    window.settle();
-    assert!(window.shows("measuring 64,000 balls") && window.shows("32,000"));
-    window.click("Stop the test");
-    window.press(Key::Escape);
-    assert_eq!(
-        window.take_requests(),
-        ["StartStress", "StopStress", "StopStress"]
-    );
-    window.app().stress = Stress::Done {
-        max_balls: 48_000,
-        target_fps: 60.0,
-        limited_by: "drawing".to_owned(),
-    };
-    window.settle();
-    assert!(window.shows("48,000 balls") && window.shows("limited by drawing"));
-}
-
-#[test]
 fn flicker_warns_first_and_esc_stops_it() {
     let mut window = Window::at_tab("demo", "How it works");
     window.click("Fault: show half-drawn frames");

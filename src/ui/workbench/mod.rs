@@ -7,6 +7,7 @@ mod physics;
 mod plots;
 mod scale;
 mod scenes;
+mod stress;
 
 use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 

@@ -1,10 +1,11 @@
-//! How many balls, on which processor, and the search for the most that this machine holds.
+//! The Stress tab: the stress test, and under it how many balls there are and on which processor.
 
-use egui::{Button, ProgressBar, Slider, Ui};
+use egui::{Button, Slider, Ui};
 
+use super::stress::StressPanel;
 use crate::session::{Command, Status};
 use crate::simulation::Physics;
-use crate::ui::{Action, Input, Stress, theme, widgets};
+use crate::ui::{Action, Input, Stress, widgets};
 
 /// Above this a count takes long enough to place that it is sent only when the slider is let go.
 const LIVE_COUNT: usize = 200_000;
@@ -13,6 +14,7 @@ const LIVE_COUNT: usize = 200_000;
 pub struct ScaleTab {
     count: usize,
     is_dragging: bool,
+    stress: StressPanel,
 }
 
 impl ScaleTab {
@@ -23,12 +25,12 @@ impl ScaleTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        self.stress.show(ui, input, actions);
         let is_searching = matches!(input.stress, Stress::Running { .. });
         ui.add_enabled_ui(!is_searching, |ui| {
             self.show_count(ui, input.status, actions);
             show_processor(ui, input, actions);
         });
-        show_stress(ui, input, actions);
     }
 
     fn show_count(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
@@ -67,60 +69,5 @@ fn show_processor(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
     widgets::note(ui, format!("Drawn as {method} on {}.", graphics.adapter));
     if let Some(reason) = graphics.quads_only {
         widgets::caution(ui, reason);
-    }
-}
-
-fn show_stress(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-    widgets::section(ui, "Stress test");
-    let (name, action) = match input.stress {
-        Stress::Running { .. } => ("Stop the test", Action::StopStress),
-        _ => ("Find the most balls", Action::StartStress),
-    };
-    if widgets::wide_button(ui, name) {
-        actions.push(action);
-    }
-    match input.stress {
-        Stress::Idle => {
-            widgets::note(
-                ui,
-                "Raises this scene's count until frames or ticks fall behind. It takes about a \
-                 minute. The standard load is the gas scene.",
-            );
-        }
-        &Stress::Running {
-            balls,
-            best,
-            progress,
-        } => {
-            let bar = ProgressBar::new(progress).desired_height(6.0);
-            ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
-            let rows = [
-                ("Measuring", widgets::grouped(balls)),
-                ("Most so far", widgets::grouped(best)),
-            ];
-            widgets::readings(ui, "stress", &rows);
-        }
-        Stress::Done {
-            max_balls: 0,
-            target_fps,
-            limited_by,
-        } => {
-            let rate = widgets::number(*target_fps);
-            ui.label(format!(
-                "No count holds {rate} FPS: it is limited by {limited_by}."
-            ));
-        }
-        Stress::Done {
-            max_balls,
-            target_fps,
-            limited_by,
-        } => {
-            ui.heading(format!("{} balls", widgets::grouped(*max_balls)));
-            let rate = widgets::number(*target_fps);
-            widgets::note(ui, format!("at {rate} FPS, limited by {limited_by}."));
-        }
-    }
-    if input.graphics.is_software {
-        widgets::caution(ui, "Software adapter: not a GPU's figures.");
     }
 }

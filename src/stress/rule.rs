@@ -1,0 +1,118 @@
+//! What a count must do to hold. It is fixed before a search, and the same for every count.
+
+use std::fmt;
+
+use crate::solver::Laws;
+
+/// A paced loop never beats its target, a 60 Hz display may run at 59.94, and a second's count of
+/// ticks is out by one.
+const PACED_SHARE: f64 = 0.96;
+/// A loop that runs flat out needs time to spare, so that the count holds on another run too.
+const FLAT_OUT_SHARE: f64 = 1.08;
+/// The slowest 1% of frames may take this many frames of the target rate, on average.
+const SLOW_FRAMES: f64 = 2.0;
+
+/// A pile's ticks are dearest while the shock of its landing runs up and down through it, which
+/// lasts about twice as long as a fall through the whole world.
+const FALLS_FOLLOWED: f64 = 3.0;
+/// The ticks for which a scene that changes as it runs is followed: five seconds to a minute.
+const FOLLOWED: [f64; 2] = [300.0, 3600.0];
+
+/// The loop whose frames are measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loop {
+    /// Ticks and frames on their own threads, both paced at the target rate.
+    Window,
+    /// A tick, publishing and drawing in turn, flat out.
+    Offscreen,
+    /// Ticks alone, flat out.
+    Solver,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rule {
+    pub target_fps: f64,
+    pub run: Loop,
+}
+
+impl Rule {
+    /// Frames and ticks a second must both reach this, in every second.
+    pub fn pass_fps(self) -> f64 {
+        // A whole percentage, so that 108% of 60 is 64.8 and not 64.80000000000001.
+        self.target_fps * (100.0 * self.share()).round() / 100.0
+    }
+
+    /// The 1% low must reach this.
+    pub fn pass_low_fps(self) -> f64 {
+        self.target_fps / SLOW_FRAMES
+    }
+
+    /// The highest target that a loop with these rates would hold.
+    pub fn target_held_by(self, fps: f64, low_1pct_fps: f64) -> f64 {
+        (fps / self.share().max(1.0)).min(low_1pct_fps * SLOW_FRAMES)
+    }
+
+    pub fn draws(self) -> bool {
+        self.run != Loop::Solver
+    }
+
+    fn share(self) -> f64 {
+        match self.run {
+            Loop::Window => PACED_SHARE,
+            Loop::Offscreen | Loop::Solver => FLAT_OUT_SHARE,
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (both, slowest) = match self.draws() {
+            true => ("frames and ticks", "frames"),
+            false => ("ticks", "ticks"),
+        };
+        write!(
+            f,
+            "A count holds if {both} reach {:.1} a second in the scene's hardest second, the \
+             slowest 1% of {slowest} reach {:.1}, and the solver gives no warning.",
+            self.pass_fps(),
+            self.pass_low_fps(),
+        )
+    }
+}
+
+/// How many ticks it takes to see the hardest stretch of a scene in a world of this height.
+pub fn ticks_to_follow(height: f64, laws: Laws) -> u64 {
+    let [least, most] = FOLLOWED;
+    if laws.gravity != 0.0 {
+        let fall = (2.0 * height / laws.gravity.abs()).sqrt();
+        (FALLS_FOLLOWED * fall).clamp(least, most) as u64
+    } else if laws.restitution < 1.0 {
+        // Inelastic balls gather into clusters.
+        least as u64
+    } else {
+        0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_under_gravity_is_followed_for_three_falls() {
+        let follow = |height, gravity, restitution| {
+            let laws = Laws {
+                gravity,
+                restitution,
+                damping: 1.0,
+            };
+            ticks_to_follow(height, laws)
+        };
+        // A fall of 1,250 px at 1/64 px/tick² takes √(2 · 1250 · 64) = 400 ticks.
+        assert_eq!(follow(1250.0, 1.0 / 64.0, 0.0), 1200);
+        assert_eq!(follow(1250.0, -1.0 / 64.0, 1.0), 1200);
+        assert_eq!(follow(1250.0, 1e-12, 0.0), 3600);
+        assert_eq!(follow(1250.0, 0.0, 0.5), 300);
+        assert_eq!(follow(1250.0, 0.0, 1.0), 0);
+    }
+}

@@ -1,0 +1,132 @@
+//! What the costs of the trials say of the machine: how much the count matters, and how unsteady it was.
+
+use super::rule::Loop;
+use super::trial::Step;
+
+/// The slope of the cost is fitted to the trials within this factor of the limit,
+const SLOPE_REACH: f64 = 8.0;
+/// and the machine's speed is read from those within this.
+const SPEED_REACH: f64 = 2.0;
+/// The slope divides errors, so one that is lost in noise must not come near zero.
+const SLOPES: [f64; 2] = [0.05, 2.0];
+/// A machine that scatters from second to second also wanders from minute to minute, which no
+/// number of trials in one search averages away. So a range takes in this much of the scatter,
+const OF_SCATTER: f64 = 0.55;
+/// and this much of the drift that the search saw.
+const OF_DRIFT: f64 = 0.65;
+/// Even a quiet machine differs by about this share in speed between two runs.
+const LEAST_SPEED_ERROR: f64 = 0.01;
+
+/// Changes of speed are logarithms of a ratio.
+#[derive(Clone, Copy, Debug)]
+pub struct Unrest {
+    /// See [`cost_slope`].
+    pub slope: f64,
+    /// The standard deviation of the speed from one trial to the next.
+    scatter: f64,
+    /// Between the fastest and the slowest third of the trials, taken in order.
+    drift: f64,
+}
+
+impl Unrest {
+    const NONE: Self = Self {
+        slope: 1.0,
+        scatter: 0.0,
+        drift: 0.0,
+    };
+
+    /// From the trials near `count`.
+    pub fn of(steps: &[Step], run: Loop, count: f64) -> Self {
+        // A limit that the solver's warnings set does not depend on the machine's speed.
+        let failures = || steps.iter().filter(|step| !step.held);
+        if 2 * failures().filter(|step| step.warning.is_some()).count() > failures().count() {
+            return Self::NONE;
+        }
+        let point = |step: &Step| [step.balls as f64, step.cost_ms(run)];
+        let costs = Vec::from_iter(steps.iter().map(point));
+        let slope = cost_slope(&costs, count);
+        // Without the part that its count explains, a cost is the machine's slowness at the time.
+        let near = logarithms_near(&costs, count, SPEED_REACH);
+        let slowness = Vec::from_iter(near.iter().map(|[x, y]| y - slope * x));
+        let Some(scatter) = scatter(&slowness) else {
+            return Self { slope, ..Self::NONE };
+        };
+        let thirds = slowness.chunks(slowness.len().div_ceil(3));
+        let means = thirds.map(|third| third.iter().sum::<f64>() / third.len() as f64);
+        let drift = means.clone().fold(f64::MIN, f64::max) - means.fold(f64::MAX, f64::min);
+        Self { slope, scatter, drift }
+    }
+
+    /// How far the limit moves from one trial to the next, as a logarithm.
+    pub fn scatter_of_limit(self) -> f64 {
+        self.of_limit(self.scatter)
+    }
+
+    /// How far another search might put the limit, however many trials each made.
+    pub fn margin(self) -> f64 {
+        let wander = (OF_SCATTER * self.scatter).hypot(OF_DRIFT * self.drift);
+        self.of_limit(wander.max(LEAST_SPEED_ERROR))
+    }
+
+    /// Whether more trials would add nothing to the least margin.
+    pub fn is_quiet(self) -> bool {
+        self.margin() <= self.of_limit(LEAST_SPEED_ERROR)
+    }
+
+    /// A change of speed moves the limit the further, the less the cost depends on the count.
+    fn of_limit(self, change_of_speed: f64) -> f64 {
+        change_of_speed / self.slope
+    }
+}
+
+/// The points of count and cost within a factor of `reach` of `count`, as logarithms.
+fn logarithms_near(costs: &[[f64; 2]], count: f64, reach: f64) -> Vec<[f64; 2]> {
+    let is_near = |&&[balls, ms]: &&[f64; 2]| {
+        balls > 0.0 && ms > 0.0 && (count / reach..=count * reach).contains(&balls)
+    };
+    costs.iter().filter(is_near).map(|point| point.map(f64::ln)).collect()
+}
+
+/// The standard deviation of the noise in a series, if it has five values. It is taken from the
+/// median difference between neighbours, which neither a trend nor one stall touches.
+pub fn scatter(series: &[f64]) -> Option<f64> {
+    /// The median of |x − y| for two independent standard normal values: 0.6745 √2.
+    const MEDIAN_JUMP: f64 = 0.954;
+    let mut jumps = Vec::from_iter(series.array_windows().map(|[a, b]| (a - b).abs()));
+    jumps.sort_unstable_by(f64::total_cmp);
+    (series.len() >= 5).then(|| jumps[jumps.len() / 2] / MEDIAN_JUMP)
+}
+
+/// The percent by which the cost grows for 1% more balls near `count`: the least-squares slope
+/// through points of count and cost, in logarithms. It is 1 where the points cannot tell.
+pub fn cost_slope(costs: &[[f64; 2]], count: f64) -> f64 {
+    let points = logarithms_near(costs, count, SLOPE_REACH);
+    let mean_x = points.iter().map(|[x, _]| x).sum::<f64>() / points.len() as f64;
+    let spread: f64 = points.iter().map(|[x, _]| (x - mean_x).powi(2)).sum();
+    let rise: f64 = points.iter().map(|[x, y]| (x - mean_x) * y).sum();
+    // Two counts, one twice the other, have a spread of 0.24.
+    match spread > 0.2 {
+        true => (rise / spread).clamp(SLOPES[0], SLOPES[1]),
+        false => 1.0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_stall_is_not_scatter() {
+        assert_eq!(scatter(&[1.0, 1.0, 9.0, 1.0, 1.0, 1.0]), Some(0.0));
+        assert_eq!(scatter(&[0.0, 0.954, 0.0, 0.954, 0.0]), Some(1.0));
+        assert_eq!(scatter(&[0.0, 1.0]), None);
+    }
+
+    #[test]
+    fn the_slope_is_the_power_of_the_count_that_the_cost_follows() {
+        let costs = [[1.0, 7.0], [400.0, 20.0], [900.0, 30.0], [1600.0, 40.0]];
+        assert!((cost_slope(&costs, 1000.0) - 0.5).abs() < 1e-12);
+        assert_eq!(cost_slope(&costs[..2], 1000.0), 1.0);
+        assert_eq!(cost_slope(&[], 1000.0), 1.0);
+    }
+}

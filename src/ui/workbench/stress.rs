@@ -1,0 +1,186 @@
+//! The search for the most balls that this machine holds: its settings, its curve and its answer.
+
+use egui::{Button, ProgressBar, Slider, Ui};
+use egui_plot::{HLine, Line, LineStyle, Points};
+
+use crate::output::report::trend;
+use crate::session::SPEEDS;
+use crate::stress::{Loop, Outcome, Rule, Step};
+use crate::ui::{Action, Input, Stress, theme, widgets};
+
+const PLOT_HEIGHT: f32 = 84.0;
+
+pub struct StressPanel {
+    target_fps: f64,
+    is_solver_alone: bool,
+}
+
+impl Default for StressPanel {
+    fn default() -> Self {
+        Self {
+            target_fps: 60.0,
+            is_solver_alone: false,
+        }
+    }
+}
+
+impl StressPanel {
+    pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        widgets::section(ui, "Stress test");
+        match input.stress {
+            Stress::Running(search) => {
+                if widgets::wide_button(ui, "Stop the test") {
+                    actions.push(Action::StopStress);
+                }
+                let bar = ProgressBar::new(search.fraction).desired_height(6.0);
+                ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
+                let rows = [
+                    ("Measuring", widgets::grouped(search.balls)),
+                    ("Limit so far", widgets::grouped(search.estimate)),
+                ];
+                widgets::readings(ui, "stress", &rows);
+                show_curve(ui, &search.steps, search.rule);
+                widgets::note(ui, search.rule.to_string());
+            }
+            Stress::Idle => {
+                self.show_settings(ui, input, actions);
+                widgets::note(
+                    ui,
+                    "Raises this scene's count until it falls behind, which takes a minute or \
+                     two. The standard load is the gas scene.",
+                );
+            }
+            Stress::Done { report, saved } => {
+                self.show_answer(ui, &report.outcome, actions);
+                show_saving(ui, saved.as_ref(), actions);
+                let about = format!("{}: {}", report.conditions.scene, report.outcome.rule);
+                widgets::note(ui, about);
+                widgets::section(ui, "Another test");
+                self.show_settings(ui, input, actions);
+            }
+        }
+        if input.graphics.is_software {
+            widgets::caution(ui, "Software adapter: not a GPU's figures.");
+        }
+    }
+
+    fn show_settings(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        let is_asked = widgets::wide_button(ui, "Find the most balls");
+        // The window reaches a rate by changing the scene's speed, which has its limits.
+        let ticks_per_s = input.status.scene.ticks_per_s;
+        let least = (SPEEDS.start() * ticks_per_s).ceil().max(1.0);
+        let most = (SPEEDS.end() * ticks_per_s).round().max(least);
+        let mut rate = self.target_fps.clamp(least, most);
+        let slider = Slider::new(&mut rate, least..=most).integer();
+        if widgets::slider(ui, "Target rate", slider.suffix(" FPS")).changed() || is_asked {
+            self.target_fps = rate;
+        }
+        widgets::checkbox(
+            ui,
+            &mut self.is_solver_alone,
+            "Solver alone, with no drawing",
+        );
+        if is_asked {
+            actions.push(self.start());
+        }
+    }
+
+    fn start(&self) -> Action {
+        Action::StartStress(Rule {
+            target_fps: self.target_fps,
+            run: match self.is_solver_alone {
+                true => Loop::Solver,
+                false => Loop::Window,
+            },
+        })
+    }
+
+    fn show_answer(&mut self, ui: &mut Ui, outcome: &Outcome, actions: &mut Vec<Action>) {
+        let rate = widgets::number(outcome.target_fps);
+        ui.heading(match outcome.max_balls {
+            0 => format!("No count holds {rate} FPS"),
+            _ => outcome.headline(),
+        });
+        let detail = match (outcome.max_balls, outcome.holds_fps) {
+            (0, held) => held.map(|fps| format!("The fewest balls hold about {fps} FPS.")),
+            _ => Some(format!(
+                "at {rate} FPS. {}",
+                outcome.range_in_words().unwrap_or_default()
+            )),
+        };
+        let limit = outcome.limit_in_words();
+        widgets::note(
+            ui,
+            Vec::from_iter(detail.into_iter().chain([limit])).join("\n"),
+        );
+        if let Some(caveat) = &outcome.caveat {
+            widgets::caution(ui, caveat);
+        }
+        if let Some(fps) = outcome.suggested_fps
+            && widgets::wide_button(ui, &format!("Search at {fps} FPS"))
+        {
+            (self.target_fps, self.is_solver_alone) = (fps, !outcome.rule.draws());
+            actions.push(self.start());
+        }
+        if outcome.hides_the_solver() && widgets::wide_button(ui, "Search with the solver alone") {
+            (self.target_fps, self.is_solver_alone) = (outcome.target_fps, true);
+            actions.push(self.start());
+        }
+        show_curve(ui, &outcome.steps, outcome.rule);
+    }
+}
+
+fn show_saving(ui: &mut Ui, saved: Option<&Result<String, String>>, actions: &mut Vec<Action>) {
+    let is_unsaved = !matches!(saved, Some(Ok(_)));
+    let button = (is_unsaved, Button::new("Save the report"));
+    if widgets::button_row(ui, [button].into_iter()).is_some() {
+        actions.push(Action::SaveStress);
+    }
+    match saved {
+        Some(Ok(path)) => drop(widgets::note(ui, format!("Saved {path}"))),
+        Some(Err(problem)) => drop(widgets::caution(ui, problem)),
+        None => {}
+    }
+}
+
+/// The work in a frame against the count. The count's scale is logarithmic, as its steps are.
+fn show_curve(ui: &mut Ui, steps: &[Step], rule: Rule) {
+    let allowed_ms = 1e3 / rule.pass_fps();
+    let point = |step: &Step| [step.balls as f64, step.cost_ms(rule.run)];
+    let placed = |[balls, ms]: [f64; 2]| [balls.log10(), ms];
+    widgets::plot("stress")
+        .height(PLOT_HEIGHT)
+        .include_y(0.0)
+        .include_y(1.3 * allowed_ms)
+        .set_margin_fraction([0.04, 0.08].into())
+        .show(ui, |plot| {
+            let pass = HLine::new("pass", allowed_ms).style(LineStyle::dashed_dense());
+            plot.hline(pass.color(theme::WARN));
+            let curve = trend(steps.iter().map(point).collect());
+            let curve = Vec::from_iter(curve.into_iter().map(placed));
+            plot.line(Line::new("cost", curve).color(theme::MUTED));
+            for (name, held, color) in [("held", true, theme::GOOD), ("failed", false, theme::BAD)]
+            {
+                let dots = steps.iter().filter(|step| step.held == held);
+                let dots = Vec::from_iter(dots.map(point).map(placed));
+                plot.points(Points::new(name, dots).color(color).radius(2.5));
+            }
+        });
+    let counts = || steps.iter().map(|step| step.balls);
+    let [least, most] = [counts().min(), counts().max()].map(|end| end.map(widgets::grouped));
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        egui::Sides::new().show(
+            ui,
+            |ui| widgets::note(ui, least.unwrap_or_default()),
+            |ui| widgets::note(ui, most.map_or(String::new(), |most| most + " balls")),
+        );
+    });
+    let allowed = format!("{allowed_ms:.1} ms a frame");
+    let key = [
+        (theme::GOOD, "held"),
+        (theme::BAD, "failed"),
+        (theme::WARN, &*allowed),
+    ];
+    widgets::legend(ui, &key);
+}
