@@ -10,7 +10,7 @@ use super::hunt::{self, Hunt};
 use super::pacer::Pacer;
 use super::pane::Pane;
 use crate::app::sim_thread::SimThread;
-use crate::pacing::{Agenda, Comparing, Comparison, FrameRecord, Mode, Trial};
+use crate::pacing::{Agenda, Comparing, Comparison, FrameRecord, Mode, Trial, Work};
 use crate::session::Command;
 use crate::stress::Rule;
 use crate::system::folders;
@@ -23,7 +23,7 @@ const BUTTON_COMPARE_LENGTH: Duration = Duration::from_secs(2);
 pub type Progress = Box<dyn FnMut(f32, String)>;
 
 pub enum Job {
-    Compare(Trial),
+    Compare(Box<Trial>),
     Stress(Box<Hunt>),
 }
 
@@ -44,7 +44,7 @@ pub struct Drawn<'a> {
 /// What a job found, and gives back.
 struct Before {
     mode: Mode,
-    work: Duration,
+    work: Work,
     speed: f64,
     running: bool,
     was_paused_by_job: bool,
@@ -66,10 +66,10 @@ pub struct Jobs {
 
 impl Job {
     pub fn compare(agenda: Agenda) -> Self {
-        Self::Compare(Trial::new(agenda))
+        Self::Compare(Box::new(Trial::new(agenda)))
     }
 
-    pub fn quick_compare(work: Duration) -> Self {
+    pub fn quick_compare(work: Work) -> Self {
         Self::compare(Agenda {
             modes: Mode::ALL.into(),
             length: BUTTON_COMPARE_LENGTH,
@@ -87,14 +87,14 @@ impl Job {
     }
 
     /// The pacing to use now, or `None` when the job is done.
-    fn pacing(&self) -> Option<(Mode, Duration)> {
+    fn pacing(&self) -> Option<(Mode, Work)> {
         match self {
             Self::Compare(trial) => trial.wanted(),
             // Deadlines hold any rate, where vsync holds only the display's.
             Self::Stress(hunt) => hunt
                 .search
                 .wanted()
-                .map(|_| (Mode::Deadline, Duration::ZERO)),
+                .map(|_| (Mode::Deadline, Work::default())),
         }
     }
 
@@ -188,8 +188,10 @@ impl Jobs {
             self.is_cancelled |=
                 status.running != job.is_animated() || status.scene.serial != before.scene;
             match (&mut *job, drawn.filter(|_| !self.is_cancelled)) {
-                (Job::Compare(trial), Some(drawn)) => {
-                    trial.frame(drawn.record, &controls.pacer.report)
+                (Job::Compare(trial), Some(_)) => {
+                    for entry in controls.pacer.settled() {
+                        trial.frame(entry, &controls.pacer.report);
+                    }
                 }
                 (Job::Stress(hunt), drawn) if !self.is_cancelled => {
                     if let Err(error) = hunt.frame(drawn, controls) {
@@ -229,7 +231,8 @@ impl Jobs {
         let is_done = !std::mem::take(&mut self.is_cancelled);
         let adapter = &controls.pane.painter.adapter;
         match self.job.take() {
-            Some(Job::Compare(Trial { agenda, runs, .. })) => {
+            Some(Job::Compare(trial)) => {
+                let Trial { agenda, runs, .. } = *trial;
                 let scene = &controls.sim.snapshot().status.scene.name;
                 let report = &mut controls.pacer.report;
                 self.comparison = is_done.then(|| {

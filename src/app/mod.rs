@@ -2,10 +2,12 @@
 //!
 //! `shell` takes winit's events and `running` answers them. For each frame, `surface` finds an
 //! image and `painter` draws the world and the interface on it. `pacer` decides when that happens
-//! and keeps the figures, and `job` steers the window through a comparison or a stress `hunt`.
+//! and keeps the figures, with the display times that `feedback` gets from the system. `job` steers
+//! the window through a comparison or a stress `hunt`.
 //! `log_file` and `keeper_thread` see that the frame log and unsaved work outlast the window.
 
 mod cover;
+mod feedback;
 mod file_dialog;
 mod hunt;
 mod job;
@@ -28,7 +30,7 @@ use rayon::ThreadPool;
 
 use crate::error::InputError;
 use crate::output::save::Staged;
-use crate::pacing::{Agenda, Comparison, Mode};
+use crate::pacing::{Agenda, Comparison, Mode, Work};
 use crate::render::Draw;
 use crate::scene::{Overrides, Scene};
 use crate::session::SPEEDS;
@@ -57,7 +59,7 @@ pub struct Setup {
 pub struct Visit {
     pub start: bool,
     pub mode: Mode,
-    pub work: Duration,
+    pub work: Work,
     /// Closes the window after this long.
     pub length: Option<Duration>,
     /// For the frame log.

@@ -5,10 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::log_file::LogFile;
-use super::surface::Offer;
+use super::surface::{Offer, Presenting};
 use crate::app::sim_thread::{SimThread, Snapshot};
 use crate::pacing::{
-    Activity, FrameRecord, FrameSchedule, LoopReport, Meter, Mode, NextFrame, Spans,
+    Activity, Answer, Entry, FrameRecord, FrameSchedule, Ledger, LoopReport, Meter, Mode,
+    NextFrame, Spans, Vsync, Watch, Work,
 };
 
 /// While ticks pace the frames, the interface gets one of its own only after this long, so that it
@@ -21,12 +22,19 @@ pub struct Pacer {
     /// Deadlines are this far apart, in place of a refresh.
     pub deadline_interval: Option<Duration>,
     schedule: FrameSchedule,
+    vsync: Vsync,
     meter: Meter,
+    ledger: Ledger,
+    /// What left the ledger when the last frame was drawn.
+    settled: Vec<Entry>,
+    watch: Watch,
     spans: Spans,
     log: Option<LogFile>,
     hitch: Duration,
-    /// The last frame that counted, and the ticks done by then.
-    previous: Option<(FrameRecord, u64)>,
+    /// How many frames have been presented, which is also the id of the next.
+    presents: u64,
+    /// The ticks that were done by the last frame that counted.
+    ticks_drawn: Option<u64>,
     last_drawn: Duration,
 }
 
@@ -34,7 +42,7 @@ pub struct Pacer {
 pub struct Timing {
     /// Asked for an image.
     pub asked: Duration,
-    /// Got it. The picture shows this moment.
+    /// Got it, and under `low-latency` waited for the time to begin.
     pub began: Duration,
     /// Called present.
     pub finished: Duration,
@@ -42,21 +50,29 @@ pub struct Timing {
 }
 
 impl Pacer {
-    pub fn new(log: Option<LogFile>) -> Self {
+    pub fn new(log: Option<LogFile>, has_feedback: bool, queue: u32) -> Self {
         Self {
-            report: LoopReport::default(),
+            report: LoopReport {
+                queue,
+                ..LoopReport::default()
+            },
             deadline_interval: None,
             schedule: FrameSchedule::default(),
+            vsync: Vsync::default(),
             meter: Meter::default(),
+            ledger: Ledger::new(has_feedback),
+            settled: Vec::new(),
+            watch: Watch::default(),
             spans: Spans::default(),
             log,
             hitch: Duration::ZERO,
-            previous: None,
+            presents: 0,
+            ticks_drawn: None,
             last_drawn: Duration::ZERO,
         }
     }
 
-    pub fn set(&mut self, mode: Mode, work: Duration, offer: &Offer, sim: &mut SimThread) {
+    pub fn set(&mut self, mode: Mode, work: Work, offer: &Offer, sim: &mut SimThread) {
         let report = &mut self.report;
         if (mode, work) != (report.mode, report.work) {
             sim.pace(mode, work);
@@ -72,6 +88,8 @@ impl Pacer {
 
     pub fn set_refresh(&mut self, refresh_hz: Option<f64>) {
         if std::mem::replace(&mut self.report.refresh_hz, refresh_hz) != refresh_hz {
+            self.vsync.set_display(refresh_hz, self.report.queue);
+            self.report.true_hz = None;
             self.forget_display();
         }
     }
@@ -79,7 +97,53 @@ impl Pacer {
     fn forget_display(&mut self) {
         self.report.vsync_effective = None;
         self.report.intervals_ms.clear();
+        self.break_figures();
+    }
+
+    fn break_figures(&mut self) {
         self.meter.interrupt();
+        self.ledger.interrupt();
+        self.vsync.interrupt();
+    }
+
+    pub fn presenting(&self) -> Presenting {
+        Presenting {
+            mode: self.report.present_mode,
+            may_queue: self.report.mode != Mode::LowLatency,
+        }
+    }
+
+    pub fn next_id(&self) -> u64 {
+        self.presents
+    }
+
+    pub fn hear(&mut self, answers: Vec<Answer>) {
+        for answer in answers {
+            self.ledger.answer(answer);
+            if let Some(sighting) = answer.sighting {
+                self.vsync.shown(answer.id, sighting.time, sighting.period);
+            }
+        }
+    }
+
+    fn follows_display(&self, snapshot: &Snapshot) -> bool {
+        snapshot.status.running && self.report.mode.waits_for_display()
+    }
+
+    /// There is an image to draw on. Returns when to begin.
+    pub fn released(&mut self, snapshot: &Snapshot, now: Duration) -> Duration {
+        match self.follows_display(snapshot) {
+            true => self.vsync.released(self.report.mode, now),
+            false => now,
+        }
+    }
+
+    /// How far through its tick to draw the frame that is begun at `began`.
+    pub fn blend(&mut self, snapshot: &Snapshot, began: Duration) -> f64 {
+        match self.follows_display(snapshot) {
+            true => self.vsync.blend(&snapshot.stamp, began),
+            false => snapshot.stamp.blend(began),
+        }
     }
 
     /// Stalls the thread that paces the frames, once.
@@ -95,7 +159,7 @@ impl Pacer {
     pub fn take_work(&mut self, snapshot: &Snapshot) -> Duration {
         let paces = snapshot.status.running && self.report.mode.interpolates();
         let work = if paces {
-            self.report.work
+            self.report.work.of_frame(self.presents)
         } else {
             Duration::ZERO
         };
@@ -128,8 +192,8 @@ impl Pacer {
 
     /// The animation is not being shown, so nothing is measured across this moment.
     pub fn interrupt(&mut self) {
-        self.meter.interrupt();
-        self.previous = None;
+        self.break_figures();
+        self.ticks_drawn = None;
         let report = &mut self.report;
         (report.fps, report.ticks_per_s, report.slowed) = (0.0, 0.0, false);
     }
@@ -144,15 +208,31 @@ impl Pacer {
     ) -> Result<Option<FrameRecord>> {
         self.last_drawn = timing.began;
         self.report.tick_length = snapshot.tick_length;
-        if !snapshot.status.running {
-            return Ok(None);
+        let record = match snapshot.status.running {
+            true => self.note_frame(timing, snapshot, blend),
+            false => None,
+        };
+        self.presents += 1;
+        // Copies of a tick settle nothing, so that a job sees every frame that leaves the ledger.
+        if record.is_some() || !snapshot.status.running {
+            self.settle(timing.taken)?;
         }
+        Ok(record)
+    }
+
+    fn note_frame(
+        &mut self,
+        timing: &Timing,
+        snapshot: &Snapshot,
+        blend: f64,
+    ) -> Option<FrameRecord> {
+        let (id, mode) = (self.presents, self.report.mode);
         self.schedule.drew(timing.asked, self.interval(snapshot));
         self.note_spans(timing, snapshot);
-        let ticks = snapshot.totals.ticks;
-        let is_same_tick = self.previous.is_some_and(|(_, before)| before == ticks);
-        if is_same_tick && !self.report.mode.interpolates() {
-            return Ok(None);
+        let ticks = Some(snapshot.totals.ticks);
+        if std::mem::replace(&mut self.ticks_drawn, ticks) == ticks && !mode.interpolates() {
+            self.ledger.add_copy(id);
+            return None;
         }
         self.report.slowed = snapshot.overloaded;
         let cost = self.cost(timing);
@@ -161,18 +241,33 @@ impl Pacer {
         let record = FrameRecord {
             tick: snapshot.frame.tick,
             simulated: snapshot.stamp.simulated(blend),
+            began: snapshot.stamp.start_of_work(mode, timing.began),
             finished: timing.finished,
             taken: timing.taken,
         };
-        let previous = self
-            .previous
-            .replace((record, ticks))
-            .map(|(record, _)| record);
-        if let Some(log) = &self.log {
-            let (mode, present_mode) = (self.report.mode, self.report.present_mode);
-            log.append(|log| log.write(mode, present_mode, &record, previous.as_ref()))?;
-        }
-        Ok(Some(record))
+        let forecast = match mode.waits_for_display() {
+            true => self.vsync.presented(id, timing.began, timing.taken),
+            false => None,
+        };
+        self.report.true_hz = self.vsync.hz().or(self.report.true_hz);
+        self.ledger.add(id, record, forecast, &self.report);
+        Some(record)
+    }
+
+    /// Passes on the frames of which no more will be learnt by `now`.
+    fn settle(&mut self, now: Duration) -> Result<()> {
+        self.settled.clear();
+        self.settled
+            .extend(std::iter::from_fn(|| self.ledger.settle(now)));
+        self.watch
+            .update(&self.settled, self.ledger.waiting(), &mut self.report);
+        self.log.as_ref().map_or(Ok(()), |file| {
+            file.append(|log| self.settled.iter().try_for_each(|entry| log.write(entry)))
+        })
+    }
+
+    pub fn settled(&self) -> &[Entry] {
+        &self.settled
     }
 
     /// Where no display is waited for, a wait for an image is a wait for the device to draw.
@@ -195,7 +290,8 @@ impl Pacer {
         timeline.extend(self.spans.latest().iter().chain(snapshot.spans.latest()));
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(mut self) -> Result<()> {
+        self.settle(Duration::MAX)?;
         self.log.map_or(Ok(()), LogFile::finish)
     }
 }

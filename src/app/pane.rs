@@ -10,11 +10,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
+use super::feedback::{self, Feedback};
 use super::painter::{Painted, Painter, Subject};
-use super::surface::{Offer, Surface, WindowSwapchain};
+use super::surface::{Offer, Presenting, Surface, WindowSwapchain};
 use super::{Setup, cover};
 use crate::device::{self, Gpu};
-use crate::pacing::{PresentMode, clock};
+use crate::pacing::{Answer, PresentMode, clock};
 use crate::simulation::{Backend, Physics};
 use crate::ui::Desktop;
 
@@ -25,6 +26,7 @@ const LEAST_SIZE: [u32; 2] = [480, 320];
 const WITHHELD: Duration = Duration::from_secs(1);
 
 pub struct Pane {
+    feedback: Option<Box<dyn Feedback>>,
     surface: Surface<WindowSwapchain>,
     pub painter: Painter,
     input: egui_winit::State,
@@ -36,6 +38,7 @@ pub struct Pane {
     /// Minimised, or covered on a system that has no event for that.
     is_put_away: bool,
     takes_drops: bool,
+    queue: u32,
     /// When the redraw now awaited was asked for, and how long the last one took to come.
     redraw_asked: Option<Duration>,
     redraw_wait: Duration,
@@ -62,8 +65,9 @@ impl Pane {
         let painter = Painter::new(&gpu, swapchain.offer.format, setup.draw)?;
         let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let (context, root) = (painter.context.clone(), egui::ViewportId::ROOT);
-        let display = event_loop.display_handle();
+        let display = event_loop.display_handle().map(|it| it.as_raw());
         Ok(Self {
+            feedback: feedback::open(&window),
             input: egui_winit::State::new(context, root, &window, None, None, texture_side),
             painter,
             surface: Surface::new(swapchain),
@@ -72,7 +76,8 @@ impl Pane {
             window,
             is_covered: false,
             is_put_away: false,
-            takes_drops: display.is_ok_and(|display| takes_drops(display.as_raw())),
+            queue: display.as_ref().map_or(1, |&display| queue(display)),
+            takes_drops: display.is_ok_and(takes_drops),
             redraw_asked: None,
             redraw_wait: Duration::ZERO,
             scene_name: setup.scene.name.clone(),
@@ -132,8 +137,8 @@ impl Pane {
         self.size.map(|side| side.min(limit))
     }
 
-    pub fn acquire(&mut self, mode: PresentMode) -> Result<Option<wgpu::SurfaceTexture>> {
-        self.surface.acquire(self.size(), mode)
+    pub fn acquire(&mut self, how: Presenting) -> Result<Option<wgpu::SurfaceTexture>> {
+        self.surface.acquire(self.size(), how)
     }
 
     pub fn paint(&mut self, image: &wgpu::Texture, subject: &Subject) -> Result<Painted> {
@@ -149,13 +154,32 @@ impl Pane {
         Ok(painted)
     }
 
-    pub fn present(&self, image: wgpu::SurfaceTexture, mode: PresentMode) {
+    /// `id` comes back in the answer about this frame.
+    pub fn present(&mut self, image: wgpu::SurfaceTexture, mode: PresentMode, id: u64) {
         // On Wayland this holds back the next redraw until the compositor wants one. That keeps
         // Fifo from blocking in a hidden window, but would throttle the other modes.
         if mode == PresentMode::Fifo {
             self.window.pre_present_notify();
         }
+        if let Some(feedback) = &mut self.feedback {
+            feedback.ask(id, self.surface.swapchain.generation);
+        }
         self.gpu.queue.present(image);
+    }
+
+    /// Whether the system has a way to tell when frames are shown. It may still not use it.
+    pub fn has_feedback(&self) -> bool {
+        self.feedback.is_some()
+    }
+
+    pub fn answers(&mut self) -> Vec<Answer> {
+        let feedback = self.feedback.as_mut();
+        feedback.map_or(Vec::new(), |feedback| feedback.answers())
+    }
+
+    /// How many finished frames may wait under `vsync` while the next is drawn.
+    pub fn queue(&self) -> u32 {
+        self.queue
     }
 
     pub fn window(&self) -> &Arc<Window> {
@@ -218,6 +242,11 @@ fn icon() -> Option<Icon> {
 /// winit delivers no dropped files on Wayland.
 fn takes_drops(display: RawDisplayHandle) -> bool {
     !matches!(display, RawDisplayHandle::Wayland(_))
+}
+
+/// Wayland's frame callbacks let no frame wait. Elsewhere the surface is configured for one.
+fn queue(display: RawDisplayHandle) -> u32 {
+    u32::from(!matches!(display, RawDisplayHandle::Wayland(_)))
 }
 
 #[cfg(test)]

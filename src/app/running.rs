@@ -17,7 +17,7 @@ use super::pane::Pane;
 use super::{Visit, shell};
 use crate::app::sim_thread::SimThread;
 use crate::device::Relay;
-use crate::pacing::{Mode, clock};
+use crate::pacing::{Mode, Work, clock};
 use crate::session::Command;
 use crate::simulation::Physics;
 use crate::system::exit::Duty;
@@ -39,7 +39,16 @@ pub struct Parts {
     pub jobs: Jobs,
 }
 
+/// An image that waits for the time to draw on it. Events are answered meanwhile, so that the frame
+/// has the newest input.
+struct Canvas {
+    image: wgpu::SurfaceTexture,
+    asked: Duration,
+    start: Duration,
+}
+
 pub struct Running {
+    canvas: Option<Canvas>,
     pane: Pane,
     relay: Relay,
     sim: SimThread,
@@ -64,9 +73,11 @@ pub struct Running {
 
 impl Running {
     pub fn new(parts: Parts, visit: Visit) -> Result<Self> {
+        let log = visit.log.map(LogFile::new).transpose()?;
         let mut running = Self {
+            canvas: None,
             last_draft: parts.keeper.guard(parts.sim.stopper()),
-            pacer: Pacer::new(visit.log.map(LogFile::new).transpose()?),
+            pacer: Pacer::new(log, parts.pane.has_feedback(), parts.pane.queue()),
             pane: parts.pane,
             relay: parts.relay,
             sim: parts.sim,
@@ -102,10 +113,11 @@ impl Running {
     }
 
     /// Saves the log and the unsaved work, whether or not the other can be saved.
-    pub fn close(self) -> Result<Jobs> {
+    pub fn close(mut self) -> Result<Jobs> {
+        self.pacer.hear(self.pane.answers());
         // The window goes at once, though a long tick may still have to end. That tick may be
         // waiting for the relay.
-        drop((self.relay, self.pane));
+        drop((self.canvas, self.relay, self.pane));
         let logged = self.pacer.finish();
         let simulated = self.sim.join();
         let kept = match self.keeper.join() {
@@ -172,7 +184,7 @@ impl Running {
         let mut wake = self.survey_at.min(self.close_at);
         if self.pane.is_hidden() {
             self.interrupt();
-        } else if let Some([rest, start]) = self.pacer.next_frame(&self.sim, self.repaint_at) {
+        } else if let Some([rest, start]) = self.next_frame() {
             let rest = rest.max(self.retry_at);
             if clock::now() >= rest {
                 clock::spin_until(start);
@@ -182,6 +194,14 @@ impl Running {
             }
         }
         Ok(wake)
+    }
+
+    /// When to sleep until and when to spin until before the next frame, if there is to be one.
+    fn next_frame(&self) -> Option<[Duration; 2]> {
+        match &self.canvas {
+            Some(canvas) => Some([canvas.start; 2]),
+            None => self.pacer.next_frame(&self.sim, self.repaint_at),
+        }
     }
 
     fn interrupt(&mut self) {
@@ -197,11 +217,11 @@ impl Running {
         if self.pane.is_hidden() {
             return Ok(());
         }
-        let asked = clock::now();
-        let present_mode = self.pacer.report.present_mode;
-        let Some(image) = self.pane.acquire(present_mode)? else {
-            self.retry_at = clock::now() + RETRY_AFTER;
-            self.interrupt();
+        if self.canvas.is_none() {
+            self.canvas = self.acquire()?;
+        }
+        let canvas = self.canvas.take_if(|canvas| clock::now() >= canvas.start);
+        let Some(Canvas { image, asked, .. }) = canvas else {
             return Ok(());
         };
         // Taken after the wait for an image, so that it is the newest. The GPU solver's work on it
@@ -214,7 +234,7 @@ impl Running {
             self.pacer.interrupt();
         }
         let began = clock::now();
-        let blend = snapshot.stamp.blend(began);
+        let blend = self.pacer.blend(snapshot, began);
         clock::spin_until(began + self.pacer.take_work(snapshot));
 
         let subject = Subject {
@@ -232,7 +252,8 @@ impl Running {
         };
         let painted = self.pane.paint(&image.texture, &subject)?;
         let finished = clock::now();
-        self.pane.present(image, present_mode);
+        let present_mode = self.pacer.report.present_mode;
+        self.pane.present(image, present_mode, self.pacer.next_id());
         let timing = Timing {
             asked,
             began,
@@ -249,6 +270,22 @@ impl Running {
             .into_iter()
             .for_each(|action| self.act(action));
         Ok(())
+    }
+
+    fn acquire(&mut self) -> Result<Option<Canvas>> {
+        let asked = clock::now();
+        let Some(image) = self.pane.acquire(self.pacer.presenting())? else {
+            self.retry_at = clock::now() + RETRY_AFTER;
+            self.interrupt();
+            return Ok(None);
+        };
+        let released = clock::now();
+        self.pacer.hear(self.pane.answers());
+        Ok(Some(Canvas {
+            image,
+            asked,
+            start: self.pacer.released(self.sim.snapshot(), released),
+        }))
     }
 
     fn note_error(&mut self, error: Option<anyhow::Error>) {
@@ -333,7 +370,7 @@ impl Running {
     }
 
     /// A job keeps the pacing to itself.
-    fn set_pacing(&mut self, mode: Mode, work: Duration) {
+    fn set_pacing(&mut self, mode: Mode, work: Work) {
         if self.jobs.is_busy() {
             return;
         }

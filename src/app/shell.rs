@@ -247,7 +247,7 @@ mod tests {
         };
         assert_eq!(unreported(Ok(Jobs::default())), None);
         assert_eq!(unreported(Err(anyhow!("disk full"))).unwrap(), "disk full");
-        let job = Job::quick_compare(std::time::Duration::ZERO);
+        let job = Job::quick_compare(Default::default());
         let measuring = Jobs::for_command(job, Box::new(|_, _| ()));
         assert!(unreported(Ok(measuring)).unwrap().contains("stopped"));
     }

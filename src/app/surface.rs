@@ -12,10 +12,18 @@ use crate::pacing::{Mode, PresentMode};
 /// A surface that is lost this many times in a row is not coming back.
 const MOST_LOSSES: u32 = 20;
 
+/// How a surface hands frames to the display.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Presenting {
+    pub mode: PresentMode,
+    /// A finished frame may wait while the next is drawn.
+    pub may_queue: bool,
+}
+
 /// The boundary with the window system, where tests put faults.
 pub trait Swapchain {
     type Image;
-    fn configure(&mut self, size: [u32; 2], mode: PresentMode) -> Result<()>;
+    fn configure(&mut self, size: [u32; 2], how: Presenting) -> Result<()>;
     fn acquire(&mut self) -> Acquired<Self::Image>;
 }
 
@@ -32,7 +40,7 @@ pub enum Acquired<Image> {
 
 pub struct Surface<S> {
     pub swapchain: S,
-    configured: Option<([u32; 2], PresentMode)>,
+    configured: Option<([u32; 2], Presenting)>,
     was_suboptimal: bool,
     losses: u32,
 }
@@ -48,14 +56,14 @@ impl<S: Swapchain> Surface<S> {
     }
 
     /// An image to draw on, or `None` if there is none for now.
-    pub fn acquire(&mut self, size: [u32; 2], mode: PresentMode) -> Result<Option<S::Image>> {
+    pub fn acquire(&mut self, size: [u32; 2], how: Presenting) -> Result<Option<S::Image>> {
         if size.contains(&0) {
             return Ok(None);
         }
         // A second attempt follows a repair, so that a resize costs no frame.
         for _ in 0..2 {
-            if self.configured.take() != Some((size, mode))
-                && let Err(error) = self.swapchain.configure(size, mode)
+            if self.configured.take() != Some((size, how))
+                && let Err(error) = self.swapchain.configure(size, how)
             {
                 self.count_loss(error)?;
                 continue;
@@ -72,7 +80,7 @@ impl<S: Swapchain> Surface<S> {
             };
             // Some surfaces are suboptimal for good, and must not be configured for every frame.
             let retry = is_suboptimal && !self.was_suboptimal;
-            self.configured = (!retry).then_some((size, mode));
+            self.configured = (!retry).then_some((size, how));
             (self.was_suboptimal, self.losses) = (is_suboptimal, 0);
             return Ok(image);
         }
@@ -91,7 +99,7 @@ impl<S: Swapchain> Surface<S> {
 /// What a surface can do.
 pub struct Offer {
     pub format: TextureFormat,
-    /// For every mode but vsync.
+    /// For the modes that do not wait for the display.
     free_running: PresentMode,
 }
 
@@ -115,7 +123,7 @@ impl Offer {
     }
 
     pub fn present_mode(&self, mode: Mode) -> PresentMode {
-        if mode == Mode::Vsync {
+        if mode.waits_for_display() {
             PresentMode::Fifo
         } else {
             self.free_running
@@ -137,6 +145,8 @@ fn to_wgpu(mode: PresentMode) -> wgpu::PresentMode {
 
 pub struct WindowSwapchain {
     pub offer: Offer,
+    /// How often it has been configured.
+    pub generation: u64,
     surface: Option<wgpu::Surface<'static>>,
     gpu: Gpu,
     window: Arc<Window>,
@@ -147,6 +157,7 @@ impl WindowSwapchain {
         let capabilities = surface.get_capabilities(&gpu.adapter);
         Ok(Self {
             offer: Offer::new(&capabilities.formats, &capabilities.present_modes)?,
+            generation: 0,
             surface: Some(surface),
             gpu: gpu.clone(),
             window: Arc::clone(window),
@@ -157,7 +168,8 @@ impl WindowSwapchain {
 impl Swapchain for WindowSwapchain {
     type Image = wgpu::SurfaceTexture;
 
-    fn configure(&mut self, [width, height]: [u32; 2], mode: PresentMode) -> Result<()> {
+    fn configure(&mut self, [width, height]: [u32; 2], how: Presenting) -> Result<()> {
+        self.generation += 1;
         let surface = match self.surface.take() {
             Some(surface) => surface,
             None => self.gpu.instance.create_surface(Arc::clone(&self.window))?,
@@ -168,8 +180,8 @@ impl Swapchain for WindowSwapchain {
             color_space: wgpu::SurfaceColorSpace::Auto,
             width,
             height,
-            present_mode: to_wgpu(mode),
-            desired_maximum_frame_latency: 2,
+            present_mode: to_wgpu(how.mode),
+            desired_maximum_frame_latency: 1 + u32::from(how.may_queue),
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
         };
@@ -216,7 +228,7 @@ mod tests {
     impl Swapchain for Faulty {
         type Image = ();
 
-        fn configure(&mut self, size: [u32; 2], _: PresentMode) -> Result<()> {
+        fn configure(&mut self, size: [u32; 2], _: Presenting) -> Result<()> {
             if self.refusals > 0 {
                 self.refusals -= 1;
                 return Err(crate::device::Fault::OutOfMemory.into());
@@ -239,7 +251,7 @@ mod tests {
         });
         let drawn = [(); 4].map(|()| {
             surface
-                .acquire([8, 8], PresentMode::Fifo)
+                .acquire([8, 8], Presenting::default())
                 .unwrap()
                 .is_some()
         });
@@ -274,7 +286,8 @@ mod tests {
             refusals: u32::MAX,
             ..Faulty::default()
         });
-        let error = (0..MOST_LOSSES).find_map(|_| surface.acquire([8, 8], PresentMode::Fifo).err());
+        let error =
+            (0..MOST_LOSSES).find_map(|_| surface.acquire([8, 8], Presenting::default()).err());
         let message = format!("{:#}", error.unwrap());
         assert!(message.contains("cannot be restored") && message.contains("out of memory"));
     }
@@ -283,7 +296,7 @@ mod tests {
     fn a_surface_is_never_configured_with_no_area() {
         let mut surface = Surface::new(Faulty::default());
         for size in [[8, 8], [0, 8], [8, 0], [8, 8], [9, 8]] {
-            let image = surface.acquire(size, PresentMode::Fifo).unwrap();
+            let image = surface.acquire(size, Presenting::default()).unwrap();
             assert_eq!(image.is_none(), size.contains(&0));
         }
         assert_eq!(surface.swapchain.configured, [[8, 8], [9, 8]]);

@@ -10,6 +10,7 @@ mod diff;
 mod hardware;
 mod options;
 mod order;
+mod pacing_options;
 mod render;
 mod scenes;
 mod stress;

@@ -7,9 +7,10 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::options::{AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
+use super::pacing_options::WorkOptions;
 use crate::app::{self, Setup, Visit};
 use crate::output::save::Staged;
-use crate::pacing::{MAX_WORK_MS, Mode};
+use crate::pacing::Mode;
 use crate::system::terminal::tell;
 
 /// Over a year.
@@ -32,10 +33,6 @@ pub struct Args {
         value_enum
     )]
     pacing: Mode,
-    /// Add this much busy work to every frame
-    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
-    #[arg(allow_negative_numbers = true)]
-    work_ms: Duration,
     /// Close the window after this long
     #[arg(long, value_name = "S", value_parser = |text: &str| seconds(text, MAX_SECONDS))]
     #[arg(allow_negative_numbers = true)]
@@ -43,6 +40,8 @@ pub struct Args {
     /// Write a row of CSV for every frame drawn while running
     #[arg(long, value_name = "FILE")]
     frame_log: Option<PathBuf>,
+    #[command(flatten)]
+    work: WorkOptions,
     #[command(flatten)]
     window: WindowOptions,
 }
@@ -79,20 +78,11 @@ pub fn run(args: Args) -> Result<()> {
     let visit = Visit {
         start: args.start,
         mode: args.pacing,
-        work: args.work_ms,
+        work: args.work.work(setup.overrides.seed),
         length: args.seconds,
         log: args.frame_log.as_deref().map(Staged::new).transpose()?,
     };
     app::show(setup, visit)
-}
-
-pub fn milliseconds(text: &str) -> Result<Duration, String> {
-    match text.trim().parse() {
-        Ok(millis @ 0.0..=MAX_WORK_MS) => Ok(Duration::from_secs_f64(f64::abs(millis) / 1e3)),
-        _ => Err(format!(
-            "expected a number of milliseconds from 0 to {MAX_WORK_MS}"
-        )),
-    }
 }
 
 pub fn seconds(text: &str, most: f64) -> Result<Duration, String> {

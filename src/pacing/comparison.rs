@@ -6,9 +6,18 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::clock::millis;
+use super::stats::rounded;
 use super::verdict::verdict;
-use super::{Agenda, DisplayModel, Figures, LoopReport, Run};
+use super::{Agenda, DisplayModel, Figures, LoopReport, Mode, Run, Work};
 use crate::system::environment::Environment;
+
+/// The figures that need display times.
+const OF_THE_DISPLAY: [&str; 4] = [
+    "animation_error_ms",
+    "repeated_per_s",
+    "skipped_per_s",
+    "latency_ms",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,15 +35,30 @@ pub struct Comparison {
     pub size: Option<[u32; 2]>,
     pub environment: Environment,
     pub refresh_hz: Option<f64>,
+    /// The rate of the grid that the display was found to keep.
+    pub true_hz: Option<f64>,
     pub only_fifo: bool,
     pub seconds: f64,
+    /// The mean, without hitches.
     pub work_ms: f64,
-    /// The model's.
+    pub work_range_ms: [f64; 2],
+    pub hitch_ms: f64,
+    pub hitch_every: Option<u32>,
+    /// This and the next five are the model's.
     pub jitter_ms: Option<f64>,
+    pub draw_ms: Option<f64>,
+    pub sleep_ms: Option<f64>,
+    pub timer_ms: Option<f64>,
+    pub queue: Option<u32>,
+    pub vrr_hz: Option<[f64; 2]>,
     /// The keys of `modes` that rest on estimated display times.
     pub estimated: &'static [&'static str],
     pub modes: Vec<Figures>,
+    /// The mode that the verdict recommends.
+    pub winner: Option<Mode>,
     pub verdict: Vec<String>,
+    #[serde(skip)]
+    pub work: Work,
     /// One for each of `modes`.
     #[serde(skip)]
     pub runs: Vec<Run>,
@@ -49,6 +73,11 @@ impl Comparison {
         let comparison = Self {
             refresh_hz: Some(model.refresh_hz),
             jitter_ms: Some(millis(model.jitter)),
+            draw_ms: Some(millis(model.draw)),
+            sleep_ms: model.sleep.map(millis),
+            timer_ms: model.timer.map(millis),
+            queue: Some(model.queue),
+            vrr_hz: model.variable.map(|range| [range.low, range.high]),
             ..Self::new(Source::Model, scene, agenda, runs.collect::<Result<_>>()?)
         };
         Ok(comparison.judged())
@@ -64,14 +93,16 @@ impl Comparison {
         let comparison = Self {
             adapter: Some(adapter.into()),
             refresh_hz: window.refresh_hz,
+            true_hz: window.true_hz.map(rounded),
             only_fifo: window.only_fifo,
-            estimated: &["animation_error_ms", "repeated_per_s", "skipped_per_s"],
             ..Self::new(Source::Measured, scene, agenda, runs)
         };
         comparison.judged()
     }
 
     fn new(source: Source, scene: &str, agenda: &Agenda, runs: Vec<Run>) -> Self {
+        let work = agenda.work;
+        let is_estimated = runs.iter().any(|run| run.is_estimated);
         Self {
             source,
             scene: scene.into(),
@@ -79,45 +110,61 @@ impl Comparison {
             size: None,
             environment: Environment::here(),
             refresh_hz: None,
+            true_hz: None,
             only_fifo: false,
             seconds: agenda.length.as_secs_f64(),
-            work_ms: millis(agenda.work),
+            work_ms: millis(work.mean()),
+            work_range_ms: work.range_ms(),
+            hitch_ms: millis(work.hitch),
+            hitch_every: (!work.hitch.is_zero()).then_some(work.hitch_every),
             jitter_ms: None,
-            estimated: &[],
+            draw_ms: None,
+            sleep_ms: None,
+            timer_ms: None,
+            queue: None,
+            vrr_hz: None,
+            estimated: if is_estimated { &OF_THE_DISPLAY } else { &[] },
             modes: runs.iter().map(Figures::of).collect(),
+            winner: None,
             verdict: Vec::new(),
+            work,
             runs,
         }
     }
 
     fn judged(self) -> Self {
+        let (winner, verdict) = verdict(&self);
         Self {
-            verdict: verdict(&self),
+            winner,
+            verdict,
             ..self
         }
     }
 
     /// What was run, in a sentence.
     pub fn headline(&self) -> String {
-        let display = match self.refresh_hz {
-            Some(hz) => format!("a {hz} Hz display"),
-            None => "a display with no refresh rate".into(),
+        let display = match (self.vrr_hz, self.refresh_hz) {
+            (Some([low, high]), _) => format!("a display that varies from {low} to {high} Hz"),
+            (None, Some(hz)) => format!("a {hz} Hz display"),
+            (None, None) => "a display with no refresh rate".into(),
         };
         let source = match self.source {
             Source::Measured => "Measured on",
             Source::Model => "A model of",
         };
-        let (work, seconds) = (self.work_ms, self.seconds);
-        format!(
-            "{source} {display}, with {work} ms of work added to each frame, {seconds} s a mode."
-        )
+        let (work, seconds) = (self.work, self.seconds);
+        format!("{source} {display}, with {work}, {seconds} s a mode.")
+    }
+
+    pub fn is_estimated(&self) -> bool {
+        !self.estimated.is_empty()
     }
 
     /// The table's column titles.
-    pub fn head(&self) -> [&'static str; 10] {
-        let [error, repeated, skipped] = match self.source {
-            Source::Measured => ["error ms*", "repeat/s*", "skip/s*"],
-            Source::Model => ["error ms", "repeat/s", "skip/s"],
+    pub fn head(&self) -> [&'static str; 11] {
+        let [error, repeated, skipped, latency] = match self.is_estimated() {
+            true => ["error ms*", "repeat/s*", "skip/s*", "latency ms*"],
+            false => ["error ms", "repeat/s", "skip/s", "latency ms"],
         };
         [
             "mode",
@@ -129,6 +176,7 @@ impl Comparison {
             "speed %",
             repeated,
             skipped,
+            latency,
             "CPU %",
         ]
     }
@@ -146,6 +194,7 @@ impl Comparison {
                 format!("{:+.2}", it.speed_error_pct).replace("-0.00", "+0.00"),
                 known(it.repeated_per_s),
                 known(it.skipped_per_s),
+                known(it.latency_ms.map(|latency| latency.mean)),
                 known(it.cpu_pct),
             ]
         };
@@ -155,9 +204,10 @@ impl Comparison {
     /// Explains the table.
     pub fn footnote(&self) -> &'static str {
         match self.source {
-            Source::Measured => {
+            Source::Measured if self.is_estimated() => {
                 "error: rms animation error. *: estimated from present times. -: cannot be known."
             }
+            Source::Measured => "error: rms animation error. Display times are the system's own.",
             Source::Model => "error: rms animation error. -: not modelled.",
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Comparison, Mode, PresentMode};
+use super::{Comparison, Mode, PresentMode, Work};
 
 /// Rates and costs are means over about the last second. Rates are zero while paused.
 #[derive(Clone, Debug, Default)]
@@ -13,11 +13,15 @@ pub struct LoopReport {
     pub present_mode: PresentMode,
     /// The surface offers nothing but Fifo, so every mode waits for the display.
     pub only_fifo: bool,
+    /// As the system reports it.
     pub refresh_hz: Option<f64>,
+    /// The rate of the grid that the display has been found to keep.
+    pub true_hz: Option<f64>,
+    /// How many finished frames may wait under `vsync` while the next is drawn.
+    pub queue: u32,
     /// Whether presenting holds the loop to the display's rate; `None` while that cannot be told.
     pub vsync_effective: Option<bool>,
-    /// Busy work added to every frame.
-    pub work: Duration,
+    pub work: Work,
 
     /// Frames divided by elapsed time.
     pub fps: f64,
@@ -41,12 +45,35 @@ pub struct LoopReport {
     /// Of the whole process; 100 is one core.
     pub cpu_pct: Option<f64>,
 
+    /// Over the frames of `intervals_ms`; `None` where no display keeps time.
+    pub on_display: Option<OnDisplay>,
+    /// Which of those frames went wrong, by how many newer ones there are.
+    pub faults: Vec<(usize, Fault)>,
+
     /// What both threads did lately, in no particular order. It stands still while paused.
     pub timeline: Vec<Span>,
 
     /// The scene's.
     pub tick_length: Duration,
     pub comparing: Comparing,
+}
+
+/// What the display made of the recent frames.
+#[derive(Clone, Copy, Debug)]
+pub struct OnDisplay {
+    pub is_estimated: bool,
+    /// The rms animation error.
+    pub error_ms: f64,
+    pub repeated_per_s: f64,
+    pub skipped_per_s: f64,
+    pub latency_ms: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The frame before it was shown more than once.
+    AfterRepeat,
+    Skipped,
 }
 
 /// The comparison that the panel's button starts.

@@ -10,7 +10,7 @@ use super::{Activity, LoopReport, PresentMode, Span};
 /// How many intervals the graph shows.
 pub const GRAPHED_INTERVALS: usize = 240;
 /// Figures change this often, which is slowly enough to read.
-const READING_EVERY: Duration = Duration::from_millis(250);
+pub const READING_EVERY: Duration = Duration::from_millis(250);
 /// The readings that span one second.
 const READINGS: usize = 5;
 /// The intervals that vsync is judged on: many more than a swapchain can queue.

@@ -1,4 +1,4 @@
-//! The six pacing policies, and the ways a display can take frames.
+//! The seven pacing policies, and the ways a display can take frames.
 
 use std::fmt;
 
@@ -21,16 +21,26 @@ pub enum Mode {
     Deadline,
     /// Draw as fast as possible; fixed ticks, interpolated
     Uncapped,
+    /// Vsync that starts each frame as late as it safely can
+    LowLatency,
 }
 
 impl Mode {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Vsync,
         Self::Sleep,
         Self::FixedSleep,
         Self::Timer,
         Self::Deadline,
         Self::Uncapped,
+        Self::LowLatency,
+    ];
+
+    /// By kind, and in the order that the V key follows.
+    pub const FAMILIES: [&'static [Self]; 3] = [
+        &[Self::Vsync, Self::LowLatency],
+        &[Self::Sleep, Self::FixedSleep, Self::Timer],
+        &[Self::Deadline, Self::Uncapped],
     ];
 
     /// As on the command line.
@@ -42,6 +52,7 @@ impl Mode {
             Self::Timer => "timer",
             Self::Deadline => "deadline",
             Self::Uncapped => "uncapped",
+            Self::LowLatency => "low-latency",
         }
     }
 
@@ -53,8 +64,12 @@ impl Mode {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Vsync => {
-                "Waits for the display, and draws where the balls are between two fixed ticks. \
+                "Waits for the display, and draws where the balls will be when the frame is shown. \
                  Every refresh gets one new frame."
+            }
+            Self::LowLatency => {
+                "Like vsync, but begins each frame as late as recent ones allow. Input is fresher, \
+                 and a slow frame misses its refresh."
             }
             Self::Sleep => {
                 "Ticks, draws, and sleeps what is left of the tick in whole milliseconds. 1/60 s \
@@ -81,13 +96,20 @@ impl Mode {
 
     /// The mode that the V key leads to.
     pub fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+        let cycle = Self::FAMILIES.into_iter().flatten().copied();
+        let mut after = cycle.skip_while(|&mode| mode != self).skip(1);
+        after.next().unwrap_or_default()
+    }
+
+    /// Whether it presents with Fifo, and draws each frame for the refresh that will show it.
+    pub fn waits_for_display(self) -> bool {
+        matches!(self, Self::Vsync | Self::LowLatency)
     }
 
     /// Whether ticks are fixed and the render thread paces frames between them. Otherwise the
     /// simulation thread paces both, one tick a frame.
     pub fn interpolates(self) -> bool {
-        matches!(self, Self::Vsync | Self::Deadline | Self::Uncapped)
+        !matches!(self, Self::Sleep | Self::FixedSleep | Self::Timer)
     }
 }
 

@@ -14,6 +14,10 @@ const MOST_CATCH_UP: Duration = Duration::from_millis(50);
 /// exactly on time, and stopping at its end would turn that jitter into uneven motion.
 const OVERRUN: f64 = 0.25;
 
+/// The same for a picture that is drawn for a certain refresh, in seconds. Its moment is fixed, so
+/// the overrun must also cover a frame that is begun late, and a latency that varies by a refresh.
+pub const REACH: f64 = 0.025;
+
 /// How long before a deadline sleeping gives way to spinning: more than a sleep usually overshoots.
 const SPIN: Duration = Duration::from_micros(1500);
 
@@ -23,6 +27,8 @@ pub struct TickSchedule {
     mode: Mode,
     /// The wall time that one tick stands for.
     period: Duration,
+    /// What the sleeping modes aim for, in place of the period in whole milliseconds.
+    sleep: Option<Duration>,
     due: Duration,
     /// A running mean of what a tick and its hand-over cost.
     cost: Duration,
@@ -38,6 +44,7 @@ pub struct Stamp {
     /// Simulated time at the end of the tick.
     simulated: Duration,
     period: Duration,
+    started: Duration,
     /// `None` shows only the tick's end.
     glide: Option<Glide>,
 }
@@ -47,7 +54,9 @@ pub struct Stamp {
 struct Glide {
     begin: Duration,
     length: Duration,
-    overrun: f64,
+    /// How long after the tick was due `begin` is. `None` if ticks are too slow to keep time: the
+    /// next then has no appointed time, so an overrun would be taken back.
+    delay: Option<Duration>,
 }
 
 impl TickSchedule {
@@ -56,6 +65,7 @@ impl TickSchedule {
         Self {
             mode,
             period,
+            sleep: None,
             due: now,
             cost: zero,
             delay: zero,
@@ -63,10 +73,15 @@ impl TickSchedule {
         }
     }
 
+    pub fn with_sleep(self, sleep: Option<Duration>) -> Self {
+        Self { sleep, ..self }
+    }
+
     /// Begins again with a tick due at once, as after a pause.
     pub fn restart(&mut self, mode: Mode, period: Duration, now: Duration) {
         *self = Self {
             simulated: self.simulated,
+            sleep: self.sleep,
             ..Self::new(mode, period, now)
         };
     }
@@ -93,6 +108,7 @@ impl TickSchedule {
         self.simulated += self.period;
         self.cost = (self.cost * 7 + (end - start)) / 8;
         let whole = whole_millis(self.period).max(Duration::from_millis(1));
+        let whole = self.sleep.unwrap_or(whole);
         let mut glide = None;
         self.due = match self.mode {
             Mode::Sleep => end + whole.saturating_sub(whole_millis(end) - whole_millis(start)),
@@ -102,14 +118,13 @@ impl TickSchedule {
                 let merged = start.saturating_sub(self.due).as_nanos() / whole.as_nanos();
                 self.due + Duration::from_nanos_u128(whole.as_nanos() * (merged + 1))
             }
-            Mode::Vsync | Mode::Deadline | Mode::Uncapped => {
+            Mode::Vsync | Mode::LowLatency | Mode::Deadline | Mode::Uncapped => {
                 let next = self.due + self.period;
                 if end > next + MOST_CATCH_UP || (self.is_overloaded() && end > next) {
-                    // The next tick has no appointed time, so an overrun would be taken back.
                     glide = Some(Glide {
                         begin: end,
                         length: self.cost.max(self.period),
-                        overrun: 0.0,
+                        delay: None,
                     });
                     end
                 } else {
@@ -118,7 +133,7 @@ impl TickSchedule {
                     glide = Some(Glide {
                         begin: self.due + self.delay,
                         length: self.period,
-                        overrun: OVERRUN,
+                        delay: Some(self.delay),
                     });
                     next
                 }
@@ -127,6 +142,7 @@ impl TickSchedule {
         Stamp {
             simulated: self.simulated,
             period: self.period,
+            started: start,
             glide,
         }
     }
@@ -148,17 +164,34 @@ impl Stamp {
 
     /// How far a picture drawn at `now` is from the start of the tick (0) to its end (1).
     pub fn blend(&self, now: Duration) -> f64 {
-        self.glide.map_or(
-            1.0,
-            |Glide {
-                 begin,
-                 length,
-                 overrun,
-             }| {
-                let blend = (now.as_secs_f64() - begin.as_secs_f64()) / length.as_secs_f64();
-                blend.clamp(-overrun, 1.0 + overrun)
-            },
-        )
+        self.blend_within(now.as_secs_f64(), 0.0)
+    }
+
+    /// The same for a picture that is to show the moment `lead` seconds later.
+    pub fn blend_ahead(&self, now: Duration, lead: f64) -> f64 {
+        self.blend_within(now.as_secs_f64() + lead, REACH)
+    }
+
+    fn blend_within(&self, time: f64, reach: f64) -> f64 {
+        self.glide.map_or(1.0, |glide| {
+            let length = glide.length.as_secs_f64();
+            let overrun = glide.delay.map_or(0.0, |_| OVERRUN.max(reach / length));
+            ((time - glide.begin.as_secs_f64()) / length).clamp(-overrun, 1.0 + overrun)
+        })
+    }
+
+    /// The moment that `blend(now)` shows, in seconds on the clock that ticks are due by. `None`
+    /// unless they keep to that clock.
+    pub fn newest_moment(&self, now: Duration) -> Option<f64> {
+        Some(now.as_secs_f64() - self.glide?.delay?.as_secs_f64())
+    }
+
+    /// When the work began for a frame of this tick that the render thread began at `drawn`.
+    pub fn start_of_work(&self, mode: Mode, drawn: Duration) -> Duration {
+        match mode.interpolates() {
+            true => drawn,
+            false => self.started,
+        }
     }
 
     /// The simulated time that a picture with this blend shows, in seconds.
@@ -175,7 +208,7 @@ pub struct FrameSchedule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NextFrame {
-    /// At once. Under Fifo, presenting does the waiting.
+    /// At once. Under Fifo, the display and `Vsync` do the waiting.
     Now,
     /// When the simulation thread hands over a tick.
     AfterTick,
@@ -186,7 +219,7 @@ pub enum NextFrame {
 impl FrameSchedule {
     pub fn next(&self, mode: Mode) -> NextFrame {
         match mode {
-            Mode::Vsync | Mode::Uncapped => NextFrame::Now,
+            Mode::Vsync | Mode::LowLatency | Mode::Uncapped => NextFrame::Now,
             Mode::Sleep | Mode::FixedSleep | Mode::Timer => NextFrame::AfterTick,
             Mode::Deadline => NextFrame::At {
                 wake: self.deadline.saturating_sub(SPIN),

@@ -4,8 +4,16 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::record::Run;
+use super::clock::millis;
+use super::record::{FrameRecord, Run};
 use super::{Mode, PresentMode};
+
+/// A run's scatter is found from this many equal parts of it.
+const PARTS: usize = 5;
+/// Student's t for 95% confidence from that many parts.
+const STUDENT_T: f64 = 2.776;
+/// The frames at each end of a run that its speed is taken from.
+const END_FRAMES: usize = 7;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Figures {
@@ -17,10 +25,23 @@ pub struct Figures {
     pub low_1pct_fps: f64,
     pub interval_ms: Spread,
     pub animation_error_ms: ErrorSize,
+    /// How far the rms error of another such run may be expected to differ. `None` if it is too
+    /// short to tell.
+    pub error_scatter_ms: Option<f64>,
     pub speed_error_pct: f64,
     pub repeated_per_s: Option<f64>,
     pub skipped_per_s: Option<f64>,
+    pub latency_ms: Option<Latency>,
+    /// The median time from the start of a frame's work to the end of its present.
+    pub frame_ms: f64,
     pub cpu_pct: Option<f64>,
+}
+
+/// From the start of a frame's work to its display.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Latency {
+    pub mean: f64,
+    pub p99: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -45,7 +66,13 @@ impl Figures {
         let seconds = (last.finished - first.finished).as_secs_f64();
         let intervals = Sample::new(run.intervals_ms());
         let error = |[a, b]: &[[f64; 2]; 2]| ((b[1] - a[1]) - (b[0] - a[0])).abs() * 1e3;
-        let errors = Sample::new(run.seen().array_windows().map(error).collect());
+        let seen = run.seen();
+        let errors: Vec<_> = seen.array_windows().map(error).collect();
+        let error_scatter_ms = scatter_of_rms(&errors).map(rounded);
+        let errors = Sample::new(errors);
+        let latency = run.latencies_ms().map(|all| Sample::new(all).spread());
+        let cost = |frame: &FrameRecord| millis(frame.taken.saturating_sub(frame.began));
+        let costs = Sample::new(run.frames.iter().map(cost).collect());
         let faults = run.shown.as_deref().map(|shown| {
             let (first, last) = (shown[0], shown[shown.len() - 1]);
             let seconds = (last.refresh.time - first.refresh.time).as_secs_f64();
@@ -65,12 +92,47 @@ impl Figures {
                 rms: rounded(errors.mean_of(|error| error * error).sqrt()),
                 p99: rounded(errors.percentile(99)),
             },
-            speed_error_pct: rounded(((last.simulated - first.simulated) / seconds - 1.0) * 100.0),
+            error_scatter_ms,
+            speed_error_pct: rounded((speed(run, &seen) - 1.0) * 100.0),
             repeated_per_s: faults.map(|[repeated, _]| repeated),
             skipped_per_s: faults.map(|[_, skipped]| skipped),
+            latency_ms: latency.map(|Spread { mean, p99, .. }| Latency { mean, p99 }),
+            frame_ms: rounded(costs.percentile(50)),
             cpu_pct: run.cpu_pct.map(rounded),
         }
     }
+}
+
+/// Simulated time over wall time. Each frame is timed by the moment that it is drawn for, so that
+/// jitter at the two ends of the run is not taken for a wrong speed.
+fn speed(run: &Run, seen: &[[f64; 2]]) -> f64 {
+    let [from, to] = if run.mode.waits_for_display() && run.shown.is_some() {
+        // A frame that missed its refresh is behind the rest, so each end takes a typical one.
+        let typical = |part: &[[f64; 2]]| {
+            let mut part = part.to_vec();
+            part.sort_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+            part[part.len() / 2]
+        };
+        let size = (seen.len() / PARTS).clamp(1, END_FRAMES);
+        [&seen[..size], &seen[seen.len() - size..]].map(typical)
+    } else {
+        let ends = [run.frames[0], run.frames[run.frames.len() - 1]];
+        ends.map(|frame| [frame.began.as_secs_f64(), frame.simulated])
+    };
+    (to[1] - from[1]) / (to[0] - from[0])
+}
+
+/// Half the width of the 95% confidence interval, by the method of batch means.
+fn scatter_of_rms(values: &[f64]) -> Option<f64> {
+    if values.len() < 2 * PARTS {
+        return None;
+    }
+    let rms = |part: usize| {
+        let part = &values[part * values.len() / PARTS..(part + 1) * values.len() / PARTS];
+        (part.iter().map(|value| value * value).sum::<f64>() / part.len() as f64).sqrt()
+    };
+    let parts = Sample::new((0..PARTS).map(rms).collect());
+    Some(STUDENT_T * parts.spread().sd / ((PARTS - 1) as f64).sqrt())
 }
 
 /// At least one value, in rising order.
@@ -121,7 +183,8 @@ pub fn cpu_pct(from: Option<Duration>, to: Option<Duration>, wall: Duration) -> 
 
 #[cfg(test)]
 mod tests {
-    use super::super::FrameRecord;
+    use super::super::display::Refresh;
+    use super::super::record::Shown;
     use super::*;
 
     /// 198 intervals of 10 ms, one of 30 and one of 50; every frame advances 10 ms.
@@ -138,6 +201,7 @@ mod tests {
             FrameRecord {
                 tick: n,
                 simulated: n as f64 / 100.0,
+                began: time,
                 finished: time,
                 taken: time,
             }
@@ -149,6 +213,7 @@ mod tests {
             cpu_pct: None,
             frames: (0..=200).map(frame).collect(),
             shown: None,
+            is_estimated: true,
         }
     }
 
@@ -177,18 +242,27 @@ mod tests {
     }
 
     #[test]
-    fn repeats_are_estimated_only_where_the_display_keeps_time() {
-        let mut measured = run();
-        measured.estimate_shown(Some(100.0));
-        let figures = Figures::of(&measured);
+    fn display_times_give_repeats_and_latency() {
+        let mut run = run();
+        let shown = |(frame, record): (usize, &FrameRecord)| {
+            let time = record.began + Duration::from_millis(10);
+            let number = time.as_millis() as u64 / 10;
+            let refresh = Refresh { number, time };
+            Shown { frame, refresh }
+        };
+        run.shown = Some(run.frames.iter().enumerate().map(shown).collect());
+        let figures = Figures::of(&run);
         assert_eq!(figures.repeated_per_s, Some(rounded(6.0 / 2.06)));
         assert_eq!(figures.skipped_per_s, Some(0.0));
+        assert_eq!(figures.latency_ms.map(|it| it.mean), Some(10.0));
+    }
 
-        let mut unthrottled = Run {
-            present_mode: PresentMode::Fifo,
-            ..run()
-        };
-        unthrottled.estimate_shown(Some(100.0));
-        assert_eq!(unthrottled.shown, None);
+    #[test]
+    fn scatter_is_large_for_one_accident_and_nil_for_a_steady_fault() {
+        assert_eq!(scatter_of_rms(&[0.0, 3.0].repeat(10)), Some(0.0));
+        // The parts are 5, 0, 0, 0 and 0, whose mean has a standard error of 1.
+        let accident = [[5.0; 2].as_slice(), &[0.0; 8]].concat();
+        assert_eq!(scatter_of_rms(&accident), Some(STUDENT_T));
+        assert_eq!(scatter_of_rms(&accident[1..]), None);
     }
 }

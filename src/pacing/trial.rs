@@ -1,23 +1,26 @@
 //! Leads a window through the modes and collects a run of each.
 //!
-//! The window sets the mode and the work that the trial wants, and shows it every frame. Each mode
-//! warms up first without the added work, because only a loop that could outrun the display shows
-//! whether the display holds it back, and then with it.
+//! The window sets the mode and the work that the trial wants, and shows it every frame that
+//! leaves the ledger. Each mode warms up first without the added work, because only a loop that could
+//! outrun the display shows whether the display holds it back, and then with it.
 
 use std::time::Duration;
 
 use super::stats::cpu_pct;
-use super::{FrameRecord, LoopReport, Mode, Run, clock};
+use super::{Entry, LoopReport, Mode, Run, Work, clock};
 
 const IDLE_WARM_UP: Duration = Duration::from_millis(700);
 const WARM_UP: Duration = Duration::from_secs(1);
+/// Slow frames lengthen the warm-up, until vsync has had enough to adapt to the added work.
+const FRAMES_TO_ADAPT: u32 = 16;
+const LONGEST_WARM_UP: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub struct Agenda {
     pub modes: Vec<Mode>,
     /// Of each mode's measurement.
     pub length: Duration,
-    pub work: Duration,
+    pub work: Work,
 }
 
 pub struct Trial {
@@ -25,8 +28,10 @@ pub struct Trial {
     pub runs: Vec<Run>,
     /// When this mode's first and latest frames were presented.
     span: Option<[Duration; 2]>,
-    frames: Vec<FrameRecord>,
-    cpu_at_start: Option<Duration>,
+    frames_with_work: u32,
+    frames: Vec<Entry>,
+    /// The processor time that had been used when the measurement began, and when that was.
+    cpu_at_start: Option<(Duration, Duration)>,
 }
 
 impl Trial {
@@ -35,15 +40,16 @@ impl Trial {
             agenda,
             runs: Vec::new(),
             span: None,
+            frames_with_work: 0,
             frames: Vec::new(),
             cpu_at_start: None,
         }
     }
 
     /// The mode and the work to use now, or `None` when all is measured.
-    pub fn wanted(&self) -> Option<(Mode, Duration)> {
+    pub fn wanted(&self) -> Option<(Mode, Work)> {
         let work = if self.elapsed() < IDLE_WARM_UP {
-            Duration::ZERO
+            Work::default()
         } else {
             self.agenda.work
         };
@@ -60,33 +66,44 @@ impl Trial {
 
     /// Frames have stopped, so this mode must begin again.
     pub fn interrupt(&mut self) {
-        self.span = None;
+        (self.span, self.frames_with_work) = (None, 0);
         self.frames.clear();
     }
 
-    pub fn frame(&mut self, frame: FrameRecord, report: &LoopReport) {
-        self.span.get_or_insert([frame.finished; 2])[1] = frame.finished;
-        if self.elapsed() < WARM_UP {
+    pub fn frame(&mut self, entry: &Entry, report: &LoopReport) {
+        // The last frames of one mode leave the ledger after the next mode has begun.
+        if self.wanted().is_none_or(|(mode, _)| mode != entry.mode) {
+            return;
+        }
+        if !entry.follows {
+            self.interrupt();
+        }
+        let finished = entry.record.finished;
+        self.span.get_or_insert([finished; 2])[1] = finished;
+        self.frames_with_work += u32::from(self.elapsed() >= IDLE_WARM_UP);
+        if self.is_warming_up() {
             return;
         }
         if self.frames.is_empty() {
-            self.cpu_at_start = clock::cpu_time();
+            self.cpu_at_start = clock::cpu_time().zip(Some(clock::now()));
         }
-        self.frames.push(frame);
-        let measured = frame.finished - self.frames[0].finished;
-        if measured >= self.agenda.length {
-            let mut run = Run {
-                mode: report.mode,
-                present_mode: report.present_mode,
+        self.frames.push(*entry);
+        if finished - self.frames[0].record.finished >= self.agenda.length {
+            let cpu_since =
+                |(cpu, time)| cpu_pct(Some(cpu), clock::cpu_time(), clock::now() - time);
+            self.runs.push(Run {
                 vsync_effective: report.vsync_effective,
-                cpu_pct: cpu_pct(self.cpu_at_start, clock::cpu_time(), measured),
-                frames: std::mem::take(&mut self.frames),
-                shown: None,
-            };
-            run.estimate_shown(report.refresh_hz);
-            self.runs.push(run);
+                cpu_pct: self.cpu_at_start.and_then(cpu_since),
+                ..Run::of_entries(&self.frames)
+            });
             self.interrupt();
         }
+    }
+
+    fn is_warming_up(&self) -> bool {
+        let must_adapt = self.agenda.work.of_frame(0) > Duration::ZERO
+            && self.frames_with_work < FRAMES_TO_ADAPT;
+        self.elapsed() < if must_adapt { LONGEST_WARM_UP } else { WARM_UP }
     }
 
     fn elapsed(&self) -> Duration {
@@ -97,11 +114,12 @@ impl Trial {
 
 #[cfg(test)]
 mod tests {
+    use super::super::FrameRecord;
     use super::*;
 
     #[test]
     fn each_mode_is_measured_whole_after_a_warm_up() {
-        let work = Duration::from_millis(3);
+        let work = Work::even(Duration::from_millis(3));
         let modes = vec![Mode::Timer, Mode::Vsync];
         let mut trial = Trial::new(Agenda {
             modes,
@@ -113,28 +131,27 @@ mod tests {
             let Some((mode, wanted_work)) = trial.wanted() else {
                 break;
             };
-            if tick == 50 {
-                trial.interrupt();
-            }
             with_work += u32::from(wanted_work == work);
-            let finished = Duration::from_millis(tick * 100);
-            let frame = FrameRecord {
-                tick,
-                finished,
-                taken: finished,
-                simulated: 0.0,
-            };
-            trial.frame(
-                frame,
-                &LoopReport {
-                    mode,
-                    ..LoopReport::default()
+            let entry = Entry {
+                mode,
+                record: FrameRecord {
+                    tick,
+                    finished: Duration::from_millis(tick * 10),
+                    ..FrameRecord::default()
                 },
-            );
+                follows: tick != 500,
+                ..Entry::default()
+            };
+            let stale = Entry {
+                mode: Mode::Sleep,
+                ..entry
+            };
+            trial.frame(&stale, &LoopReport::default());
+            trial.frame(&entry, &LoopReport::default());
         }
         let summary = |run: &Run| (run.mode, run.frames[0].tick, run.frames.len());
         let runs: Vec<_> = trial.runs.iter().map(summary).collect();
-        assert_eq!(runs, [(Mode::Timer, 10, 21), (Mode::Vsync, 60, 21)]);
-        assert_eq!((with_work, trial.progress()), (23 + 12 + 23, 1.0));
+        assert_eq!(runs, [(Mode::Timer, 100, 201), (Mode::Vsync, 600, 201)]);
+        assert_eq!((with_work, trial.progress()), (230 + 129 + 230, 1.0));
     }
 }

@@ -74,7 +74,10 @@ impl Fit {
     /// The credible interval, widened to at least `margin` on each side.
     pub fn range(&self, margin: f64) -> [f64; 2] {
         let [low, high] = self.credible;
-        [low.min(self.median - margin), high.max(self.median + margin)]
+        [
+            low.min(self.median - margin),
+            high.max(self.median + margin),
+        ]
     }
 }
 

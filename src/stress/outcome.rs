@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::counts::{around, grouped};
 use super::limit::Fit;
-use super::unrest::Unrest;
 use super::rule::Rule;
 use super::trial::Step;
+use super::unrest::Unrest;
 
 /// A cost that follows a lower power of the count than this hardly depends on it.
 const FLAT_SLOPE: f64 = 0.38;
@@ -93,11 +93,7 @@ impl fmt::Display for Limit {
 
 impl Outcome {
     /// `ceiling` is the most balls that could be made and why, if that is what ended the search.
-    pub(super) fn new(
-        rule: Rule,
-        steps: &[Step],
-        ceiling: Option<(usize, &str)>,
-    ) -> Self {
+    pub(super) fn new(rule: Rule, steps: &[Step], ceiling: Option<(usize, &str)>) -> Self {
         let mut outcome = Self {
             max_balls: 0,
             max_balls_range: [0; 2],

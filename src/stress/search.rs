@@ -6,10 +6,10 @@
 
 use super::counts::{around, grouped};
 use super::limit::Fit;
-use super::unrest::Unrest;
 use super::outcome::Outcome;
 use super::rule::Rule;
 use super::trial::{Observation, Step, Trial};
+use super::unrest::Unrest;
 
 /// The trials near the limit. The fewest are made however long they take.
 const FEWEST_REPEATS: usize = 12;

@@ -49,12 +49,19 @@ impl Unrest {
         let near = logarithms_near(&costs, count, SPEED_REACH);
         let slowness = Vec::from_iter(near.iter().map(|[x, y]| y - slope * x));
         let Some(scatter) = scatter(&slowness) else {
-            return Self { slope, ..Self::NONE };
+            return Self {
+                slope,
+                ..Self::NONE
+            };
         };
         let thirds = slowness.chunks(slowness.len().div_ceil(3));
         let means = thirds.map(|third| third.iter().sum::<f64>() / third.len() as f64);
         let drift = means.clone().fold(f64::MIN, f64::max) - means.fold(f64::MAX, f64::min);
-        Self { slope, scatter, drift }
+        Self {
+            slope,
+            scatter,
+            drift,
+        }
     }
 
     /// How far the limit moves from one trial to the next, as a logarithm.
@@ -84,7 +91,11 @@ fn logarithms_near(costs: &[[f64; 2]], count: f64, reach: f64) -> Vec<[f64; 2]> 
     let is_near = |&&[balls, ms]: &&[f64; 2]| {
         balls > 0.0 && ms > 0.0 && (count / reach..=count * reach).contains(&balls)
     };
-    costs.iter().filter(is_near).map(|point| point.map(f64::ln)).collect()
+    costs
+        .iter()
+        .filter(is_near)
+        .map(|point| point.map(f64::ln))
+        .collect()
 }
 
 /// The standard deviation of the noise in a series, if it has five values. It is taken from the

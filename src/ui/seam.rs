@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::frame::Frame;
-use crate::pacing::{LoopReport, Mode};
+use crate::pacing::{LoopReport, Mode, Work};
 use crate::render::Camera;
 use crate::session::{Command, Kept, Status};
 use crate::stress::{Report, Rule, Standing};
@@ -75,8 +75,7 @@ pub enum Action {
     ToggleFullScreen,
     SetPacing(Mode),
     NextPacing,
-    /// Busy work added to every frame.
-    SetWork(Duration),
+    SetWork(Work),
     Hitch,
     Compare,
     StopCompare,

@@ -41,7 +41,59 @@ fn the_model_needs_no_display_and_gives_every_figure() {
         "animation_error_ms": {"rms": 3.4021, "p99": 16.6667},
         "speed_error_pct": 4.1667, "repeated_per_s": 0.0, "skipped_per_s": 2.5, "cpu_pct": null,
     });
-    assert_eq!(result["modes"][0], sleep);
+    for (key, expected) in sleep.as_object().unwrap() {
+        assert_eq!(&result["modes"][0][key], expected, "{key}");
+    }
+    // One frame waits while the next is drawn, so each is shown two refreshes after it was begun.
+    let latency = json!({"mean": 33.3333, "p99": 33.3333});
+    assert_eq!(result["modes"][1]["latency_ms"], latency);
+    assert_eq!(result["estimated"], json!([]));
+    assert_eq!(result["winner"], "vsync");
+}
+
+#[test]
+fn the_model_takes_a_readers_own_loop() {
+    let figure = |arguments: &str, key: &str| {
+        let run = model(&format!("{arguments} --json")).assert().success();
+        let figure = &parse(&run.get_output().stdout)["modes"][0];
+        figure.pointer(key).unwrap().as_f64().unwrap()
+    };
+    for (arguments, key, expected) in [
+        (
+            "--modes sleep --sleep-ms 16 --timer-ms 15.6",
+            "/fps",
+            1e3 / 31.2,
+        ),
+        ("--modes sleep --sleep-ms 20", "/fps", 50.0),
+        ("--modes sleep --vrr 48-144", "/skipped_per_s", 0.0),
+        ("--modes vsync --vrr 48-144 --work-ms 10", "/fps", 100.0),
+        ("--modes deadline --vrr 48-144 --refresh 120", "/fps", 120.0),
+        (
+            "--modes vsync --refresh 30 --work-ms 30 --draw-ms 8 --queue 0",
+            "/fps",
+            15.0,
+        ),
+        (
+            "--modes vsync --refresh 50 --queue 2",
+            "/latency_ms/mean",
+            60.0,
+        ),
+        (
+            "--modes fixed-sleep --hitch-ms 50 --hitch-every 9",
+            "/interval_ms/max",
+            66.0,
+        ),
+    ] {
+        let found = figure(arguments, key);
+        assert!((found - expected).abs() < 1e-3, "{arguments}: {found}");
+    }
+    // Uniform from 4 to 20 ms: a standard deviation of 16 / √12, known from 830 frames to 0.07.
+    let jitter = |seed| {
+        let arguments = format!("--modes uncapped --work-ms 4..20 --seed {seed}");
+        figure(&arguments, "/interval_ms/sd")
+    };
+    assert!((jitter(1) - 16.0 / 12f64.sqrt()).abs() < 0.3);
+    assert!(jitter(1) == jitter(1) && jitter(1) != jitter(2));
 }
 
 #[test]
@@ -70,7 +122,7 @@ fn a_report_is_three_files_and_a_scenes_name_stays_text() {
     );
     let page = fs::read_to_string(file("report.html")).unwrap();
     assert!(page.contains("&lt;b&gt;&amp;") && !page.contains("<b>"));
-    assert_eq!(page.matches("<svg").count(), 3);
+    assert_eq!(page.matches("<svg").count(), 4);
     assert!(!page.contains("src=") && !page.contains("href="));
     let dropped = column(&file("frames.csv"), "Dropped");
     assert_eq!(dropped.iter().filter(|&cell| cell == "1").count(), 5);
@@ -82,6 +134,15 @@ fn bad_arguments_are_named() {
         ("--refresh 0", "refresh rate"),
         ("--refresh nan", "refresh rate"),
         ("--work-ms -1", "milliseconds"),
+        ("--work-ms 20..4", "smaller first"),
+        ("--work-ms 4..", "milliseconds"),
+        ("--hitch-every 5", "--hitch-ms"),
+        ("--hitch-ms 5 --hitch-every 0", "--hitch-every"),
+        ("--sleep-ms 0", "from 0.1"),
+        ("--timer-ms nan", "milliseconds"),
+        ("--queue 99", "--queue"),
+        ("--vrr 144-48", "lower first"),
+        ("--vrr 48-144 --refresh 30", "outside"),
         ("--seconds inf", "seconds"),
         ("--modes vsync,nap", "fixed-sleep"),
     ];
@@ -91,6 +152,14 @@ fn bad_arguments_are_named() {
             String::from_utf8_lossy(&run.get_output().stderr).contains(phrase),
             "{arguments}"
         );
+    }
+}
+
+#[test]
+fn the_models_options_are_refused_without_it() {
+    for option in ["--refresh", "--queue", "--sleep-ms", "--timer-ms"] {
+        let refusal = crate::program::refusal(&["compare", option, "2"]);
+        assert!(refusal.contains("--model"), "{refusal}");
     }
 }
 
@@ -111,7 +180,13 @@ fn xvfb_cannot_measure_vsync_and_says_so() {
     );
     let [vsync, fixed_sleep] = [0, 1].map(|index| &result["modes"][index]);
     assert_eq!(vsync["vsync_effective"], false);
-    assert_eq!(vsync["repeated_per_s"], Value::Null);
+    for unknown in [
+        &vsync["repeated_per_s"],
+        &vsync["latency_ms"],
+        &result["winner"],
+    ] {
+        assert_eq!(unknown, &Value::Null);
+    }
     // The work sets a floor under the frame time, however fast or busy the machine.
     assert!(vsync["interval_ms"]["p50"].as_f64().unwrap() >= 9.0);
     assert!(fixed_sleep["speed_error_pct"].as_f64().unwrap() < -15.0);

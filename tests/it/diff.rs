@@ -88,13 +88,20 @@ fn a_result_is_within_noise_of_itself_by_folder_or_by_file() {
 
 #[test]
 fn results_of_the_first_release_are_read_and_what_they_lack_is_named() {
-    for (command, lacks) in COMMANDS.into_iter().zip(["stretch_ms", "max_balls_range", "latency_ms"]) {
+    for (command, lacks) in
+        COMMANDS
+            .into_iter()
+            .zip(["stretch_ms", "max_balls_range", "latency_ms"])
+    {
         let dir = TempDir::new().unwrap();
         measure(command, &cramped(), dir.path());
         let notes = diff(&old(command), dir.path().to_str().unwrap())["notes"].clone();
         let mut notes = notes.as_array().unwrap().iter().filter_map(Value::as_str);
         let note = notes.find(|note| note.starts_with("A ")).unwrap();
-        assert!(note.contains("`environment`") && note.contains(lacks), "{note}");
+        assert!(
+            note.contains("`environment`") && note.contains(lacks),
+            "{note}"
+        );
     }
 }
 
@@ -112,7 +119,10 @@ fn the_verdict_is_of_the_second_result() {
 #[test]
 fn what_is_not_two_results_of_one_command_is_refused_with_the_reason() {
     let said = refusal(&["diff", &old("bench"), &old("stress")]);
-    assert!(said.contains("`bench`") && said.contains("`stress`"), "{said}");
+    assert!(
+        said.contains("`bench`") && said.contains("`stress`"),
+        "{said}"
+    );
     let a_diff = output(&["diff", &old("bench"), &old("bench"), "--json"]);
     for (contents, reason) in [
         ("", "it is empty"),
@@ -126,7 +136,10 @@ fn what_is_not_two_results_of_one_command_is_refused_with_the_reason() {
         (&" ".repeat(5 << 20), "over 4 MiB"),
     ] {
         let said = refusal(&["diff", &old("bench"), SceneFile::new(contents).path()]);
-        assert!(said.contains(reason) && said.contains("scene.toml"), "{said}");
+        assert!(
+            said.contains(reason) && said.contains("scene.toml"),
+            "{said}"
+        );
     }
     let empty = TempDir::new().unwrap();
     let said = refusal(&["diff", empty.path().to_str().unwrap(), &old("bench")]);

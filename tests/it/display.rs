@@ -1,4 +1,4 @@
-//! Displays of the tests' own, Xvfb or headless sway, and the program running on them.
+//! Displays of the tests' own, Xvfb, headless sway or `tests/screen.py`, and the program running on them.
 //!
 //! Nothing here waits for a fixed time: it waits until something is so, with a limit that only a
 //! hang reaches.
@@ -147,6 +147,38 @@ impl Display {
         };
         wait_for("sway", || display.ask("swaymsg", "-t get_version"));
         display
+    }
+
+    /// A Wayland display with a true refresh grid, for one client.
+    pub fn screen(options: &str) -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        // Not in `TMPDIR`, which may be too long for a socket's path.
+        let dir = TempDir::new_in("/tmp").unwrap();
+        let mut screen = Command::new("python3");
+        screen.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/screen.py"));
+        screen.arg("screen").args(options.split(' '));
+        let server = Process::start(screen.current_dir(&dir).stdout(Stdio::piped()));
+        let variables = vec![
+            ("WAYLAND_DISPLAY", "screen".into()),
+            // Mesa's layer for choosing a device would be a second client.
+            ("NODEVICE_SELECT", "1".into()),
+        ];
+        let display = Self {
+            manager: None,
+            server,
+            variables,
+            dir,
+            _turn: turn,
+        };
+        wait_for("the screen", || {
+            display.path("screen").exists().then_some(())
+        });
+        display
+    }
+
+    /// What the screen saw, once its client has left.
+    pub fn seen(&mut self) -> serde_json::Value {
+        serde_json::from_reader(self.server.0.stdout.take().unwrap()).unwrap()
     }
 
     /// A file in this display's directory, where its programs run.

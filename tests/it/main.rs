@@ -17,9 +17,12 @@ mod gpu_physics;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod on_display;
 mod physics;
 mod program;
 mod render;
+mod side_by_side;
 mod stress;
 #[cfg(target_os = "linux")]
 mod unsaved;

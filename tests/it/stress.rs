@@ -15,7 +15,9 @@ fn assert_consistent(report: &Value, target_fps: f64) {
     let answer = report["max_balls"].as_u64().unwrap();
     let [low, high] = [0, 1].map(|end| report["max_balls_range"][end].as_u64().unwrap());
     assert!((low..=high).contains(&answer), "{report}");
-    let has_held = steps.iter().any(|step| held(step) && step["balls"] == answer);
+    let has_held = steps
+        .iter()
+        .any(|step| held(step) && step["balls"] == answer);
     assert!(has_held || answer == 0, "{report}");
     assert_eq!(report["target_fps"], target_fps);
     assert!(!steps.is_empty());
@@ -107,7 +109,8 @@ fn it_runs_in_a_window_and_closes_it() {
 #[test]
 fn a_scene_under_gravity_is_followed_until_it_has_landed() {
     // A fall of 100 px at 0.005 px/tick² takes 200 ticks, and three falls are followed.
-    let text = "world = [100, 100]\ngrow = false\ngravity = 0.005\n[[crowd]]\ncount = 5\nradius = 10";
+    let text =
+        "world = [100, 100]\ngrow = false\ngravity = 0.005\n[[crowd]]\ncount = 5\nradius = 10";
     let scene = SceneFile::new(text);
     let printed = output(&["stress", scene.path(), "--no-draw", "--fps", "1", "--json"]);
     let report: Value = serde_json::from_str(&printed).unwrap();

@@ -110,7 +110,7 @@ fn v_goes_through_the_modes_and_the_log_follows() {
     let display = Display::xvfb();
     let ballpit = display.start("--start --pacing SLEEP --frame-log log.csv");
     display.focus("demo");
-    for key in ["v", "v", "v", "v", "v", "Escape"] {
+    for key in ["v", "v", "v", "v", "v", "v", "Escape"] {
         see_motion(&display);
         display.xdotool(&format!("key {key}"));
     }
@@ -125,7 +125,7 @@ fn v_goes_through_the_modes_and_the_log_follows() {
     modes.dedup();
     let free = ["sleep", "fixed-sleep", "timer", "deadline", "uncapped"];
     assert_eq!(modes[..5], free.map(|mode| format!("{mode} Immediate")));
-    assert_eq!(modes[5..], ["vsync Fifo"]);
+    assert_eq!(modes[5..], ["vsync Fifo", "low-latency Fifo"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use rayon::ThreadPool;
 
 use crate::error::panic_message;
 use crate::frame::Frame;
-use crate::pacing::{Mode, SimTotals, Spans, Stamp};
+use crate::pacing::{Mode, SimTotals, Spans, Stamp, Work};
 use crate::session::{Command, Session, Status};
 use worker::Worker;
 
@@ -41,7 +41,7 @@ pub struct Snapshot {
 enum Message {
     Session(Command),
     /// The mode, and the work to add to each tick if that mode makes this thread pace the frames.
-    Pace(Mode, Duration),
+    Pace(Mode, Work),
     /// Work to add to the next tick.
     Hitch(Duration),
     Errand(Errand),
@@ -108,7 +108,7 @@ impl SimThread {
         self.send(Message::Session(command));
     }
 
-    pub fn pace(&mut self, mode: Mode, work: Duration) {
+    pub fn pace(&mut self, mode: Mode, work: Work) {
         self.send(Message::Pace(mode, work));
     }
 

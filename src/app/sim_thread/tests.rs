@@ -49,7 +49,7 @@ fn a_paused_thread_ticks_only_when_told() {
 #[test]
 fn every_frame_is_whole() {
     let (mut sim, wakes) = spawn("drift");
-    sim.pace(Mode::Timer, Duration::ZERO);
+    sim.pace(Mode::Timer, Work::default());
     sim.command(Command::SetSpeed(4.0));
     sim.command(Command::Start);
     wait_until(&mut sim, &wakes, |sim| {
@@ -67,7 +67,7 @@ fn every_frame_is_whole() {
 #[test]
 fn an_overloaded_thread_says_so_and_still_obeys() {
     let (mut sim, wakes) = spawn("demo");
-    sim.pace(Mode::Sleep, Duration::from_millis(60));
+    sim.pace(Mode::Sleep, Work::even(Duration::from_millis(60)));
     sim.command(Command::Start);
     wait_until(&mut sim, &wakes, |sim| sim.snapshot().overloaded);
     sim.command(Command::Reset);

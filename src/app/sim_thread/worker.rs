@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Errand, Message, Snapshot, Turn};
-use crate::pacing::{Activity, Mode, SimTotals, Spans, Stamp, TickSchedule, clock};
+use crate::pacing::{Activity, Mode, SimTotals, Spans, Stamp, TickSchedule, Work, clock};
 use crate::session::{Command, Session};
 
 /// How often the scene's file is checked for edits, and the user's own are kept. A paused thread
@@ -23,7 +23,7 @@ pub struct Worker {
     snapshots: triple_buffer::Input<Snapshot>,
     schedule: TickSchedule,
     mode: Mode,
-    work: Duration,
+    work: Work,
     hitch: Duration,
     stamp: Stamp,
     totals: SimTotals,
@@ -46,7 +46,7 @@ impl Worker {
             inbox,
             snapshots,
             mode: Mode::default(),
-            work: Duration::ZERO,
+            work: Work::default(),
             hitch: Duration::ZERO,
             stamp: Stamp::default(),
             totals: SimTotals::default(),
@@ -174,7 +174,7 @@ impl Worker {
         let work = if self.mode.interpolates() {
             Duration::ZERO
         } else {
-            self.work
+            self.work.of_frame(self.totals.ticks)
         };
         clock::spin_until(start + work + std::mem::take(&mut self.hitch));
         let worked = clock::now();

@@ -1,6 +1,7 @@
 //! `ballpit compare`: the pacing modes side by side, measured in a window or modelled.
 
 mod page;
+mod timeline;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -8,10 +9,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::window::{WindowOptions, milliseconds, progress, seconds};
+use super::pacing_options::{ModelOptions, WorkOptions, mode};
+use super::window::{WindowOptions, progress, seconds};
 use crate::app;
 use crate::output::report;
-use crate::pacing::{Agenda, Comparison, DisplayModel, Mode, Row, Source};
+use crate::pacing::{Agenda, Comparison, Mode, Row};
 
 const MAX_SECONDS: f64 = 3600.0;
 const MEASURED_LENGTH: Duration = Duration::from_secs(4);
@@ -19,9 +21,11 @@ const MODELLED_LENGTH: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
 Examples:
-  ballpit compare                                   Measure all six modes in a window
+  ballpit compare                                   Measure all seven modes in a window
   ballpit compare judder --modes vsync,sleep --out report
-  ballpit compare --model --refresh 60 --work-ms 4  Predict them, with no display";
+  ballpit compare --model --refresh 60 --work-ms 4  Predict them, with no display
+  ballpit compare --model --sleep-ms 16 --timer-ms 15.6 --work-ms 4..12
+                                                    Predict a loop of your own";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -29,34 +33,26 @@ pub struct Args {
     /// A built-in scene's name, or the path of a .toml file
     #[arg(default_value = "demo")]
     scene: String,
-    /// Any of vsync, sleep, fixed-sleep, timer, deadline and uncapped [default: all]
+    /// Any of vsync, low-latency, sleep, fixed-sleep, timer, deadline and uncapped [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = mode)]
     modes: Vec<Mode>,
     /// How long to measure each mode, after its warm-up [default: 4, or 10 with --model]
     #[arg(long, value_name = "S", value_parser = |text: &str| seconds(text, MAX_SECONDS))]
     #[arg(allow_negative_numbers = true)]
     seconds: Option<Duration>,
-    /// Add this much busy work to every frame
-    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
-    #[arg(allow_negative_numbers = true)]
-    work_ms: Duration,
     /// Simulate the modes in front of an ideal display instead of opening a window
     #[arg(long)]
     model: bool,
-    /// The model's refresh rate [default: 60]
-    #[arg(long, value_name = "HZ", requires = "model", value_parser = refresh)]
-    #[arg(allow_negative_numbers = true)]
-    refresh: Option<f64>,
-    /// Let each of the model's sleeps overshoot by up to this much
-    #[arg(long, value_name = "MS", requires = "model", value_parser = milliseconds)]
-    #[arg(allow_negative_numbers = true)]
-    jitter_ms: Option<Duration>,
     /// Print one JSON object instead of the table
     #[arg(long)]
     json: bool,
     /// Write report.html, report.json and frames.csv into this directory
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    work: WorkOptions,
+    #[command(flatten)]
+    modelled: ModelOptions,
     #[command(flatten)]
     window: WindowOptions,
 }
@@ -68,13 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let agenda = args.agenda();
     let comparison = if args.model {
-        let model = DisplayModel {
-            refresh_hz: args.refresh.unwrap_or(60.0),
-            tick_length: setup.scene.tick_length,
-            work: agenda.work,
-            jitter: args.jitter_ms.unwrap_or_default(),
-            seed: setup.overrides.seed.unwrap_or_default(),
-        };
+        let model = args.modelled.model(setup.scene.tick_length, agenda.work)?;
         Comparison::modelled(&setup.scene.name, &model, &agenda)?
     } else {
         app::compare(setup, agenda, progress())?
@@ -82,11 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     // The files come first, since a closed pipe ends the command; but if they fail, the figures
     // are still printed.
     let saved = args.out.map_or(Ok(()), |dir| {
-        let is_exact = comparison.source == Source::Model;
-        let rows = comparison
-            .runs
-            .iter()
-            .flat_map(|run| Row::all(run, is_exact));
+        let rows = comparison.runs.iter().flat_map(Row::all);
         report::write(
             &dir,
             &page::page(&comparison)?,
@@ -118,7 +104,7 @@ impl Args {
         Agenda {
             modes,
             length: self.seconds.unwrap_or(usual),
-            work: self.work_ms,
+            work: self.work.work(self.window.scene.overrides().seed),
         }
     }
 }
@@ -131,17 +117,4 @@ fn print(comparison: &Comparison, as_json: bool) -> Result<()> {
         write!(stdout, "{comparison}")?;
     }
     Ok(())
-}
-
-fn refresh(text: &str) -> Result<f64, String> {
-    match text.trim().parse() {
-        Ok(hz @ 1.0..=2000.0) => Ok(hz),
-        _ => Err("expected a refresh rate from 1 to 2000".into()),
-    }
-}
-
-/// Takes `vsync, sleep` as well as `vsync,sleep`.
-fn mode(text: &str) -> Result<Mode, String> {
-    Mode::from_name(text.trim())
-        .ok_or_else(|| format!("the modes are {}", Mode::ALL.map(Mode::name).join(", ")))
 }

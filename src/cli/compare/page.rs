@@ -3,6 +3,7 @@
 use anyhow::Result;
 use maud::{Markup, html};
 
+use super::timeline;
 use crate::output::report::{self, Axis, Plot, Series, Trace};
 use crate::pacing::{Comparison, Figures, Run, Sample, Source};
 
@@ -44,6 +45,13 @@ pub fn page(comparison: &Comparison) -> Result<Markup> {
         @for line in &comparison.verdict { p.verdict { (line) } }
         (report::table(&comparison.head(), &comparison.rows()))
         p.note { (comparison.footnote()) }
+        h2 { "Begun, finished and shown" }
+        p {
+            "A few frames of each mode, one to a row, around its worst moment. From the start of a \
+            bar to its dot is the frame's latency."
+            @if comparison.is_estimated() { " Display times are estimates." }
+        }
+        (timeline::figures(comparison))
         h2 { "Frame times" }
         p { "The time between presents, over the first " (WINDOW) " seconds." }
         (frame_times)
@@ -54,7 +62,7 @@ pub fn page(comparison: &Comparison) -> Result<Markup> {
         p {
             "How far ahead of its true place a ball moving at " (BALL_SPEED) " pixels a second is \
             shown. A slope is a wrong speed, and a step or a sawtooth is judder."
-            @if comparison.source == Source::Measured { " These are estimates." }
+            @if comparison.is_estimated() { " These are estimates." }
         }
         (position_errors)
         h2 { "Set-up" }
@@ -157,6 +165,11 @@ fn set_up(comparison: &Comparison) -> Markup {
         ("Refresh rate", refresh),
     ];
     facts.extend(
+        comparison
+            .true_hz
+            .map(|hz| ("Its true rate", format!("{hz:.3} Hz"))),
+    );
+    facts.extend(
         (comparison.size).map(|[width, height]| ("Picture", format!("{width} × {height}"))),
     );
     facts.extend(comparison.environment.facts());
@@ -170,23 +183,34 @@ fn method(comparison: &Comparison) -> Markup {
             @if let Some(jitter) = comparison.jitter_ms {
                 "The window's own schedulers ran on a virtual clock, in front of an ideal display \
                 that shows the newest finished frame at each refresh. Under Fifo it shows them in \
-                order, and one may wait while the next is drawn. Only the added work takes time. "
-                @if jitter > 0.0 { "A sleep overshoots by up to " (jitter) " ms." }
-                @else { "Sleeps are exact." }
+                order, and under vsync " (comparison.queue.unwrap_or(0)) " may wait while the next \
+                is drawn. Drawing takes " (comparison.draw_ms.unwrap_or(0.0)) " ms. "
+                @if let Some(sleep) = comparison.sleep_ms { "The sleeping modes aim for " (sleep) " ms. " }
+                @if let Some(timer) = comparison.timer_ms { "A sleep ends only at a multiple of " (timer) " ms. " }
+                @if jitter > 0.0 { "A wake-up is late by up to " (jitter) " ms." }
+                @else { "Wake-ups are never late." }
             } @else {
-                "Each mode ran in the same window, after a second's warm-up. Intervals are between \
-                calls to present. The graphics API gives no display times, so they are estimated by \
-                giving the frames to an ideal display of the reported rate, with the first frame \
-                half-way between two refreshes. Where no display keeps time, the animation error \
-                is taken against the present times, and repeats and skips cannot be known."
+                "Each mode ran in the same window, after a warm-up. Intervals are between calls to \
+                present. "
+                @if comparison.is_estimated() {
+                    "The system gave no display times, so they are estimated. Under vsync they lie \
+                    on a grid fitted to the times at which Fifo let the loop go on. The other modes' \
+                    frames are given to an ideal display, with the first half-way between two \
+                    refreshes. Where no display keeps time, the animation error is taken against the \
+                    present times, and repeats, skips and latency cannot be known."
+                } @else {
+                    "The window system reported when each frame was shown, or that it never was."
+                }
             }
         }
         p {
             "FPS is frames over time. The 1% low is the rate of the mean of the slowest 1% of \
             intervals, and jitter is their standard deviation. Animation error is the simulated \
             time step less the displayed one. Speed error is simulated time over wall time, less \
-            one. A repeat is a refresh with no new frame, and a skip is a frame never shown. CPU \
-            use is that of the whole process, where 100% is one core."
+            one. A repeat is a refresh with no new frame, and a skip is a frame never shown. \
+            Latency is the mean time from the start of a frame's work to its display. CPU use is \
+            that of the whole process, where 100% is one core. The scatter is the 95% confidence \
+            interval of the rms error, from five parts of the run."
         }
     }
 }

@@ -9,6 +9,24 @@ pub struct Moment {
     pub fraction: f32,
 }
 
+impl Moment {
+    /// A time this close to a tick, in ticks, shows that tick.
+    pub const SLACK: f64 = 1e-3;
+
+    /// This many ticks from the start.
+    pub fn after(ticks: f64) -> Self {
+        let tick = (ticks - Self::SLACK).ceil().max(0.0);
+        Self {
+            tick: tick as u64,
+            fraction: (1.0 + ticks - tick).min(1.0) as f32,
+        }
+    }
+
+    pub fn ticks(self) -> f64 {
+        self.tick as f64 - 1.0 + f64::from(self.fraction)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Clip {
     pub fps: f64,
@@ -38,18 +56,10 @@ impl Clip {
 
     /// Evenly spaced from tick 0, and ending exactly on the last tick.
     pub fn moments(self) -> impl Iterator<Item = Moment> {
-        /// A frame this close to a tick, in ticks, shows that tick.
-        const SLACK: f64 = 1e-3;
         let times = (0_u64..).map(move |frame| frame as f64 * self.ticks_per_frame);
-        let before_end = times.take_while(move |&time| time < self.last_tick as f64 - SLACK);
-        let moment = |time: f64| {
-            let tick = (time - SLACK).ceil();
-            Moment {
-                tick: tick as u64,
-                fraction: (1.0 + time - tick).min(1.0) as f32,
-            }
-        };
-        before_end.map(moment).chain([self.end()])
+        let before_end =
+            times.take_while(move |&time| time < self.last_tick as f64 - Moment::SLACK);
+        before_end.map(Moment::after).chain([self.end()])
     }
 }
 

@@ -3,19 +3,17 @@
 use egui::{Mesh, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::{theme, widgets};
-use crate::pacing::{GRAPHED_INTERVALS, LoopReport};
+use crate::pacing::{Fault, GRAPHED_INTERVALS, LoopReport};
 
 pub fn show(ui: &mut Ui, report: &LoopReport) {
-    ui.add_space(2.0);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         show_graph(ui, report);
     });
     show_figures(ui, report);
-    ui.add_space(6.0);
 }
 
-/// A bar for each frame, the newest on the right.
+/// A bar for each frame, the newest on the right, coloured by what the display made of it.
 fn show_graph(ui: &mut Ui, report: &LoopReport) {
     let refresh_ms = report.refresh_hz.map(|hz| 1e3 / hz);
     let least = refresh_ms.unwrap_or(0.0) * 1.5;
@@ -23,48 +21,104 @@ fn show_graph(ui: &mut Ui, report: &LoopReport) {
     // In steps, so that the scale does not tremble.
     let top = (longest / 10.0).floor() * 10.0 + 10.0;
 
-    let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 64.0), Sense::hover());
+    let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 50.0), Sense::hover());
     painter.rect_filled(response.rect, theme::CORNER, theme::WELL);
     let area = response.rect.shrink(4.0);
     let x = |age: usize| area.right() - area.width() * age as f32 / GRAPHED_INTERVALS as f32;
     let y = |ms: f64| area.bottom() - area.height() * (ms / top) as f32;
     let mut bars = Mesh::default();
-    for (age, &ms) in report.intervals_ms.iter().rev().enumerate() {
+    let mut colors = [theme::ACCENT; GRAPHED_INTERVALS];
+    for &(age, fault) in report.faults.iter().filter(|it| it.0 < GRAPHED_INTERVALS) {
+        colors[age] = match fault {
+            Fault::AfterRepeat => theme::WARN,
+            Fault::Skipped => theme::BAD,
+        };
+    }
+    for (age, (&ms, color)) in report.intervals_ms.iter().rev().zip(colors).enumerate() {
         let bar = Rect::from_x_y_ranges(x(age + 1)..=x(age), y(ms)..=y(0.0));
-        bars.add_colored_rect(bar, theme::ACCENT);
+        bars.add_colored_rect(bar, color);
     }
     painter.add(bars);
     if let Some(ms) = refresh_ms {
         let ends = [area.left(), area.right()].map(|x| pos2(x, y(ms)));
         painter.extend(Shape::dashed_line(
             &ends,
-            Stroke::new(1.5, theme::WARN),
+            Stroke::new(1.0, theme::TEXT),
             5.0,
             4.0,
         ));
     }
 
     let frames = format!("frame time, 0–{top} ms");
-    let refresh = report.refresh_hz.map(|hz| format!("refresh, {hz:.0} Hz"));
     let mut legend = vec![(theme::ACCENT, frames.as_str())];
-    legend.extend(refresh.as_deref().map(|name| (theme::WARN, name)));
+    if report.on_display.is_some() {
+        legend.extend([(theme::WARN, "repeat"), (theme::BAD, "skip")]);
+    }
     widgets::legend(ui, &legend);
 }
 
 fn show_figures(ui: &mut Ui, report: &LoopReport) {
-    let figures = [
+    let of_the_loop = [
         ("FPS", Some(format!("{:.1}", report.fps))),
         ("1% low", Some(format!("{:.1}", report.low_1pct_fps))),
         ("jitter, ms", Some(format!("{:.2}", report.jitter_ms))),
         ("CPU", report.cpu_pct.map(|pct| format!("{pct:.0}%"))),
     ];
+    show_row(ui, report, of_the_loop);
+
+    let it = report.on_display;
+    let mark = if it.is_some_and(|it| it.is_estimated) {
+        "≈"
+    } else {
+        ""
+    };
+    let of_the_display = [
+        (
+            "error, ms",
+            it.map(|it| format!("{mark}{:.2}", it.error_ms)),
+        ),
+        (
+            "repeat/s",
+            it.map(|it| format!("{mark}{:.1}", it.repeated_per_s)),
+        ),
+        (
+            "skip/s",
+            it.map(|it| format!("{mark}{:.1}", it.skipped_per_s)),
+        ),
+        (
+            "latency, ms",
+            it.map(|it| format!("{mark}{:.1}", it.latency_ms)),
+        ),
+    ];
+    show_row(ui, report, of_the_display);
+    ui.vertical_centered(|ui| widgets::note(ui, source(report)));
+}
+
+/// Where the figures of the display come from.
+fn source(report: &LoopReport) -> String {
+    let Some(hz) = report.true_hz.or(report.refresh_hz) else {
+        return match report.on_display {
+            Some(_) => "Measured on the display".into(),
+            None => "This display keeps no time".into(),
+        };
+    };
+    let hz = widgets::number(hz);
+    match report.on_display {
+        Some(it) if it.is_estimated => format!("Estimated for a {hz} Hz display"),
+        Some(_) => format!("Measured on a {hz} Hz display"),
+        None => format!("The display reports {hz} Hz"),
+    }
+}
+
+fn show_row(ui: &mut Ui, report: &LoopReport, figures: [(&str, Option<String>); 4]) {
     ui.columns(figures.len(), |columns| {
         for (ui, (name, value)) in columns.iter_mut().zip(figures) {
             ui.vertical_centered(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 let value = value.filter(|_| report.fps > 0.0).unwrap_or("–".into());
-                ui.label(RichText::new(value).size(17.0));
-                widgets::note(ui, name);
+                ui.label(RichText::new(value).size(15.0));
+                ui.label(RichText::new(name).size(11.5).color(theme::MUTED));
             });
         }
     });

@@ -1,32 +1,33 @@
 //! The Pacing tab: the mode, its live figures, ways to disturb it, and the comparisons.
 
 mod live;
+mod marker;
+mod model_controls;
 mod preview;
 mod result;
+mod work;
 
-use std::time::Duration;
-
-use egui::{Button, ProgressBar, Slider, Ui};
+use egui::{Button, ProgressBar, Ui};
 
 use super::{Action, Input, theme, widgets};
-use crate::pacing::clock::millis;
 use crate::pacing::{Comparing, LoopReport, Mode};
 use preview::Preview;
-
-const MOST_WORK_MS: f64 = 50.0;
 
 #[derive(Default)]
 pub struct PacingTab {
     preview: Preview,
     result_is_open: bool,
+    has_marker: bool,
 }
 
 impl PacingTab {
-    /// It fits an 800×600 window, so that a disturbance and its effect are in view together.
+    /// Down to the buttons it fits an 800×600 window, so that a disturbance and its effect are in
+    /// view together.
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
         let report = input.report;
         let is_free = !matches!(report.comparing, Comparing::Running(_));
-        widgets::section(ui, "Mode");
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.add_space(4.0);
         ui.add_enabled_ui(is_free, |ui| {
             actions.extend(choose_mode(ui, report.mode).map(Action::SetPacing));
         });
@@ -35,12 +36,39 @@ impl PacingTab {
             None => widgets::note(ui, report.mode.explanation()),
         };
         live::show(ui, report);
-        ui.add_enabled_ui(is_free, |ui| show_work(ui, report, actions));
+        let mut work = report.work;
+        ui.add_enabled_ui(is_free, |ui| {
+            work::show_least(ui, "Work added to each frame", &mut work);
+        });
         self.show_buttons(ui, input, is_free, actions);
+        widgets::section(ui, "Feel the latency");
+        widgets::checkbox(
+            ui,
+            &mut self.has_marker,
+            "A marker that follows the pointer",
+        );
+        widgets::note(
+            ui,
+            "Start, and move the pointer in circles: the marker trails it by the latency. The \
+             judder scene shows uneven motion best.",
+        );
+        widgets::section(ui, "Uneven work");
+        ui.add_enabled_ui(is_free, |ui| {
+            work::show_spread(ui, &mut work);
+            work::show_hitch(ui, &mut work);
+            work::show_hitch_every(ui, &mut work);
+        });
+        ui.add_space(8.0);
+        if work != report.work {
+            actions.push(Action::SetWork(work));
+        }
     }
 
-    /// The dialogs, which stay whatever tab is open.
+    /// The dialogs and the marker, which stay whatever tab is open.
     pub fn show_dialogs(&mut self, ctx: &egui::Context, report: &LoopReport) {
+        if self.has_marker {
+            marker::paint(ctx, report);
+        }
         self.preview.show(ctx, report);
         match &report.comparing {
             Comparing::Running(_) => self.result_is_open = true,
@@ -85,9 +113,7 @@ impl PacingTab {
             None => {}
         }
         match input.report.comparing {
-            Comparing::Idle => {
-                widgets::note(ui, "The judder scene shows uneven motion best.");
-            }
+            Comparing::Idle => {}
             Comparing::Running(progress) => {
                 let bar = ProgressBar::new(progress).desired_height(6.0);
                 ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
@@ -100,7 +126,7 @@ impl PacingTab {
 /// Why the mode does not do here what its explanation says.
 fn warning(report: &LoopReport) -> Option<&'static str> {
     match report.mode {
-        Mode::Vsync => (report.vsync_effective == Some(false)).then_some(
+        Mode::Vsync | Mode::LowLatency => (report.vsync_effective == Some(false)).then_some(
             "Vsync is not in effect: this display does not hold frames back, so the loop runs as \
              it does uncapped.",
         ),
@@ -112,24 +138,14 @@ fn warning(report: &LoopReport) -> Option<&'static str> {
 }
 
 fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
-    let options = Mode::ALL.map(|mode| (mode, mode.name()));
     let rows = ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 4.0;
-        options
-            .chunks(3)
-            .fold(None, |new, row| widgets::choice(ui, mode, row).or(new))
+        ui.spacing_mut().item_spacing.y = 3.0;
+        Mode::FAMILIES.into_iter().fold(None, |new, family| {
+            let row = Vec::from_iter(family.iter().map(|&mode| (mode, mode.name())));
+            widgets::choice(ui, mode, &row).or(new)
+        })
     });
     rows.inner
-}
-
-fn show_work(ui: &mut Ui, report: &LoopReport, actions: &mut Vec<Action>) {
-    let mut work_ms = millis(report.work);
-    let slider = Slider::new(&mut work_ms, 0.0..=MOST_WORK_MS)
-        .suffix(" ms")
-        .fixed_decimals(1);
-    if widgets::slider(ui, "Work added to each frame", slider).changed() {
-        actions.push(Action::SetWork(Duration::from_secs_f64(work_ms / 1e3)));
-    }
 }
 
 /// Shows a titled dialog over everything. Returns whether it stays open.

@@ -5,11 +5,10 @@
 
 use std::time::Duration;
 
-use egui::{Color32, Context, Sense, Slider, Stroke, Ui, pos2, vec2};
+use egui::{Color32, Context, Sense, Stroke, Ui, pos2, vec2};
 
-use super::{choose_mode, theme, widgets};
-use crate::pacing::clock::millis;
-use crate::pacing::{DisplayModel, Figures, LoopReport, Mode};
+use super::{choose_mode, model_controls, theme, widgets};
+use crate::pacing::{DisplayModel, Figures, LoopReport, Mode, Sight};
 
 /// The refreshes in one crossing of the lane.
 const REFRESHES: usize = 32;
@@ -40,8 +39,9 @@ struct Lane {
 /// What one refresh shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Mark {
-    /// Simulated time, in refreshes.
+    /// Simulated time and true time, in the mean time between two refreshes.
     place: f32,
+    true_place: f32,
     /// How many refreshes before it showed the same frame.
     repeats: u32,
     follows_skip: bool,
@@ -55,9 +55,8 @@ impl Preview {
         }
         let mut settings = self.settings.unwrap_or_else(|| Settings::like(report));
         self.is_open = super::dialog(ctx, "A model, in slow motion", 680.0, |ui| {
-            let slowdown = settings.model.refresh_hz / PLAYED_PER_S;
-            let text = "Not a measurement: the schedulers in front of an ideal display, slowed";
-            widgets::note(ui, format!("{text} {slowdown:.0} times."));
+            let text = "Not a measurement: the schedulers in front of an ideal display, at";
+            widgets::note(ui, format!("{text} {PLAYED_PER_S} refreshes a second."));
             two_columns(ui, |columns| {
                 for (side, ui) in columns.iter_mut().enumerate() {
                     let mode = &mut settings.modes[side];
@@ -74,7 +73,10 @@ impl Preview {
                 (theme::BAD, "after a skip"),
             ];
             widgets::legend(ui, &key);
-            show_settings(ui, &mut settings.model);
+            two_columns(ui, |[left, right]| {
+                model_controls::show_display(left, &mut settings.model);
+                model_controls::show_loop(right, &mut settings.model);
+            });
         });
         if self.settings.replace(settings) != Some(settings) {
             let lanes = settings.modes.into_iter();
@@ -96,11 +98,12 @@ impl Settings {
             report.mode
         };
         let model = DisplayModel {
-            refresh_hz: report.refresh_hz.unwrap_or(60.0),
-            tick_length: report.tick_length.max(Duration::from_millis(1)),
+            queue: report.queue,
             work: report.work,
-            jitter: Duration::ZERO,
-            seed: 0,
+            ..DisplayModel::ideal(
+                report.refresh_hz.unwrap_or(60.0),
+                report.tick_length.max(Duration::from_millis(1)),
+            )
         };
         Self {
             modes: [Mode::Vsync, other],
@@ -123,37 +126,18 @@ fn two_columns(ui: &mut Ui, show: impl FnOnce(&mut [Ui; 2])) {
     ui.add_space(4.0);
 }
 
-fn show_settings(ui: &mut Ui, model: &mut DisplayModel) {
-    two_columns(ui, |[left, right]| {
-        let slider = Slider::new(&mut model.refresh_hz, 24.0..=240.0).suffix(" Hz");
-        widgets::slider(left, "Model refresh rate", slider.fixed_decimals(0));
-        let mut work_ms = millis(model.work);
-        let slider = Slider::new(&mut work_ms, 0.0..=super::MOST_WORK_MS).suffix(" ms");
-        if widgets::slider(right, "Model work", slider.fixed_decimals(1)).changed() {
-            model.work = Duration::from_secs_f64(work_ms / 1e3);
-        }
-    });
-}
-
 impl Lane {
     fn new(model: &DisplayModel, mode: Mode) -> Option<Self> {
         let run = model.run(mode, MODELLED).ok()?;
-        let shown = run.shown.as_deref()?;
-        let start = run.frames[shown[0].frame].simulated;
-        let mut marks = Vec::new();
-        let mut expected = shown[0].frame;
-        for [this, next] in shown.array_windows() {
-            let place = (run.frames[this.frame].simulated - start) * model.refresh_hz;
-            let stay = (next.refresh.number - this.refresh.number) as u32;
-            let follows_skip = this.frame > expected;
-            marks.extend((0..stay).map(|repeats| Mark {
-                place: place as f32,
-                repeats,
-                follows_skip,
-            }));
-            expected = this.frame + 1;
-        }
-        marks.truncate(REFRESHES);
+        let sights = Vec::from_iter(run.sights().take(REFRESHES));
+        let period = sights.last()?.time / (sights.len() - 1) as f64;
+        let mark = |sight: Sight| Mark {
+            place: (sight.simulated / period) as f32,
+            true_place: (sight.time / period) as f32,
+            repeats: sight.repeats,
+            follows_skip: sight.skips > 0,
+        };
+        let marks = sights.into_iter().map(mark).collect();
         Some(Self {
             figures: Figures::of(&run),
             marks,
@@ -168,30 +152,38 @@ impl Lane {
             ("Speed error", format!("{:+.1}%", it.speed_error_pct)),
             ("Repeated", per_s(it.repeated_per_s)),
             ("Skipped", per_s(it.skipped_per_s)),
+            (
+                "Latency",
+                format!("{:.1} ms", it.latency_ms.map_or(0.0, |it| it.mean)),
+            ),
         ];
         widgets::readings(ui, &format!("lane {side}"), &rows);
     }
 
     fn paint(&self, ui: &mut Ui, refresh: usize) {
         let (response, painter) =
-            ui.allocate_painter(vec2(ui.available_width(), 110.0), Sense::hover());
+            ui.allocate_painter(vec2(ui.available_width(), 84.0), Sense::hover());
         let lane = response.rect;
         painter.rect_filled(lane, theme::CORNER, theme::WELL);
         // With room for a ball that runs a little fast.
         let pitch = (lane.width() - 36.0) / (REFRESHES + 1) as f32;
         let x = |place: f32| lane.left() + 18.0 + place * pitch;
         let marks = &self.marks[..self.marks.len().min(refresh + 1)];
-        for (number, mark) in marks.iter().enumerate() {
-            let y = lane.bottom() - 24.0 - 7.0 * mark.repeats.min(4) as f32;
+        for mark in marks {
+            let y = lane.bottom() - 24.0 - 7.0 * mark.repeats.min(3) as f32;
             painter.circle_filled(pos2(x(mark.place), y), 3.0, mark.color());
             let tick = lane.bottom() - 15.0..=lane.bottom() - 8.0;
-            painter.vline(x(number as f32), tick, Stroke::new(1.0, theme::MUTED));
+            painter.vline(x(mark.true_place), tick, Stroke::new(1.0, theme::MUTED));
         }
-        let centre = |place| pos2(x(place), lane.top() + 30.0);
+        let centre = |place| pos2(x(place), lane.top() + 22.0);
         if let Some(mark) = marks.last() {
             painter.circle_filled(centre(mark.place), 13.0, mark.color());
+            painter.circle_stroke(
+                centre(mark.true_place),
+                15.0,
+                Stroke::new(1.0, theme::MUTED),
+            );
         }
-        painter.circle_stroke(centre(refresh as f32), 15.0, Stroke::new(1.0, theme::MUTED));
     }
 }
 
@@ -213,7 +205,7 @@ mod tests {
 
     #[test]
     fn marks_show_each_repeat_and_skip() {
-        let work = Duration::from_millis(4);
+        let work = crate::pacing::Work::even(Duration::from_millis(4));
         let report = LoopReport {
             tick_length: Duration::from_secs(1) / 60,
             work,

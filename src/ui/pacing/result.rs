@@ -7,7 +7,7 @@ use crate::pacing::Comparison;
 
 /// Returns whether it stays open.
 pub fn show(ctx: &Context, comparison: &Comparison) -> bool {
-    super::dialog(ctx, "Pacing, as measured", 680.0, |ui| {
+    super::dialog(ctx, "Pacing, as measured", 720.0, |ui| {
         widgets::note(ui, comparison.headline());
         ScrollArea::horizontal().show(ui, |ui| show_table(ui, comparison));
         widgets::note(ui, comparison.footnote());
@@ -37,7 +37,7 @@ fn show_table(ui: &mut Ui, comparison: &Comparison) {
     };
     let grid = Grid::new("comparison")
         .min_row_height(20.0)
-        .spacing([14.0, 2.0]);
+        .spacing([11.0, 2.0]);
     grid.striped(true).show(ui, |ui| {
         let title = |title| RichText::new(title).small().color(theme::MUTED);
         row(ui, &mut comparison.head().into_iter().map(title));
