@@ -3,6 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Context;
+
 use super::Gpu;
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -66,6 +68,18 @@ impl Gpu {
             self.run_callbacks(wgpu::PollType::wait_indefinitely());
         }
         loss.get().or(error.get()).cloned().map_or(Ok(()), Err)
+    }
+
+    /// Passes on the outcome of mapping a buffer, with the device's fault in place of an error that
+    /// follows from it. A destroyed device's buffers turn invalid before it reports its loss.
+    pub fn mapped<T, E>(&self, outcome: Result<T, E>) -> anyhow::Result<T>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        if outcome.is_err() {
+            self.poll_with(wgpu::PollType::wait_indefinitely())?;
+        }
+        outcome.context("cannot reach the device's memory")
     }
 
     /// Runs the callbacks of finished work, without waiting for the rest.

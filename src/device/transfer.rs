@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
@@ -80,7 +80,8 @@ impl Gpu {
             usage: Usage::MAP_WRITE | Usage::COPY_SRC,
             mapped_at_creation: true,
         })?;
-        staging.get_mapped_range_mut(..)?.copy_from_slice(bytes);
+        self.mapped(staging.get_mapped_range_mut(..))?
+            .copy_from_slice(bytes);
         staging.unmap();
         encoder.copy_buffer_to_buffer(&staging, 0, buffer, offset, staging.size());
         Ok(())
@@ -139,7 +140,7 @@ impl Gpu {
         });
         self.poll()?;
         // Another thread's poll may be the one that runs the callback.
-        mapped.recv()?.context("cannot read from the device")?;
-        Ok(convert(&staging.get_mapped_range(..)?))
+        self.mapped(mapped.recv()?)?;
+        Ok(convert(&self.mapped(staging.get_mapped_range(..))?))
     }
 }

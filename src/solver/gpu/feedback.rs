@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::mpsc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
 use super::dispatcher::Dispatcher;
@@ -149,8 +149,8 @@ impl Feedback {
             return Ok(());
         };
         gpu.wait(pending.ticket)?;
-        (pending.mapped.recv()?).context("cannot read from the device")?;
-        let tally = bytemuck::pod_read_unaligned(&pending.buffer.get_mapped_range(..)?);
+        gpu.mapped(pending.mapped.recv()?)?;
+        let tally = bytemuck::pod_read_unaligned(&gpu.mapped(pending.buffer.get_mapped_range(..))?);
         pending.buffer.unmap();
         self.known.learn(tally, &pending.plan);
         self.spare.push(pending.buffer);
