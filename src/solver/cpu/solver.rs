@@ -106,13 +106,14 @@ impl CpuSolver {
         let (ground, radius) = (step.gravity.signum(), self.census.small_radius());
         let landing_speed = step.rest.speed(RestLaw::at_wall(0), ground, radius);
         let is_slow = step.restitution < 1.0 && 2.0 * survey.top_speed <= landing_speed;
-        if !(is_slow && self.resting.still_holds(step)) {
+        let keeps_list = is_slow && self.resting.still_holds();
+        if !keeps_list {
             self.resting.remember(&mut self.balls);
             self.grid
                 .sort(&mut self.balls, step, survey.bulk_reach, |_, _| {});
             self.resting.list(&self.balls, &self.grid, step);
         }
-        let is_quiet = is_slow && self.resting.expects_no_impact(step);
+        let is_quiet = keeps_list || (is_slow && self.resting.expects_no_impact(step));
         let substeps = step.springs.substeps(survey.top_speed, step.duration);
         (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
         if !is_quiet {

@@ -2,6 +2,7 @@
 
 use super::Added;
 use super::batch::{Batch, Load};
+use super::near::Margin;
 use super::pass::Pass;
 use super::wall::WallContact;
 use crate::solver::Wall;
@@ -27,8 +28,8 @@ pub struct Group {
     pub sunken: Vec<[u32; 2]>,
     /// How far its balls are from where they were listed, in radii.
     pub drift: f32,
-    /// The least time from the listing until a near pair that was left out of it meets.
-    pub next_impact: f32,
+    /// At the time of listing.
+    pub margin: Margin,
 }
 
 /// Makes one group for each region, and keeps their memory.

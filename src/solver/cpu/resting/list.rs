@@ -3,7 +3,7 @@
 use super::batch::{self, Batch, Load};
 use super::group::{Group, Partner};
 use super::memory::Memory;
-use super::near::NearPairs;
+use super::near::{Margin, NearPairs};
 use super::wall::WallContact;
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Balls, Paths};
@@ -69,7 +69,7 @@ impl Lister<'_> {
 
     /// Colours the contacts greedily, so that those of one colour share no ball.
     fn fill_batches(&self, group: &mut Group, paths: Paths, scratch: &mut Scratch) {
-        group.next_impact = f32::INFINITY;
+        group.margin = Margin::WIDEST;
         if scratch.finds.pairs.is_empty() {
             return;
         }
@@ -80,7 +80,7 @@ impl Lister<'_> {
         vectorised!(_ => for pairs in scratch.finds.pairs.chunks(LANES) {
             let tags = &self.balls.tag[paths.first..];
             let near = NearPairs::judge(pairs, paths.local(), tags, self.step);
-            group.next_impact = group.next_impact.min(near.next_impact);
+            group.margin = group.margin.least(near.margin);
             for lane in set_lanes(near.sunken) {
                 group.sunken.push(pairs[lane].map(|index| paths.first as u32 + index));
             }
@@ -144,7 +144,10 @@ impl Lister<'_> {
                     contact.impulse = impulse;
                     group.walls.push(contact);
                 } else if contact.approach > 0.0 {
-                    group.next_impact = group.next_impact.min(contact.gap / contact.approach);
+                    group.margin = group.margin.least(Margin {
+                        time: contact.gap / contact.approach,
+                        leeway: contact.gap / path.radius,
+                    });
                 }
             }
         }

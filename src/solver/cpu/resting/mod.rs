@@ -25,11 +25,12 @@ use crate::solver::Hit;
 use crate::solver::boundary::confine;
 use crate::solver::laws::{carry, flushed, moved};
 use crate::solver::tag::{SUPPORTED, id_of};
-use crate::solver::tuning::{LOADING, SKIN};
+use crate::solver::tuning::LOADING;
 use batch::Load;
 use group::{Group, Partner};
 use list::{Lister, Scratch};
 use memory::Memory;
+use near::Margin;
 use pass::Pass;
 
 /// What contacts have added to a ball's velocity and to its position in this step.
@@ -52,8 +53,8 @@ pub struct Resting {
     parted: f32,
     /// Where each ball was when the contacts were listed.
     anchors: Vec<[f32; 2]>,
-    /// How much longer the list may be used, as far as impacts go. Zero once it is void.
-    time_to_impact: f32,
+    /// The least of the groups' margins, or `None` once the list is void.
+    margin: Option<Margin>,
     /// Whether the balls lack their `LOADED` flags, which a quiet step leaves for later.
     owes_flags: bool,
     /// The substep and the gravity that the impulses were found for.
@@ -63,14 +64,15 @@ pub struct Resting {
 
 impl Resting {
     /// Whether the list still holds every pair that can touch in the coming step.
-    pub fn still_holds(&self, step: &Step) -> bool {
-        let is_near = |strip: &Group| strip.drift + self.parted <= SKIN;
-        self.expects_no_impact(step) && self.strips.iter().all(is_near)
+    pub fn still_holds(&self) -> bool {
+        let drifts = || self.strips.iter().map(|strip| strip.drift + self.parted);
+        (self.margin).is_some_and(|margin| drifts().all(|drift| drift <= margin.leeway))
     }
 
-    /// Whether the near pairs that are not listed stay apart through the coming step.
+    /// Whether the near pairs that a fresh list leaves out stay apart through its first step. That
+    /// allows for twice their approach, since contacts may hasten it.
     pub fn expects_no_impact(&self, step: &Step) -> bool {
-        self.time_to_impact > step.duration
+        (self.margin).is_some_and(|margin| margin.time > 2.0 * step.duration)
     }
 
     /// Files the loads by id and drops the list. To be called before the balls change.
@@ -89,7 +91,7 @@ impl Resting {
             });
             group.clear();
         }
-        self.time_to_impact = 0.0;
+        self.margin = None;
     }
 
     /// Lists the contacts of freshly sorted balls.
@@ -125,9 +127,8 @@ impl Resting {
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
         self.added.resize(balls.len(), Added::default());
         self.earlier.resize(balls.len(), [0.0; 2]);
-        // Half the time, since contacts may hasten an approach.
-        let times = self.groups().map(|group| 0.5 * group.next_impact);
-        self.time_to_impact = times.fold(f32::INFINITY, f32::min);
+        let margins = self.groups().map(|group| group.margin);
+        self.margin = Some(margins.fold(Margin::WIDEST, Margin::least));
     }
 
     /// Moves the balls through the step. No impacts follow a quiet one, so that also keeps all the
@@ -168,10 +169,8 @@ impl Resting {
         };
         fan_out(balls.all(), &mut self.strips, &Group::first_ball, &finish);
         self.owes_flags = true;
-        if is_quiet {
-            self.time_to_impact -= step.duration;
-        } else {
-            self.time_to_impact = 0.0;
+        if !is_quiet {
+            self.margin = None;
             self.mark_loaded(balls);
         }
     }

@@ -5,15 +5,39 @@ use std::array::from_fn;
 use crate::solver::cpu::balls::{Path, Paths};
 use crate::solver::cpu::lanes::{LANES, first_lanes};
 use crate::solver::cpu::plan::Step;
-use crate::solver::tuning::MOST_SLIDE;
+use crate::solver::tuning::{MOST_SLIDE, SKIN};
 
 pub struct NearPairs {
     /// A bit for each pair that is a resting contact.
     pub resting: u32,
     /// A bit for each that overlaps by more than is tolerated.
     pub sunken: u32,
-    /// The least time until one that is left to the impacts meets.
-    pub next_impact: f32,
+    pub margin: Margin,
+}
+
+/// How far the near pairs that are left to the impacts are from meeting.
+#[derive(Clone, Copy, Default)]
+pub struct Margin {
+    /// In ticks, at their present speeds.
+    pub time: f32,
+    /// In its own radii: how far each ball may move before any pair can touch.
+    pub leeway: f32,
+}
+
+impl Margin {
+    /// With no such pair. Balls that move further than the skin may meet pairs that were not near.
+    pub const WIDEST: Self = Self {
+        time: f32::INFINITY,
+        leeway: SKIN,
+    };
+
+    #[inline(always)]
+    pub fn least(self, other: Self) -> Self {
+        Self {
+            time: self.time.min(other.time),
+            leeway: self.leeway.min(other.leeway),
+        }
+    }
 }
 
 impl NearPairs {
@@ -32,7 +56,7 @@ impl NearPairs {
 
         let [a, b] = &sides;
         let (mut resting, mut sunken) = (0, 0);
-        let mut times = [0; LANES];
+        let (mut times, mut leeways) = ([0; LANES], [0; LANES]);
         let slide = MOST_SLIDE / step.duration;
         for lane in 0..LANES {
             let (x, y) = (b.x[lane] - a.x[lane], b.y[lane] - a.y[lane]);
@@ -51,11 +75,16 @@ impl NearPairs {
             let time = if meets { gap / approach } else { f32::INFINITY };
             // The bits of positive numbers order as they do, and a minimum of integers vectorises.
             times[lane] = time.max(0.0).to_bits();
+            leeways[lane] = if meets { gap / distance } else { SKIN }.max(0.0).to_bits();
         }
+        let least = |bits: [u32; LANES]| f32::from_bits(bits.into_iter().fold(u32::MAX, u32::min));
         Self {
             resting: resting & first_lanes(pairs.len()),
             sunken,
-            next_impact: f32::from_bits(times.into_iter().fold(u32::MAX, u32::min)),
+            margin: Margin {
+                time: least(times),
+                leeway: least(leeways),
+            },
         }
     }
 }
