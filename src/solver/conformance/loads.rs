@@ -1,5 +1,8 @@
 //! Heavy balls on light ones, and deep piles: the contacts that bear the most.
 
+use rand::prelude::*;
+use rand_pcg::Pcg64;
+
 use super::measures::*;
 use super::setups::*;
 use crate::ball::Body;
@@ -214,7 +217,56 @@ fn a_pile_of_mixed_sizes_bears_a_large_ball(on: On) {
     assert_below(worst_strain(&after), 0.05);
 }
 
+/// Heavy balls slide along a floor that is nearly full, and knock light ones against each other.
+/// With no friction the row may rock for a long time, but nothing may feed that.
+fn a_row_of_mixed_masses_regains_no_energy(on: On) {
+    for seed in 0..3 {
+        let mut random = Pcg64::seed_from_u64(seed);
+        let (mut bodies, mut width) = (Vec::new(), 0.0);
+        for _ in 0..24 {
+            let radius = RADIUS * random.random_range(0.8..1.2);
+            let body = ball([width + radius, FLOOR - radius], [0.0; 2], radius);
+            let velocity = [random.random_range(-1.0..1.0), 0.0];
+            let mass = 400f64.powf(random.random());
+            bodies.push(weighing(mass, Body { velocity, ..body }));
+            width += 2.0 * radius + 0.05;
+        }
+        let riders = (1..4).map(|place| light(width * f64::from(place) / 4.0, 2.5 * RADIUS));
+        let setup = Setup::new(bodies.into_iter().chain(riders), [width, FLOOR]);
+        let mut solver = setup.start(on, laws(2.0 * GRAVITY, 0.5));
+        solver.after(500);
+        let mut least = f64::INFINITY;
+        let regained = greatest((0..300).map(|_| {
+            let energy = total_energy(&solver.after(1), setup.world, 2.0 * GRAVITY);
+            least = least.min(energy);
+            energy - least
+        }));
+        // Less than would lift the lightest ball by a pixel.
+        assert_below(regained, 2.0 * GRAVITY);
+    }
+}
+
+/// A light ball wedges two heavy ones apart, and one of those crosses a gap far sooner than its
+/// first speed foretold. It arrives at about 0.02 px/tick.
+fn a_ball_that_a_contact_speeds_up_still_meets_the_next(on: On) {
+    let heavy = |x| placed(x, 0.0, RADIUS, 100.0);
+    let creeping = Body {
+        velocity: [0.001, 0.0],
+        ..heavy(3.0 * RADIUS)
+    };
+    let wedge = light(2.0 * RADIUS, 3f64.sqrt() * RADIUS);
+    let bodies = [heavy(RADIUS), creeping, heavy(5.0 * RADIUS + 0.2), wedge];
+    let mut solver = Setup::new(bodies, [FLOOR; 2]).start(on, laws(GRAVITY, 0.5));
+    let deepest = greatest((0..60).map(|_| {
+        let bodies = solver.after(1);
+        depth(&bodies[1], &bodies[2])
+    }));
+    assert_below(deepest, 0.05);
+}
+
 on_both_solvers!(
+    a_row_of_mixed_masses_regains_no_energy,
+    a_ball_that_a_contact_speeds_up_still_meets_the_next,
     a_heavy_ball_on_a_stack_gains_no_energy,
     a_heavy_ball_in_a_wedge_gains_no_energy,
     a_heavy_ball_dropped_down_a_chute_gains_no_energy,

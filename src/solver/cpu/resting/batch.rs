@@ -12,7 +12,9 @@ use crate::solver::cpu::balls::Balls;
 use crate::solver::cpu::lanes::set_lanes;
 use crate::solver::cpu::plan::Step;
 use crate::solver::laws::{arbitrary_normal, tilted};
-use crate::solver::tuning::{MOST_RELAXATION, NEGLIGIBLE_SPEED, RELAXATION_BY_AGE, SUNKEN};
+use crate::solver::tuning::{
+    MOST_RELAXATION, NEGLIGIBLE_SPEED, OPENING, RELAXATION_BY_AGE, SUNKEN,
+};
 
 pub const LANES: usize = 8;
 
@@ -161,7 +163,8 @@ impl Batch {
         let felt = gap.max(f32x8::load_array(simd, self.least_gap)).min(0.0);
         let settled = felt * -pass.spring;
         let unjamming = f32x8::load_array(simd, self.unjamming) - old * MOST_RELAXATION;
-        let relaxed = old + (relaxation * (settled - old)).max(unjamming).min(pass.push);
+        let push = (gap.min(0.0) * -OPENING).min(pass.push);
+        let relaxed = old + (relaxation * (settled - old)).max(unjamming).min(push);
         let new = (relaxed - parting - gap.max(0.0) * pass.per_substep).max(0.0);
         self.impulse = new.to_array();
         self.history = (history * pass.fading + new).to_array();
