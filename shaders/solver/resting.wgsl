@@ -194,7 +194,7 @@ fn corrected(load: vec2f, mass: f32, reduced: f32, distance: f32, gap: f32, appr
     // The spring stays softer than the pass, also for a ball with very many links.
     let sprung = min(reduced, 3.0 * mass);
     let settled = params.stiffness * min(sprung * max(-gap, 0.0), params.deepest);
-    let push = min(OPENING * max(-gap, 0.0), params.push) * mass / h;
+    let push = min(OPENING * max(-gap, params.deepest / reduced), params.push) * mass / h;
     let unjamming = select(0.0, push, -gap > SUNKEN * distance) - MOST_RELAXATION * load.x;
     let relaxed = load.x + min(max(relaxation * (settled - load.x), unjamming), push);
     let force = max(relaxed + (approach - max(gap, 0.0) / h) * mass / h, 0.0);

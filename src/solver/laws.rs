@@ -55,8 +55,8 @@
 //! they are a standard linear solid, which only ever takes energy out while k < 1/h². `springs`
 //! chooses k, h and the least λ. Above that, λ goes as the inverse of the contact's age, which is
 //! the sum of its past f over its present one. A young contact is thus a damper, and takes a blow
-//! without a rebound. `push` is the fastest that the spring may part its balls. It shrinks with the
-//! overlap, so one that an impact left gives back far less speed than made it.
+//! without a rebound. `push` is the fastest that the spring may part its balls. In a stiff spring
+//! it shrinks with the overlap, so one that an impact left gives back far less speed than made it.
 //!
 //! # Overlap
 //!

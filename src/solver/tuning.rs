@@ -61,8 +61,9 @@ constants! {
     MOST_FORCE: f32 = 6.0;
     /// In radii a tick: the fastest that a spring parts two balls, however deep their overlap.
     PUSH_SPEED: f32 = 0.005;
-    /// The most of its overlap that a spring opens in a tick. An impact beside a contact can leave
-    /// an overlap of its speed × a step, and opening that as fast would keep a crowd rattling.
+    /// The most that a spring opens in a tick, as a share of its overlap or, if that is more, of the
+    /// overlap at its greatest force. An impact beside a contact can leave an overlap of its speed ×
+    /// a step, and a stiff spring that opened it as fast would keep a crowd rattling.
     OPENING: f32 = 0.1;
     /// A contact's force relaxes at this many times the inverse of its age. A blow then dies away
     /// in the time that it took to build, whatever the masses, and a heavy ball does not rebound.

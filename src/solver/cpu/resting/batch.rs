@@ -160,10 +160,11 @@ impl Batch {
         let relaxation = (old * RELAXATION_BY_AGE / (history + NEGLIGIBLE_SPEED))
             .max(pass.least_relaxation)
             .min(MOST_RELAXATION);
-        let felt = gap.max(f32x8::load_array(simd, self.least_gap)).min(0.0);
+        let least_gap = f32x8::load_array(simd, self.least_gap);
+        let felt = gap.max(least_gap).min(0.0);
         let settled = felt * -pass.spring;
         let unjamming = f32x8::load_array(simd, self.unjamming) - old * MOST_RELAXATION;
-        let push = (gap.min(0.0) * -OPENING).min(pass.push);
+        let push = (gap.min(least_gap) * -OPENING).min(pass.push);
         let relaxed = old + (relaxation * (settled - old)).max(unjamming).min(push);
         let new = (relaxed - parting - gap.max(0.0) * pass.per_substep).max(0.0);
         self.impulse = new.to_array();

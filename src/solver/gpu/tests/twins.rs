@@ -158,7 +158,7 @@ pub fn press(
         let spring = params.stiffness * (reduced * -gap).clamp(0.0, params.deepest);
         let by_age = RELAXATION_BY_AGE * h * link.force / history;
         let relaxation = by_age.max(params.least_relaxation).min(MOST_RELAXATION);
-        let push = (OPENING * -gap).clamp(0.0, params.push) * mass / h;
+        let push = (OPENING * (params.deepest / reduced).max(-gap)).min(params.push) * mass / h;
         let mut relaxed = (relaxation * (spring - link.force)).min(push);
         if -gap > SUNKEN * (ball.radius + neighbour.radius) {
             relaxed = relaxed.max(push - MOST_RELAXATION * link.force);
