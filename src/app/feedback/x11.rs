@@ -14,7 +14,7 @@ use x11rb::protocol::present::{CompleteKind, CompleteMode, ConnectionExt, EventM
 use x11rb::rust_connection::RustConnection;
 
 use super::{Feedback, on_our_clock};
-use crate::pacing::{Answer, Sighting};
+use crate::pacing::{Answer, Sighting, clock};
 
 /// With this many presents unanswered, the driver is not using the extension.
 const MOST_UNANSWERED: usize = 256;
@@ -42,7 +42,11 @@ impl Present {
 
 impl Feedback for Present {
     fn ask(&mut self, id: u64, swapchain: u64) {
-        self.order.push(id, swapchain);
+        self.order.push(Asked {
+            id,
+            swapchain,
+            time: clock::now(),
+        });
     }
 
     fn answers(&mut self) -> Vec<Answer> {
@@ -51,11 +55,13 @@ impl Feedback for Present {
         while let Ok(Some(event)) = self.connection.poll_for_event() {
             if let Event::PresentCompleteNotify(event) = event
                 && event.kind == CompleteKind::PIXMAP
-                && let Some(id) = self.order.complete(event.serial)
+                && let Some(asked) = self.order.complete(event.serial)
             {
+                let id = asked.id;
                 let time = on_our_clock(ClockId::CLOCK_MONOTONIC, Duration::from_micros(event.ust));
                 let sighting = time.map(|time| Sighting {
-                    time,
+                    // A present that tears is stamped with the refresh that was already under way.
+                    time: time.max(asked.time),
                     period: None,
                     count: Some(event.msc),
                 });
@@ -70,35 +76,43 @@ impl Feedback for Present {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Asked {
+    id: u64,
+    swapchain: u64,
+    time: Duration,
+}
+
 /// Tells which present an event is about. The serials are the driver's: they go up by one with each
 /// present, and may begin again with a new swapchain, whose forerunner's last frames may be lost.
 #[derive(Default)]
 struct Order {
-    /// Each present's id and swapchain.
-    unanswered: VecDeque<(u64, u64)>,
+    unanswered: VecDeque<Asked>,
     /// The serial and the swapchain of the last that was answered.
     last: Option<(u32, u64)>,
 }
 
 impl Order {
-    fn push(&mut self, id: u64, swapchain: u64) {
+    fn push(&mut self, asked: Asked) {
         if self.unanswered.len() == MOST_UNANSWERED {
             self.unanswered.pop_front();
         }
-        self.unanswered.push_back((id, swapchain));
+        self.unanswered.push_back(asked);
     }
 
-    fn complete(&mut self, serial: u32) -> Option<u64> {
+    fn complete(&mut self, serial: u32) -> Option<Asked> {
         let mut place = 0;
         if let Some((last, swapchain)) = self.last {
-            let older = self.unanswered.partition_point(|it| it.1 <= swapchain);
+            let older = self
+                .unanswered
+                .partition_point(|it| it.swapchain <= swapchain);
             // A small step forward passes over frames that completed out of turn, or not at all.
             place = (serial.wrapping_sub(last).wrapping_sub(1) as usize).min(older);
         }
-        let (id, swapchain) = *self.unanswered.get(place)?;
+        let asked = *self.unanswered.get(place)?;
         self.unanswered.drain(..=place);
-        self.last = Some((serial, swapchain));
-        Some(id)
+        self.last = Some((serial, asked.swapchain));
+        Some(asked)
     }
 }
 
@@ -110,15 +124,19 @@ mod tests {
     use x11rb::protocol::xproto::{ConnectionExt as _, CreateWindowAux, WindowClass};
 
     use super::*;
-    use crate::pacing::clock;
 
     #[test]
     fn events_find_their_presents_across_gaps_and_a_new_swapchain() {
         let mut order = Order::default();
         for (id, swapchain) in [(10, 1), (11, 1), (12, 1), (13, 1), (14, 2), (15, 2)] {
-            order.push(id, swapchain);
+            let time = Duration::ZERO;
+            order.push(Asked {
+                id,
+                swapchain,
+                time,
+            });
         }
-        let ids = [1, 3, 1, 2, 3].map(|serial| order.complete(serial));
+        let ids = [1, 3, 1, 2, 3].map(|serial| order.complete(serial).map(|it| it.id));
         assert_eq!(ids, [Some(10), Some(12), Some(14), Some(15), None]);
     }
 
