@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 /// The frames that the usual cost is taken from, and those that the worst is.
 const USUAL_OF: usize = 9;
 const WORST_OF: usize = 64;
+/// The frames among which one unexplained miss is taken for an accident.
+const FORGIVEN_IN: usize = 32;
 /// The margin before anything is known of the time between presenting and being shown: this long,
 /// and at least this share of a refresh, since a miss costs more on a slower display.
 const LEAST_MARGIN: f64 = 1.5e-3;
@@ -22,6 +24,18 @@ pub struct Budget {
     spans: VecDeque<f64>,
     /// What the GPU and the compositor have been found to need after a present.
     learnt_margin: f64,
+    /// Of the frames that were held back for a refresh, the newest first.
+    outcomes: VecDeque<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Outcome {
+    /// With how long before its refresh it was presented.
+    OnTime { slack: f64 },
+    /// It took too long, which `spans` accounts for.
+    Slow,
+    /// It was ready in time, and still missed its refresh.
+    Unexplained,
 }
 
 impl Budget {
@@ -60,11 +74,33 @@ impl Budget {
         LEAST_MARGIN.max(LEAST_MARGIN_SHARE * period) + self.learnt_margin
     }
 
-    /// A frame that was presented this long before its refresh was not shown at it.
+    /// A frame that was presented `slack` before its refresh was shown at it.
+    pub fn met(&mut self, slack: f64) {
+        self.remember(Outcome::OnTime { slack });
+    }
+
+    /// A frame that was presented `slack` before its refresh was not shown at it.
     pub fn missed(&mut self, slack: f64, period: f64) {
-        if slack >= self.margin(period) - LEAST_MARGIN / 2.0 {
+        if slack < self.margin(period) - LEAST_MARGIN / 2.0 {
+            return self.remember(Outcome::Slow);
+        }
+        if !self.is_accident(slack) {
             self.learnt_margin += period / 16.0;
         }
+        self.remember(Outcome::Unexplained);
+    }
+
+    /// Whether a miss stands alone, and a frame with less slack has just been shown on time. A
+    /// compositor that stalls now and then would otherwise widen the margin to a whole refresh.
+    fn is_accident(&self, slack: f64) -> bool {
+        let recent = || self.outcomes.iter();
+        recent().any(|it| matches!(*it, Outcome::OnTime { slack: less } if less < slack))
+            && !recent().any(|it| matches!(it, Outcome::Unexplained))
+    }
+
+    fn remember(&mut self, outcome: Outcome) {
+        self.outcomes.truncate(FORGIVEN_IN - 1);
+        self.outcomes.push_front(outcome);
     }
 }
 
@@ -90,5 +126,20 @@ mod tests {
         assert_eq!(budget.margin(0.008), LEAST_MARGIN);
         budget.missed(0.002, 0.008);
         assert_eq!(budget.margin(0.008), LEAST_MARGIN + 0.0005);
+    }
+
+    #[test]
+    fn rare_stalls_of_the_compositor_do_not_add_up_but_frequent_ones_do() {
+        let margin = |stall_every| {
+            let mut budget = Budget::default();
+            for _ in 0..3 {
+                (1..stall_every).for_each(|_| budget.met(0.003));
+                budget.missed(0.004, 0.008);
+            }
+            budget.margin(0.008)
+        };
+        assert_eq!(margin(100), LEAST_MARGIN);
+        // The first is forgiven, and the others add a sixteenth of a refresh each.
+        assert_eq!(margin(10), LEAST_MARGIN + 0.001);
     }
 }
