@@ -14,6 +14,8 @@ const PHASE_WANDER: f64 = 2e-6;
 const PERIOD_WANDER: f64 = 1e-8;
 /// After this long with no evidence, the refreshes that went by can no longer be counted.
 const LONGEST_GAP: f64 = 3.0;
+/// A few times can fit a grid by chance, so its rate is told only once this many have.
+const PROOF: u32 = 32;
 /// A time this little past a refresh, as a share of the period, is rounding and counts as on it.
 pub const ON_TIME: f64 = 1e-5;
 
@@ -118,6 +120,10 @@ impl Grid {
         self.fitted >= self.evidence.enough()
     }
 
+    pub fn proven_hz(&self) -> Option<f64> {
+        (self.fitted >= PROOF).then(|| self.period.recip())
+    }
+
     pub fn period(&self) -> f64 {
         self.period
     }
@@ -175,6 +181,8 @@ mod tests {
         let grids = fit(times, Evidence::Shown, 60.0);
         assert!(grids[99].is_trusted() && !grids[100].is_trusted() && grids[104].is_trusted());
         assert!((grids[104].after(2.0) - 2.005).abs() < 1e-9);
+        assert_eq!(grids[104].proven_hz(), None);
+        assert!((grids[199].proven_hz().unwrap() - 60.0).abs() < 1e-6);
     }
 
     #[test]

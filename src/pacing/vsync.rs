@@ -64,7 +64,7 @@ impl Vsync {
 
     /// The display's true rate.
     pub fn hz(&self) -> Option<f64> {
-        self.trusted_grid().map(|grid| grid.period().recip())
+        self.grid?.proven_hz()
     }
 
     fn trusted_grid(&self) -> Option<Grid> {
@@ -92,10 +92,13 @@ impl Vsync {
     }
 
     fn check_deadline(&mut self, flight: Flight, shown: f64) {
-        if let Some((deadline, grid)) = flight.deadline.zip(self.trusted_grid())
-            && grid.steps(deadline, shown) > 0.0
-        {
-            self.budget.missed(deadline - flight.taken, grid.period());
+        let Some((deadline, grid)) = flight.deadline.zip(self.trusted_grid()) else {
+            return;
+        };
+        let slack = deadline - flight.taken;
+        match grid.steps(deadline, shown) > 0.0 {
+            true => self.budget.missed(slack, grid.period()),
+            false => self.budget.met(slack),
         }
     }
 
