@@ -65,9 +65,8 @@ impl Figures {
         let (first, last) = (run.frames[0], run.frames[run.frames.len() - 1]);
         let seconds = (last.finished - first.finished).as_secs_f64();
         let intervals = Sample::new(run.intervals_ms());
-        let error = |[a, b]: &[[f64; 2]; 2]| ((b[1] - a[1]) - (b[0] - a[0])).abs() * 1e3;
         let seen = run.seen();
-        let errors: Vec<_> = seen.array_windows().map(error).collect();
+        let errors = errors_ms(&seen);
         let error_scatter_ms = scatter_of_rms(&errors).map(rounded);
         let errors = Sample::new(errors);
         let latency = run.latencies_ms().map(|all| Sample::new(all).spread());
@@ -103,10 +102,20 @@ impl Figures {
     }
 }
 
+/// The size of each step's animation error, given each frame's time and simulated time in seconds.
+fn errors_ms(points: &[[f64; 2]]) -> Vec<f64> {
+    let error = |[a, b]: &[[f64; 2]; 2]| ((b[1] - a[1]) - (b[0] - a[0])).abs() * 1e3;
+    points.array_windows().map(error).collect()
+}
+
 /// Simulated time over wall time. Each frame is timed by the moment that it is drawn for, so that
-/// jitter at the two ends of the run is not taken for a wrong speed.
+/// jitter at the two ends of the run is not taken for a wrong speed. Under vsync that is its display,
+/// unless the display had no grid, in which case the frames follow their beginnings more closely.
 fn speed(run: &Run, seen: &[[f64; 2]]) -> f64 {
-    let [from, to] = if run.mode.waits_for_display() && run.shown.is_some() {
+    let point = |frame: &FrameRecord| [frame.began.as_secs_f64(), frame.simulated];
+    let begun = Vec::from_iter(run.frames.iter().map(point));
+    let misfit = |points| rounded(Sample::new(errors_ms(points)).percentile(50));
+    let [from, to] = if run.mode.waits_for_display() && misfit(seen) <= misfit(&begun) {
         // A frame that missed its refresh is behind the rest, so each end takes a typical one.
         let typical = |part: &[[f64; 2]]| {
             let mut part = part.to_vec();
@@ -116,8 +125,7 @@ fn speed(run: &Run, seen: &[[f64; 2]]) -> f64 {
         let size = (seen.len() / PARTS).clamp(1, END_FRAMES);
         [&seen[..size], &seen[seen.len() - size..]].map(typical)
     } else {
-        let ends = [run.frames[0], run.frames[run.frames.len() - 1]];
-        ends.map(|frame| [frame.began.as_secs_f64(), frame.simulated])
+        [begun[0], begun[begun.len() - 1]]
     };
     (to[1] - from[1]) / (to[0] - from[0])
 }
@@ -255,6 +263,23 @@ mod tests {
         assert_eq!(figures.repeated_per_s, Some(rounded(6.0 / 2.06)));
         assert_eq!(figures.skipped_per_s, Some(0.0));
         assert_eq!(figures.latency_ms.map(|it| it.mean), Some(10.0));
+    }
+
+    #[test]
+    fn with_no_grid_a_latency_that_grows_is_not_taken_for_a_wrong_speed() {
+        let mut run = run();
+        run.mode = Mode::Vsync;
+        for frame in &mut run.frames {
+            frame.simulated = frame.began.as_secs_f64();
+        }
+        let shown = |(frame, record): (usize, &FrameRecord)| {
+            let number = frame as u64;
+            let time = record.began + Duration::from_micros(100 * number);
+            let refresh = Refresh { number, time };
+            Shown { frame, refresh }
+        };
+        run.shown = Some(run.frames.iter().enumerate().map(shown).collect());
+        assert_eq!(Figures::of(&run).speed_error_pct, 0.0);
     }
 
     #[test]

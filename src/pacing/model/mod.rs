@@ -19,8 +19,9 @@ pub const LEAST_UNCAPPED_FRAME: Duration = Duration::from_micros(100);
 /// The deepest queue that can be modelled.
 pub const MOST_QUEUED: u32 = 8;
 const WARM_UP: Duration = Duration::from_secs(1);
-/// At a low rate, a second has too few frames to find the display's grid.
-const WARM_UP_FRAMES: u64 = 24;
+/// The model shows the steady state. With frames slower than the display, `Aim` may take this many
+/// to bring the moment shown to the ticks, and until then the speed is out by up to 0.03%.
+const SETTLING_FRAMES: u64 = 3000;
 const MOST_FRAMES: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,21 +63,22 @@ impl DisplayModel {
 
     /// The frames from one that is shown to the first that is shown `length` or more later.
     pub fn run(&self, mode: Mode, length: Duration) -> Result<Run> {
-        self.record(Machine::new(*self, mode), length)
+        self.record(Machine::new(*self, mode), SETTLING_FRAMES, length)
     }
 
     pub fn fastest_hz(&self) -> f64 {
         self.variable.map_or(self.refresh_hz, |range| range.high)
     }
 
-    fn record(&self, mut machine: Machine, length: Duration) -> Result<Run> {
+    /// A mode that waits for the display warms up for at least `settling` frames.
+    fn record(&self, mut machine: Machine, settling: u64, length: Duration) -> Result<Run> {
         let mode = machine.mode;
         let (mut frames, mut shown) = (Vec::new(), Vec::<Shown>::new());
         // The refresh that is nearest to the end counts as at it.
         let length = length.saturating_sub(Duration::from_secs_f64(0.5 / self.fastest_hz()));
         for number in 0.. {
             let (frame, refresh) = machine.frame();
-            if frame.finished < WARM_UP || (mode.waits_for_display() && number < WARM_UP_FRAMES) {
+            if frame.finished < WARM_UP || (mode.waits_for_display() && number < settling) {
                 continue;
             }
             match shown[..] {

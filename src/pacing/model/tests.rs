@@ -2,6 +2,8 @@ use super::*;
 use crate::pacing::Figures;
 
 const RATES: [f64; 5] = [59.94, 60.0, 75.0, 144.0, 240.0];
+/// Evenness must not wait for the steady state, only for the grid to be found.
+const FIRST_FRAMES: u64 = 24;
 
 fn ms(millis: f64) -> Duration {
     Duration::from_secs_f64(millis / 1e3)
@@ -120,8 +122,9 @@ fn vsync_is_even_at_any_rate_and_tick_though_wake_ups_are_late() {
                     seed,
                     ..model(hz, 1)
                 };
-                let run = model.run(mode, Duration::from_secs(10)).unwrap();
-                let worst = worst_error(&run.seen());
+                let machine = Machine::new(model, mode);
+                let run = model.record(machine, FIRST_FRAMES, Duration::from_secs(10));
+                let worst = worst_error(&run.unwrap().seen());
                 assert!(worst <= 0.01, "{mode}, {model:?}: {worst}");
             }
         }
@@ -140,7 +143,7 @@ fn speed_stays_true_for_an_hour_with_display_times_or_a_fitted_grid() {
             machine.tells_times = tells_times;
             // As Windows reports it.
             machine.vsync.set_display(Some(hz.floor()), 1);
-            let seen = model.record(machine, Duration::from_secs(3600));
+            let seen = model.record(machine, FIRST_FRAMES, Duration::from_secs(3600));
             let seen = seen.unwrap().seen();
             let [time, simulated] = seen[seen.len() - 1];
             assert!((simulated / time - 1.0).abs() < 1e-4, "{hz} Hz");
@@ -175,7 +178,8 @@ fn low_latency_works_on_a_fitted_grid_too() {
     };
     let mut machine = Machine::new(model, Mode::LowLatency);
     machine.tells_times = false;
-    let it = Figures::of(&model.record(machine, Duration::from_secs(10)).unwrap());
+    let run = model.record(machine, FIRST_FRAMES, Duration::from_secs(10));
+    let it = Figures::of(&run.unwrap());
     assert_eq!(it.repeated_per_s, Some(0.0));
     // At most the work, a late wake-up and the margin.
     assert!(it.latency_ms.unwrap().p99 <= 6.7);
