@@ -64,7 +64,8 @@ fn show_figures(ui: &mut Ui, report: &LoopReport) {
         ("jitter, ms", Some(format!("{:.2}", report.jitter_ms))),
         ("CPU", report.cpu_pct.map(|pct| format!("{pct:.0}%"))),
     ];
-    show_row(ui, report, of_the_loop);
+    let while_running = |(name, value): (_, Option<_>)| (name, value.filter(|_| report.fps > 0.0));
+    show_row(ui, of_the_loop.map(while_running));
 
     let it = report.on_display;
     let mark = if it.is_some_and(|it| it.is_estimated) {
@@ -90,7 +91,7 @@ fn show_figures(ui: &mut Ui, report: &LoopReport) {
             it.map(|it| format!("{mark}{:.1}", it.latency_ms)),
         ),
     ];
-    show_row(ui, report, of_the_display);
+    show_row(ui, of_the_display.map(while_running));
     ui.vertical_centered(|ui| widgets::note(ui, source(report)));
 }
 
@@ -110,13 +111,14 @@ fn source(report: &LoopReport) -> String {
     }
 }
 
-fn show_row(ui: &mut Ui, report: &LoopReport, figures: [(&str, Option<String>); 4]) {
+/// Each value stands above its name.
+pub fn show_row(ui: &mut Ui, figures: [(&str, Option<String>); 4]) {
     ui.columns(figures.len(), |columns| {
         for (ui, (name, value)) in columns.iter_mut().zip(figures) {
             ui.vertical_centered(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                let value = value.filter(|_| report.fps > 0.0).unwrap_or("–".into());
+                let value = value.unwrap_or("–".into());
                 ui.label(RichText::new(value).size(15.0));
                 ui.label(RichText::new(name).size(11.5).color(theme::MUTED));
             });

@@ -160,6 +160,8 @@ fn dialog(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut U
             |ui| ui.button("Close").clicked(),
         );
         let height = (room.y - 30.0).max(0.0);
+        // The bar would otherwise lie over the right edge of the controls.
+        ui.spacing_mut().scroll.floating_allocated_width = 12.0;
         egui::ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height)

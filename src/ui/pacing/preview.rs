@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use egui::{Color32, Context, Sense, Stroke, Ui, pos2, vec2};
 
-use super::{choose_mode, model_controls, theme, widgets};
+use super::{choose_mode, live, model_controls, theme, widgets};
 use crate::pacing::{DisplayModel, Figures, LoopReport, Mode, Sight};
 
 /// The refreshes in one crossing of the lane.
@@ -62,7 +62,7 @@ impl Preview {
                     let mode = &mut settings.modes[side];
                     *mode = choose_mode(ui, *mode).unwrap_or(*mode);
                     if let Some(lane) = self.lanes.get(side) {
-                        lane.show(ui, side);
+                        lane.show(ui);
                     }
                 }
             });
@@ -144,20 +144,17 @@ impl Lane {
         })
     }
 
-    fn show(&self, ui: &mut Ui, side: usize) {
+    fn show(&self, ui: &mut Ui) {
         self.paint(ui, (ui.time() * PLAYED_PER_S) as usize % REFRESHES);
         let it = &self.figures;
-        let per_s = |rate: Option<f64>| format!("{:.1} a second", rate.unwrap_or(0.0));
-        let rows = [
-            ("Speed error", format!("{:+.1}%", it.speed_error_pct)),
-            ("Repeated", per_s(it.repeated_per_s)),
-            ("Skipped", per_s(it.skipped_per_s)),
-            (
-                "Latency",
-                format!("{:.1} ms", it.latency_ms.map_or(0.0, |it| it.mean)),
-            ),
+        let tenths = |value: Option<f64>| value.map(|value| format!("{value:.1}"));
+        let figures = [
+            ("speed error", Some(format!("{:+.1}%", it.speed_error_pct))),
+            ("repeat/s", tenths(it.repeated_per_s)),
+            ("skip/s", tenths(it.skipped_per_s)),
+            ("latency, ms", tenths(it.latency_ms.map(|it| it.mean))),
         ];
-        widgets::readings(ui, &format!("lane {side}"), &rows);
+        live::show_row(ui, figures);
     }
 
     fn paint(&self, ui: &mut Ui, refresh: usize) {

@@ -86,7 +86,7 @@ fn the_side_by_side_view_is_labelled_as_a_model() {
     let mut window = Window::at_tab("judder", "Pacing");
     window.app().report.tick_length = TICK;
     window.click("Side by side");
-    for text in ["Not a measurement", "+4.2%", "2.5 a second"] {
+    for text in ["Not a measurement", "+4.2%", "2.5"] {
         assert!(window.shows(text), "{text}");
     }
     window.slide("Model work", 1.0);
