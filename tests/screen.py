@@ -19,6 +19,8 @@ import time
 from collections import namedtuple
 
 WIDTH, HEIGHT = 480, 360
+# How many frames are shown at --first-hz.
+FIRST_FRAMES = 40
 # `frames` were committed since the refresh before, and `x` is where the ball is now.
 Refresh = namedtuple("Refresh", "ns frames x")
 
@@ -94,9 +96,12 @@ class Output(Global):
     NAME, VERSION = "wl_output", 2
 
     def greet(self):
-        self.screen.output = self.screen.output or self
+        self.screen.outputs.append(self)
         self.emit(0, 0, 0, 0, 0, 0, *string("Ballpit"), *string("screen"), 0)
-        self.emit(1, 1, WIDTH, HEIGHT, round(self.screen.options.reported_hz * 1000))
+        self.tell_rate()
+
+    def tell_rate(self):
+        self.emit(1, 1, WIDTH, HEIGHT, round(self.screen.reported_hz * 1000))
         self.emit(2)
 
 
@@ -173,7 +178,7 @@ class Surface(Resource):
     def commit(self):
         if self.unconfigured:
             (toplevel, shell_surface), self.unconfigured = self.unconfigured, None
-            self.emit(0, self.screen.output.number)
+            self.emit(0, self.screen.outputs[0].number)
             toplevel.emit(0, WIDTH, HEIGHT, 0)
             shell_surface.emit(0, 1)
         self.screen.submit(self.buffer, self.callbacks, self.askers)
@@ -184,7 +189,8 @@ class Screen:
     def __init__(self, options):
         self.options, self.resources, self.descriptors, self.outbox = options, {}, [], b""
         self.offered = [Compositor, Output, Shm, Shell] + [Presentation] * (not options.no_feedback)
-        self.output, self.history = None, []
+        self.outputs, self.history = [], []
+        self.hz, self.reported_hz = options.first_hz or options.hz, options.first_hz or options.reported_hz
         # What waits for the next refresh.
         self.buffer, self.frames, self.callbacks, self.askers = None, 0, [], []
         Display(self, 1)
@@ -206,11 +212,17 @@ class Screen:
             x = self.buffer.ball()
             self.buffer.release()
         for asker in self.askers:
-            asker.emit_last(1, 0, ns // 10**9, ns % 10**9, round(1e9 / self.options.hz), 0, count, 1)
+            asker.emit_last(1, 0, ns // 10**9, ns % 10**9, round(1e9 / self.hz), 0, count, 1)
         for callback in self.callbacks:
             callback.emit_last(0, ns // 10**6)
         self.history.append(Refresh(ns, self.frames, x))
         self.buffer, self.frames, self.callbacks, self.askers = None, 0, [], []
+
+    def change_monitor(self):
+        """Goes over to the rate that is to be judged, and forgets what was seen before."""
+        self.hz, self.reported_hz, self.history = self.options.hz, self.options.reported_hz, []
+        for output in self.outputs:
+            output.tell_rate()
 
     def take_requests(self, data):
         """Returns what is left of a message that has not all come."""
@@ -226,11 +238,14 @@ class Screen:
         while True:
             client.sendall(self.outbox)
             self.outbox = b""
-            due = origin + round(count * 1e9 / self.options.hz)
+            due = origin + round(count * 1e9 / self.hz)
             left = due - time.monotonic_ns()
             if left <= 0:
                 self.refresh(count, due)
                 count += 1
+                if self.hz != self.options.hz and sum(it.frames for it in self.history) >= FIRST_FRAMES:
+                    self.change_monitor()
+                    origin, count = time.monotonic_ns(), 1
             elif select.select([client], [], [], left / 1e9)[0]:
                 data, descriptors, _, _ = socket.recv_fds(client, 1 << 16, 32)
                 if not data:
@@ -245,8 +260,9 @@ def animation_errors(new):
     if len(places) < 10 or None in places:
         return []
     low, high = min(places), max(places)
-    is_clear = lambda refresh: low + (high - low) / 8 < refresh.x < high - (high - low) / 8
-    steps = [(abs(b.x - a.x), (b.ns - a.ns) / 1e6) for a, b in zip(new, new[1:]) if is_clear(a) and is_clear(b)]
+    low, high = low + (high - low) / 8, high - (high - low) / 8
+    pairs = [(a, b) for a, b in zip(new, new[1:]) if low < a.x < high and low < b.x < high]
+    steps = [(abs(b.x - a.x), (b.ns - a.ns) / 1e6) for a, b in pairs]
     speed = statistics.median(px / ms for px, ms in steps) if steps else 0
     return [abs(px / speed - ms) for px, ms in steps] if speed else []
 
@@ -254,8 +270,11 @@ def animation_errors(new):
 def summary(history, options):
     drawn = [index for index, refresh in enumerate(history) if refresh.frames] or [0]
     seen = history[drawn[0] + round(options.warm_up * options.hz):drawn[-1] + 1]
-    rate = lambda counts: round(sum(counts) * options.hz / max(len(seen), 1), 2)
     errors = animation_errors([refresh for refresh in seen if refresh.frames])
+
+    def rate(counts):
+        return round(sum(counts) * options.hz / max(len(seen), 1), 2)
+
     return {
         "fps": rate(refresh.frames for refresh in seen),
         "repeated_per_s": rate(refresh.frames == 0 for refresh in seen),
@@ -264,8 +283,9 @@ def summary(history, options):
             "p50": round(statistics.median(errors), 3),
             "rms": round(math.sqrt(statistics.fmean(error**2 for error in errors)), 3),
         } if errors else None,
-        # For each refresh since the first frame, how many were committed for it.
+        # For each refresh since the first frame, how many were committed for it, and where the ball was.
         "frames": [refresh.frames for refresh in history[drawn[0]:drawn[-1] + 1]],
+        "places": [refresh.x for refresh in history[drawn[0]:drawn[-1] + 1]],
     }
 
 
@@ -274,6 +294,7 @@ def main():
     parser.add_argument("socket", help="the path to listen at; it appears once a client can connect")
     parser.add_argument("--hz", type=float, default=60)
     parser.add_argument("--reported-hz", type=float, help="the rate to claim, if not the true one")
+    parser.add_argument("--first-hz", type=float, help="begin at this rate, and then change as to another monitor")
     parser.add_argument("--no-feedback", action="store_true", help="do not offer wp_presentation")
     parser.add_argument("--warm-up", type=float, default=1.5, help="seconds to leave out")
     options = parser.parse_args()

@@ -186,12 +186,17 @@ impl Display {
         self.dir.path().join(name)
     }
 
-    /// The size of the files there that are still being saved.
-    pub fn bytes_written(&self) -> u64 {
+    /// The files there that are still being saved.
+    pub fn being_saved(&self) -> impl Iterator<Item = fs::DirEntry> {
         let files = fs::read_dir(&self.dir).unwrap().flatten();
-        let unsaved =
-            files.filter(|file| file.file_name().to_string_lossy().starts_with(".ballpit-"));
-        unsaved.map(|file| file.metadata().unwrap().len()).sum()
+        files.filter(|file| file.file_name().to_string_lossy().starts_with(".ballpit-"))
+    }
+
+    pub fn bytes_written(&self) -> u64 {
+        let sizes = self
+            .being_saved()
+            .map(|file| file.metadata().unwrap().len());
+        sizes.sum()
     }
 
     pub fn command(&self, program: &str) -> Command {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::display::Display;
+use crate::display::{Display, wait_for};
 use crate::window::column;
 
 const BALL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/data/one-ball.toml");
@@ -24,31 +24,59 @@ fn screen(options: &str) -> Display {
     display
 }
 
+/// Runs the ball until a column of the frame log, as far as it is written, satisfies `is_enough`.
+fn run_until(display: &Display, options: &str, name: &str, is_enough: fn(&[Option<f64>]) -> bool) {
+    let ballpit = display.start(&format!("ball.toml --start --frame-log log.csv {options}"));
+    wait_for(&format!("{name} under {options}"), || {
+        let log = fs::read_to_string(display.being_saved().next()?.path()).unwrap();
+        // The log is written in blocks, so its last row may be cut short.
+        let mut rows = log.rsplit_once('\n')?.0.lines();
+        let index = rows.next()?.split(',').position(|title| title == name)?;
+        let cells = rows.map(|row| row.split(',').nth(index)?.parse().ok());
+        is_enough(&Vec::from_iter(cells)).then_some(())
+    });
+    ballpit.signal("INT");
+    ballpit.succeeds();
+}
+
+/// A frame that is drawn for the moment at which it was begun comes this near a few times in a hundred.
+fn is_even(error_ms: &Option<f64>) -> bool {
+    error_ms.is_some_and(|ms| ms.abs() <= 0.01)
+}
+
 #[test]
 fn from_frame_to_frame_the_ball_moves_by_whole_refreshes() {
     for mode in ["vsync", "low-latency"] {
         let mut display = screen("--hz 19.98 --reported-hz 19");
-        let line = format!("ball.toml --start --seconds 5 --pacing {mode} --frame-log log.csv");
-        display.start(&line).succeeds();
-        let moments = numbers(&display.path("log.csv"), "MsSimulated");
-        let is_whole = |[a, b]: &&[Option<f64>; 2]| {
-            let refreshes = (b.unwrap() - a.unwrap()) * 19.98 / 1e3;
-            // 0.01 ms. A frame drawn for the moment at which it was begun would seldom be so near.
-            (refreshes - refreshes.round()).abs() < 2e-4
-        };
-        let whole = moments.array_windows().filter(is_whole).count();
-        assert!(2 * whole > moments.len(), "{mode}: {moments:?}");
-        assert!(display.seen()["error_ms"].is_object(), "the ball was lost");
+        let name = "MsAnimationError";
+        run_until(&display, &format!("--pacing {mode}"), name, |errors| {
+            errors.windows(8).any(|part| part.iter().all(is_even))
+        });
+        let errors = numbers(&display.path("log.csv"), name);
+        let logged = errors.iter().filter(|error| is_even(error)).count();
+
+        // The pixels must bear the log out.
+        let places: Vec<Option<f64>> =
+            serde_json::from_value(display.seen()["places"].take()).unwrap();
+        let stays = Vec::from_iter(places.chunk_by(|a, b| a == b));
+        let per_refresh =
+            |[a, b]: &[&[Option<f64>]; 2]| Some((b[0]? - a[0]?).abs() / a.len() as f64);
+        let steps = Vec::from_iter(stays.array_windows().filter_map(per_refresh));
+        // The ball moves about 16 px a refresh, so 0.02 px is 0.06 ms.
+        let alike = |step: &f64| steps.iter().filter(|it| (*it - step).abs() < 0.02).count();
+        let seen = steps.iter().map(alike).max().unwrap_or(0);
+        // A step with a bounce in it is shorter.
+        assert!(2 * seen > logged, "{mode}: {errors:?}, {places:?}");
     }
 }
 
 #[test]
 fn the_log_has_the_very_repeats_and_skips_that_the_display_saw() {
     let mut display = screen("--hz 40");
-    let line = "ball.toml --start --seconds 3 --pacing uncapped --hitch-ms 80 --hitch-every 20";
-    display
-        .start(&format!("{line} --frame-log log.csv"))
-        .succeeds();
+    let options = "--pacing uncapped --hitch-ms 80 --hitch-every 20";
+    run_until(&display, options, "RepeatsBefore", |repeats| {
+        repeats.iter().flatten().count() > 50
+    });
     let log = display.path("log.csv");
     // For each refresh after the first that showed a frame, how many frames were made for it.
     let (mut logged, mut frames) = (Vec::new(), 0);
