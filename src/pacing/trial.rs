@@ -6,6 +6,7 @@
 
 use std::time::Duration;
 
+use super::ledger::Fate;
 use super::stats::cpu_pct;
 use super::{Entry, LoopReport, Mode, Run, Work, clock};
 
@@ -14,6 +15,8 @@ const WARM_UP: Duration = Duration::from_secs(1);
 /// Slow frames lengthen the warm-up, until vsync has had enough to adapt to the added work.
 const FRAMES_TO_ADAPT: u32 = 16;
 const LONGEST_WARM_UP: Duration = Duration::from_secs(2);
+/// How much longer a run may go on for want of two frames that were shown.
+const MOST_OVERTIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub struct Agenda {
@@ -88,7 +91,7 @@ impl Trial {
             self.cpu_at_start = clock::cpu_time().zip(Some(clock::now()));
         }
         self.frames.push(*entry);
-        if finished - self.frames[0].record.finished >= self.agenda.length {
+        if self.has_enough(finished - self.frames[0].record.finished) {
             let cpu_since =
                 |(cpu, time)| cpu_pct(Some(cpu), clock::cpu_time(), clock::now() - time);
             self.runs.push(Run {
@@ -98,6 +101,13 @@ impl Trial {
             });
             self.interrupt();
         }
+    }
+
+    /// Where the system tells, a very short run goes on until it has a step on the display to measure.
+    fn has_enough(&self, length: Duration) -> bool {
+        let fates = || self.frames.iter().map(|entry| entry.fate);
+        let has_step = || fates().filter(|&fate| fate != Fate::Dropped).count() >= 2;
+        length >= self.agenda.length && (has_step() || length >= self.agenda.length + MOST_OVERTIME)
     }
 
     fn is_warming_up(&self) -> bool {
@@ -115,6 +125,7 @@ impl Trial {
 #[cfg(test)]
 mod tests {
     use super::super::FrameRecord;
+    use super::super::display::Refresh;
     use super::*;
 
     #[test]
@@ -153,5 +164,32 @@ mod tests {
         let runs: Vec<_> = trial.runs.iter().map(summary).collect();
         assert_eq!(runs, [(Mode::Timer, 100, 201), (Mode::Vsync, 600, 201)]);
         assert_eq!((with_work, trial.progress()), (230 + 129 + 230, 1.0));
+    }
+
+    #[test]
+    fn a_very_short_run_waits_until_two_frames_have_been_shown() {
+        let mut trial = Trial::new(Agenda {
+            modes: vec![Mode::default()],
+            length: Duration::from_millis(1),
+            work: Work::default(),
+        });
+        for tick in 0..200 {
+            let (number, time) = (tick / 4, Duration::from_millis(tick * 10));
+            let entry = Entry {
+                record: FrameRecord {
+                    finished: time,
+                    ..FrameRecord::default()
+                },
+                follows: true,
+                fate: match tick % 4 {
+                    3 => Fate::Shown(Refresh { number, time }),
+                    _ => Fate::Dropped,
+                },
+                ..Entry::default()
+            };
+            trial.frame(&entry, &LoopReport::default());
+        }
+        let run = &trial.runs[0];
+        assert_eq!((run.frames.len(), run.is_estimated), (8, false));
     }
 }
