@@ -31,7 +31,9 @@ mod work;
 
 pub use comparison::{Comparison, Source};
 pub use display::VariableRefresh;
-pub use ledger::{Answer, Entry, Ledger, Sighting};
+#[cfg(target_os = "linux")]
+pub use ledger::Sighting;
+pub use ledger::{Answer, Entry, Ledger};
 pub use live::{Activity, Comparing, Fault, LoopReport, OnDisplay, Span};
 pub use log::{FrameLog, Row};
 pub use meter::{GRAPHED_INTERVALS, Meter, SimTotals, Spans};
