@@ -19,6 +19,10 @@ import time
 from collections import namedtuple
 
 WIDTH, HEIGHT = 480, 360
+# The rows that are read, from the middle one. One alone misplaces the ball by up to 0.03 px.
+ROWS = range(-18, 19, 2)
+# How much wider than in the middle row the ball may be in another, in pixels on each side.
+MARGIN = 12
 # How many frames are shown at --first-hz.
 FIRST_FRAMES = 40
 # `frames` were committed since the refresh before, and `x` is where the ball is now.
@@ -121,17 +125,24 @@ class Pool(Resource):
     REQUESTS = ["create_buffer", "destroy"]
 
     def create_buffer(self, number, offset, width, height, stride, _format):
-        start = offset + height // 2 * stride
-        Buffer(self.screen, number).middle_row = memoryview(self.memory)[start:start + width * 4]
+        starts = [offset + (height // 2 + row) * stride for row in ROWS]
+        Buffer(self.screen, number).rows = [memoryview(self.memory)[it:it + width * 4] for it in starts]
+
+
+def magenta(pixels):
+    """How much of it each pixel holds."""
+    return [max(min(blue, red) - green, 0) for blue, green, red in zip(pixels[::4], pixels[1::4], pixels[2::4])]
 
 
 class Buffer(Resource):
     def ball(self):
-        """The centroid of the magenta in the middle row. The blended edges give its fraction."""
-        row = self.middle_row
-        weights = [max(min(blue, red) - green, 0) for blue, green, red in zip(row[::4], row[1::4], row[2::4])]
-        total = sum(weights)
-        return sum(x * weight for x, weight in enumerate(weights)) / total if total > 2000 else None
+        """The centroid of the magenta in the middle rows. The blended edges give its fraction."""
+        inside = [x for x, weight in enumerate(magenta(self.rows[ROWS.index(0)])) if weight > 200]
+        if len(inside) < 8:
+            return None
+        left, right = max(inside[0] - MARGIN, 0), inside[-1] + MARGIN
+        weights = [sum(column) for column in zip(*(magenta(row[left * 4:right * 4]) for row in self.rows))]
+        return sum(x * weight for x, weight in enumerate(weights, left)) / sum(weights)
 
     def release(self):
         if self.is_alive():
