@@ -41,6 +41,8 @@ impl PacingTab {
             work::show_least(ui, "Work added to each frame", &mut work);
         });
         self.show_buttons(ui, input, is_free, actions);
+        // Without this, the default window cuts through the next title.
+        ui.add_space(8.0);
         widgets::section(ui, "Feel the latency");
         widgets::checkbox(
             ui,
