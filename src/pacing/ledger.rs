@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::display::{Display, Refresh};
-use super::{FrameRecord, LoopReport, Mode, PresentMode};
+use super::{FrameRecord, LoopReport, Mode, PresentMode, Work};
 
 /// How long a frame waits for its answer.
 const PATIENCE: Duration = Duration::from_millis(1200);
@@ -38,6 +38,8 @@ pub struct Sighting {
 pub struct Entry {
     pub mode: Mode,
     pub present_mode: PresentMode,
+    /// What was being added when it was drawn.
+    pub work: Work,
     pub record: FrameRecord,
     /// No pause came between the frame before and this one.
     pub follows: bool,
@@ -97,6 +99,7 @@ impl Ledger {
         let entry = Entry {
             mode: report.mode,
             present_mode: report.present_mode,
+            work: report.work,
             record,
             follows: std::mem::replace(&mut self.follows, true),
             fate: Fate::Unknown,

@@ -104,6 +104,7 @@ impl Row {
                     false => refresh.map_or(Fate::Dropped, Fate::Shown),
                 },
                 estimate: refresh,
+                ..Entry::default()
             })
         })
     }
@@ -168,6 +169,7 @@ mod tests {
             follows: tick > 1,
             fate,
             estimate: Some(refresh(7)),
+            ..Entry::default()
         };
         let [early, late] = [2, 5].map(|number| Fate::Shown(refresh(number)));
         let mut log = FrameLog::new(Vec::new()).unwrap();

@@ -83,8 +83,10 @@ impl Trial {
         }
         let finished = entry.record.finished;
         self.span.get_or_insert([finished; 2])[1] = finished;
-        self.frames_with_work += u32::from(self.elapsed() >= IDLE_WARM_UP);
-        if self.is_warming_up() {
+        // Frames can wait in the ledger for longer than a warm-up, so age does not prove work.
+        let has_work = entry.work == self.agenda.work;
+        self.frames_with_work += u32::from(has_work && self.elapsed() >= IDLE_WARM_UP);
+        if !has_work || self.is_warming_up() {
             return;
         }
         if self.frames.is_empty() {
@@ -145,6 +147,7 @@ mod tests {
             with_work += u32::from(wanted_work == work);
             let entry = Entry {
                 mode,
+                work: wanted_work,
                 record: FrameRecord {
                     tick,
                     finished: Duration::from_millis(tick * 10),
@@ -164,6 +167,31 @@ mod tests {
         let runs: Vec<_> = trial.runs.iter().map(summary).collect();
         assert_eq!(runs, [(Mode::Timer, 100, 201), (Mode::Vsync, 600, 201)]);
         assert_eq!((with_work, trial.progress()), (230 + 129 + 230, 1.0));
+    }
+
+    #[test]
+    fn frames_from_before_the_work_began_are_not_measured_however_late_they_come() {
+        let work = Work::even(Duration::from_millis(9));
+        let mut trial = Trial::new(Agenda {
+            modes: vec![Mode::default()],
+            length: Duration::from_millis(500),
+            work,
+        });
+        for tick in 0..400 {
+            let entry = Entry {
+                work: if tick < 120 { Work::default() } else { work },
+                record: FrameRecord {
+                    tick,
+                    finished: Duration::from_millis(tick * 10),
+                    ..FrameRecord::default()
+                },
+                follows: true,
+                ..Entry::default()
+            };
+            trial.frame(&entry, &LoopReport::default());
+        }
+        // The sixteenth frame with work ends the warm-up.
+        assert_eq!(trial.runs[0].frames[0].tick, 135);
     }
 
     #[test]
