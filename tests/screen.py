@@ -19,6 +19,12 @@ import time
 from collections import namedtuple
 
 WIDTH, HEIGHT = 480, 360
+# The rows that are read, from the middle one. One alone misplaces the ball by up to 0.03 px.
+ROWS = range(-18, 19, 2)
+# How much wider than in the middle row the ball may be in another, in pixels on each side.
+MARGIN = 12
+# How many frames are shown at --first-hz.
+FIRST_FRAMES = 40
 # `frames` were committed since the refresh before, and `x` is where the ball is now.
 Refresh = namedtuple("Refresh", "ns frames x")
 
@@ -94,9 +100,12 @@ class Output(Global):
     NAME, VERSION = "wl_output", 2
 
     def greet(self):
-        self.screen.output = self.screen.output or self
+        self.screen.outputs.append(self)
         self.emit(0, 0, 0, 0, 0, 0, *string("Ballpit"), *string("screen"), 0)
-        self.emit(1, 1, WIDTH, HEIGHT, round(self.screen.options.reported_hz * 1000))
+        self.tell_rate()
+
+    def tell_rate(self):
+        self.emit(1, 1, WIDTH, HEIGHT, round(self.screen.reported_hz * 1000))
         self.emit(2)
 
 
@@ -116,17 +125,24 @@ class Pool(Resource):
     REQUESTS = ["create_buffer", "destroy"]
 
     def create_buffer(self, number, offset, width, height, stride, _format):
-        start = offset + height // 2 * stride
-        Buffer(self.screen, number).middle_row = memoryview(self.memory)[start:start + width * 4]
+        starts = [offset + (height // 2 + row) * stride for row in ROWS]
+        Buffer(self.screen, number).rows = [memoryview(self.memory)[it:it + width * 4] for it in starts]
+
+
+def magenta(pixels):
+    """How much of it each pixel holds."""
+    return [max(min(blue, red) - green, 0) for blue, green, red in zip(pixels[::4], pixels[1::4], pixels[2::4])]
 
 
 class Buffer(Resource):
     def ball(self):
-        """The centroid of the magenta in the middle row. The blended edges give its fraction."""
-        row = self.middle_row
-        weights = [max(min(blue, red) - green, 0) for blue, green, red in zip(row[::4], row[1::4], row[2::4])]
-        total = sum(weights)
-        return sum(x * weight for x, weight in enumerate(weights)) / total if total > 2000 else None
+        """The centroid of the magenta in the middle rows. The blended edges give its fraction."""
+        inside = [x for x, weight in enumerate(magenta(self.rows[ROWS.index(0)])) if weight > 200]
+        if len(inside) < 8:
+            return None
+        left, right = max(inside[0] - MARGIN, 0), inside[-1] + MARGIN
+        weights = [sum(column) for column in zip(*(magenta(row[left * 4:right * 4]) for row in self.rows))]
+        return sum(x * weight for x, weight in enumerate(weights, left)) / sum(weights)
 
     def release(self):
         if self.is_alive():
@@ -173,7 +189,7 @@ class Surface(Resource):
     def commit(self):
         if self.unconfigured:
             (toplevel, shell_surface), self.unconfigured = self.unconfigured, None
-            self.emit(0, self.screen.output.number)
+            self.emit(0, self.screen.outputs[0].number)
             toplevel.emit(0, WIDTH, HEIGHT, 0)
             shell_surface.emit(0, 1)
         self.screen.submit(self.buffer, self.callbacks, self.askers)
@@ -184,7 +200,8 @@ class Screen:
     def __init__(self, options):
         self.options, self.resources, self.descriptors, self.outbox = options, {}, [], b""
         self.offered = [Compositor, Output, Shm, Shell] + [Presentation] * (not options.no_feedback)
-        self.output, self.history = None, []
+        self.outputs, self.history = [], []
+        self.hz, self.reported_hz = options.first_hz or options.hz, options.first_hz or options.reported_hz
         # What waits for the next refresh.
         self.buffer, self.frames, self.callbacks, self.askers = None, 0, [], []
         Display(self, 1)
@@ -206,11 +223,17 @@ class Screen:
             x = self.buffer.ball()
             self.buffer.release()
         for asker in self.askers:
-            asker.emit_last(1, 0, ns // 10**9, ns % 10**9, round(1e9 / self.options.hz), 0, count, 1)
+            asker.emit_last(1, 0, ns // 10**9, ns % 10**9, round(1e9 / self.hz), 0, count, 1)
         for callback in self.callbacks:
             callback.emit_last(0, ns // 10**6)
         self.history.append(Refresh(ns, self.frames, x))
         self.buffer, self.frames, self.callbacks, self.askers = None, 0, [], []
+
+    def change_monitor(self):
+        """Goes over to the rate that is to be judged, and forgets what was seen before."""
+        self.hz, self.reported_hz, self.history = self.options.hz, self.options.reported_hz, []
+        for output in self.outputs:
+            output.tell_rate()
 
     def take_requests(self, data):
         """Returns what is left of a message that has not all come."""
@@ -226,11 +249,14 @@ class Screen:
         while True:
             client.sendall(self.outbox)
             self.outbox = b""
-            due = origin + round(count * 1e9 / self.options.hz)
+            due = origin + round(count * 1e9 / self.hz)
             left = due - time.monotonic_ns()
             if left <= 0:
                 self.refresh(count, due)
                 count += 1
+                if self.hz != self.options.hz and sum(it.frames for it in self.history) >= FIRST_FRAMES:
+                    self.change_monitor()
+                    origin, count = time.monotonic_ns(), 1
             elif select.select([client], [], [], left / 1e9)[0]:
                 data, descriptors, _, _ = socket.recv_fds(client, 1 << 16, 32)
                 if not data:
@@ -245,8 +271,9 @@ def animation_errors(new):
     if len(places) < 10 or None in places:
         return []
     low, high = min(places), max(places)
-    is_clear = lambda refresh: low + (high - low) / 8 < refresh.x < high - (high - low) / 8
-    steps = [(abs(b.x - a.x), (b.ns - a.ns) / 1e6) for a, b in zip(new, new[1:]) if is_clear(a) and is_clear(b)]
+    low, high = low + (high - low) / 8, high - (high - low) / 8
+    pairs = [(a, b) for a, b in zip(new, new[1:]) if low < a.x < high and low < b.x < high]
+    steps = [(abs(b.x - a.x), (b.ns - a.ns) / 1e6) for a, b in pairs]
     speed = statistics.median(px / ms for px, ms in steps) if steps else 0
     return [abs(px / speed - ms) for px, ms in steps] if speed else []
 
@@ -254,8 +281,11 @@ def animation_errors(new):
 def summary(history, options):
     drawn = [index for index, refresh in enumerate(history) if refresh.frames] or [0]
     seen = history[drawn[0] + round(options.warm_up * options.hz):drawn[-1] + 1]
-    rate = lambda counts: round(sum(counts) * options.hz / max(len(seen), 1), 2)
     errors = animation_errors([refresh for refresh in seen if refresh.frames])
+
+    def rate(counts):
+        return round(sum(counts) * options.hz / max(len(seen), 1), 2)
+
     return {
         "fps": rate(refresh.frames for refresh in seen),
         "repeated_per_s": rate(refresh.frames == 0 for refresh in seen),
@@ -264,8 +294,9 @@ def summary(history, options):
             "p50": round(statistics.median(errors), 3),
             "rms": round(math.sqrt(statistics.fmean(error**2 for error in errors)), 3),
         } if errors else None,
-        # For each refresh since the first frame, how many were committed for it.
+        # For each refresh since the first frame, how many were committed for it, and where the ball was.
         "frames": [refresh.frames for refresh in history[drawn[0]:drawn[-1] + 1]],
+        "places": [refresh.x for refresh in history[drawn[0]:drawn[-1] + 1]],
     }
 
 
@@ -274,6 +305,7 @@ def main():
     parser.add_argument("socket", help="the path to listen at; it appears once a client can connect")
     parser.add_argument("--hz", type=float, default=60)
     parser.add_argument("--reported-hz", type=float, help="the rate to claim, if not the true one")
+    parser.add_argument("--first-hz", type=float, help="begin at this rate, and then change as to another monitor")
     parser.add_argument("--no-feedback", action="store_true", help="do not offer wp_presentation")
     parser.add_argument("--warm-up", type=float, default=1.5, help="seconds to leave out")
     options = parser.parse_args()
