@@ -15,10 +15,9 @@ use super::sim_thread::{Errand, SimThread, Turn};
 use crate::pacing::clock::millis;
 use crate::scene::Scene;
 use crate::session::Command;
-use crate::simulation::Physics;
+use crate::simulation::{Physics, affordable_balls};
 use crate::stress::{
-    Conditions, Headless, Loop, Observation, Report, Rule, Search, affordable_balls,
-    ticks_to_follow,
+    Conditions, Headless, Loop, Observation, Report, Rule, Search, ticks_to_follow,
 };
 
 /// Where the errand leaves the search after each step. It ends when the window drops its own handle.
@@ -38,7 +37,8 @@ pub struct Hunt {
 impl Hunt {
     pub fn new(rule: Rule, first_count: Option<usize>, sim: &SimThread, pane: &Pane) -> Self {
         let status = &sim.snapshot().status;
-        let affordable = affordable_balls(&pane.backend(status.physics), rule.draws());
+        let backend = pane.backend(status.physics);
+        let affordable = affordable_balls(status.laws, &backend, rule.drawing());
         Self {
             search: Search::new(rule, first_count, affordable.min(status.scene.max_count)),
             asked: None,

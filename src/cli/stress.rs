@@ -10,7 +10,8 @@ use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
 use crate::error::InputError;
 use crate::output::report;
-use crate::stress::{Conditions, Headless, Loop, Report, Rule, Search, affordable_balls, grouped};
+use crate::simulation::affordable_balls;
+use crate::stress::{Conditions, Headless, Loop, Report, Rule, Search, grouped};
 use crate::system::terminal::tell;
 
 /// Below this a step takes too long, and above it timers are too coarse.
@@ -92,7 +93,8 @@ fn run_headless(args: &Args, setup: &Setup) -> Result<Report> {
         target_fps: args.fps,
         run: size.map_or(Loop::Solver, |_| Loop::Offscreen),
     };
-    let most = affordable_balls(&backend, rule.draws()).min(setup.scene.max_count());
+    let affordable = affordable_balls(setup.scene.laws, &backend, rule.drawing());
+    let most = affordable.min(setup.scene.max_count());
     let search = Search::new(rule, setup.overrides.balls, most);
     let mut headless = Headless::new(search, setup.scene.clone(), backend, gpu.clone());
     let mut show = progress();

@@ -109,15 +109,15 @@ pub enum Drawing {
 
 /// Refuses a count for which the system would kill the process.
 pub fn check_memory(count: usize, laws: Laws, backend: &Backend, drawing: Drawing) -> Result<()> {
-    let frames = match drawing {
-        Drawing::None => 0,
-        // A frame, its upload, and a software device's copy.
-        Drawing::Offscreen => 100,
-        // Two more frames, on their way between the threads.
-        Drawing::Window => 160,
-    };
-    let bytes = count as u64 * (solver_bytes(laws, backend) + frames);
+    let bytes = count as u64 * ball_bytes(laws, backend, drawing);
     memory::check(bytes, format_args!("{count} balls"))
+}
+
+/// The most balls that leave the system a fifth of its free memory.
+pub fn affordable_balls(laws: Laws, backend: &Backend, drawing: Drawing) -> usize {
+    let free = memory::room().map_or(u64::MAX, |room| room.bytes);
+    let balls = free / 5 * 4 / ball_bytes(laws, backend, drawing);
+    usize::try_from(balls).unwrap_or(usize::MAX)
 }
 
 /// Refuses a change of laws that would let the balls rest, if there is no room for their contacts.
@@ -125,6 +125,18 @@ pub fn check_new_laws(count: usize, old: Laws, new: Laws, backend: &Backend) -> 
     let more = solver_bytes(new, backend).saturating_sub(solver_bytes(old, backend));
     let what = format_args!("the contacts of {count} balls");
     memory::check(count as u64 * more, what)
+}
+
+/// Of main memory for each ball, in the solver and in the frames.
+fn ball_bytes(laws: Laws, backend: &Backend, drawing: Drawing) -> u64 {
+    let frames = match drawing {
+        Drawing::None => 0,
+        // A frame, its upload, and a software device's copy.
+        Drawing::Offscreen => 100,
+        // Two more frames, on their way between the threads.
+        Drawing::Window => 160,
+    };
+    solver_bytes(laws, backend) + frames
 }
 
 /// Of main memory for each ball. Resting contacts take most of it, but only once a pile has settled,
@@ -136,6 +148,5 @@ fn solver_bytes(laws: Laws, backend: &Backend) -> u64 {
         Backend::Gpu(gpu) if gpu.caps.software => [240, 480],
         Backend::Gpu(_) => [80, 80],
     };
-    let may_rest = laws.gravity != 0.0 || laws.restitution < 1.0;
-    if may_rest { resting } else { bouncing }
+    if laws.may_rest() { resting } else { bouncing }
 }

@@ -18,7 +18,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use self::backend::Recipe;
-pub use self::backend::{Backend, Drawing, Physics, check_memory};
+pub use self::backend::{Backend, Drawing, Physics, affordable_balls, check_memory};
 pub use self::saving::SceneCopy;
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};

@@ -102,7 +102,7 @@ impl Default for Laws {
 
 impl Laws {
     /// Whether contacts can last. Elastic balls with no weight only ever bounce.
-    pub(super) fn may_rest(&self) -> bool {
+    pub fn may_rest(&self) -> bool {
         self.gravity != 0.0 || self.restitution < 1.0
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::simulation::Drawing;
 use crate::solver::Laws;
 
 /// A paced loop never beats its target, a 60 Hz display may run at 59.94, and a second's count of
@@ -56,6 +57,14 @@ impl Rule {
         self.run != Loop::Solver
     }
 
+    pub fn drawing(self) -> Drawing {
+        match self.run {
+            Loop::Window => Drawing::Window,
+            Loop::Offscreen => Drawing::Offscreen,
+            Loop::Solver => Drawing::None,
+        }
+    }
+
     fn share(self) -> f64 {
         match self.run {
             Loop::Window => PACED_SHARE,
@@ -86,7 +95,7 @@ pub fn ticks_to_follow(height: f64, laws: Laws) -> u64 {
     if laws.gravity != 0.0 {
         let fall = (2.0 * height / laws.gravity.abs()).sqrt();
         (FALLS_FOLLOWED * fall).clamp(least, most) as u64
-    } else if laws.restitution < 1.0 {
+    } else if laws.may_rest() {
         // Inelastic balls gather into clusters.
         least as u64
     } else {
