@@ -96,6 +96,7 @@ pub fn findings(results: [Bench; 2]) -> Findings {
             Some(_) => Vec::new(),
             None => vec!["the costs along the run (`stretch_ms`), so a wide range is assumed"],
         }),
+        notes: Vec::new(),
     }
 }
 

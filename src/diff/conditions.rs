@@ -3,30 +3,12 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::saved::Saved;
+use super::saved::{Kind, Saved};
 
-/// Top-level keys that hold what was found. Any other is a condition, even one of a newer version.
-const FINDINGS: [&str; 15] = [
-    "max_balls",
-    "max_balls_range",
-    "limited_by",
-    "reason",
-    "caveat",
-    "holds_fps",
-    "suggested_fps",
-    "steps",
-    "tick_ms",
-    "publish_ms",
-    "draw_ms",
-    "stretch_ms",
-    "modes",
-    "verdict",
-    "estimated",
-];
 /// These follow from `target_fps` and `headless`, or differ between any two runs.
 const UNTELLING: [&str; 4] = ["rule", "pass_fps", "pass_low_1pct_fps", "date"];
-/// Conditions that set how much work is asked of the machine.
-const WORK: [&str; 9] = [
+/// Conditions that set what is asked of the machine, or of the model that stands for it.
+const WORK: [&str; 17] = [
     "scene",
     "balls",
     "ticks",
@@ -34,9 +16,37 @@ const WORK: [&str; 9] = [
     "headless",
     "size",
     "source",
-    "work_ms",
     "refresh_hz",
+    "work_ms",
+    "work_range_ms",
+    "hitch_ms",
+    "hitch_every",
+    "jitter_ms",
+    "draw_ms",
+    "sleep_ms",
+    "timer_ms",
+    "vrr_hz",
 ];
+/// Options of `compare` that are null unless given, as they were before they existed.
+const LATER_OPTIONS: [&str; 4] = ["hitch_every", "sleep_ms", "timer_ms", "vrr_hz"];
+
+/// Top-level keys that hold what was found. Any other is a condition, even one of a newer version.
+fn findings(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Bench => &["tick_ms", "publish_ms", "draw_ms", "stretch_ms"],
+        Kind::Compare => &["modes", "winner", "verdict", "true_hz"],
+        Kind::Stress => &[
+            "max_balls",
+            "max_balls_range",
+            "limited_by",
+            "reason",
+            "caveat",
+            "holds_fps",
+            "suggested_fps",
+            "steps",
+        ],
+    }
+}
 
 #[derive(Debug, Serialize)]
 pub struct Condition {
@@ -59,6 +69,7 @@ impl Condition {
 fn in_words(value: &Value) -> String {
     match value {
         Value::Null => "none".to_owned(),
+        Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::String(text) => text.clone(),
         Value::Number(number) => number.as_f64().map_or(String::new(), |x| x.to_string()),
         Value::Array(items) => Vec::from_iter(items.iter().map(in_words)).join(", "),
@@ -84,7 +95,12 @@ fn recorded(saved: &Saved) -> Map<String, Value> {
     if lacks_size(saved) {
         all.remove("size");
     }
-    all.retain(|key, _| !FINDINGS.contains(&&**key) && !UNTELLING.contains(&&**key));
+    if saved.kind == Kind::Compare {
+        for option in LATER_OPTIONS {
+            all.entry(option).or_insert(Value::Null);
+        }
+    }
+    all.retain(|key, _| !findings(saved.kind).contains(&&**key) && !UNTELLING.contains(&&**key));
     all
 }
 

@@ -24,6 +24,8 @@ use figure::{Figure, Verdict};
 use saved::Kind;
 pub use saved::Saved;
 
+const SIDES: [&str; 2] = ["A", "B"];
+
 #[derive(Serialize)]
 pub struct Diff {
     command: Kind,
@@ -52,6 +54,9 @@ struct Findings {
     /// For A and for B, what its command records today and it does not.
     #[serde(skip)]
     lacks: [Vec<&'static str>; 2],
+    /// What else bears on the verdict.
+    #[serde(skip)]
+    notes: Vec<String>,
 }
 
 /// A plot with a series for A and one for B.
@@ -82,7 +87,8 @@ impl Diff {
         let (shared_conditions, conditions): (Vec<_>, Vec<_>) =
             (conditions::of(results).into_iter()).partition(Condition::is_shared);
         let mut notes = Vec::from_iter(conditions::other_work(&conditions));
-        for ((side, saved), lacks) in ["A", "B"].iter().zip(results).zip(&mut findings.lacks) {
+        notes.append(&mut findings.notes);
+        for ((side, saved), lacks) in SIDES.iter().zip(results).zip(&mut findings.lacks) {
             lacks.extend(conditions::lacking(saved));
             if !lacks.is_empty() {
                 let lacks = lacks.join("; ");

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::figure::{Aim, Estimate, Figure};
 use super::saved::Amount;
-use super::{Findings, Overlay};
+use super::{Findings, Overlay, SIDES};
 use crate::stress::{cost_slope, grouped};
 
 /// How far the machine's speed is taken to be out in a result with no range, which tried each count
@@ -18,6 +18,8 @@ pub struct Stress {
     max_balls: Amount,
     max_balls_range: Option<[Amount; 2]>,
     headless: Option<bool>,
+    limited_by: Option<String>,
+    caveat: Option<String>,
     steps: Vec<Step>,
 }
 
@@ -56,6 +58,7 @@ pub fn findings(results: [Stress; 2]) -> Findings {
             points: pair.map(Stress::costs),
         }],
         lacks: pair.map(Stress::lacks),
+        notes: Vec::from_iter((0..2).filter_map(|side| pair[side].doubt(SIDES[side]))),
     }
 }
 
@@ -148,6 +151,16 @@ impl Stress {
             }
         };
         self.steps.iter().map(point).collect()
+    }
+
+    /// Why its count says little of the machine's speed.
+    fn doubt(&self, side: &str) -> Option<String> {
+        match self.limited_by.as_deref() {
+            Some("memory") => Some(format!(
+                "{side} stopped where no more balls could be made, so its count is not one of speed."
+            )),
+            _ => (self.caveat.as_ref()).map(|caveat| format!("{side} says: {caveat}")),
+        }
     }
 
     fn lacks(&self) -> Vec<&'static str> {

@@ -164,6 +164,59 @@ fn comparisons_are_judged_by_the_modes_that_they_share() {
 }
 
 #[test]
+fn one_mode_of_many_decides_only_if_its_difference_is_beyond_chance() {
+    let result = |fps| {
+        let others = ["sleep", "timer", "deadline", "uncapped"].map(|mode| (mode, 60.0, 9.0));
+        compare("measured", &[&others[..], &[("vsync", fps, 33.0)]].concat())
+    };
+    // Two margins of 10% make one of 14%, and twice that is a ratio of 0.75.
+    let verdicts = [48.0, 30.0].map(|fps| diff(&result(60.0), &result(fps)).findings.verdict);
+    assert_eq!(verdicts, [Verdict::WithinNoise, Verdict::Worse]);
+}
+
+#[test]
+fn an_animation_error_is_no_surer_than_its_own_scatter() {
+    let verdict = |scatter: f64| {
+        let [a, b] = [1.0, 4.0].map(|rms| {
+            let mut result = compare("model", &[("sleep", 60.0, 9.0)]);
+            result["modes"][0]["animation_error_ms"]["rms"] = json!(rms);
+            result["modes"][0]["error_scatter_ms"] = json!(scatter);
+            result
+        });
+        diff(&a, &b).findings.verdict
+    };
+    assert_eq!(
+        [0.1, 2.0].map(verdict),
+        [Verdict::Worse, Verdict::WithinNoise]
+    );
+}
+
+#[test]
+fn a_comparison_with_no_display_to_measure_by_is_not_taken_for_an_old_one() {
+    let mut a = compare("measured", &[("vsync", 60.0, 1.0)]);
+    (a["environment"], a["size"]) = (json!({}), json!([8, 6]));
+    a["modes"][0]["latency_ms"] = Value::Null;
+    let mut b = a.clone();
+    (b["true_hz"], b["winner"]) = (json!(59.94), json!("vsync"));
+    let diff = diff(&a, &b);
+    assert!(diff.notes.is_empty() && diff.conditions.is_empty());
+}
+
+#[test]
+fn a_count_that_is_not_one_of_speed_is_pointed_out() {
+    let cramped = run(unlimited(), |balls, _, _| {
+        costs(1.0, 0.0).filter(|_| balls < 5000)
+    });
+    let unsteady = Machine {
+        noise: 0.6,
+        ..Machine::steady(5e4)
+    };
+    let notes = diff(&json!(report(cramped.0)), &stress(unsteady, 1)).notes;
+    assert!(notes[0].starts_with("A stopped where no more balls"));
+    assert!(notes[1].starts_with("B says: The machine was too unsteady"));
+}
+
+#[test]
 fn text_from_a_result_stays_text() {
     let text = "<script>\u{1b}[2J";
     let mut a = compare(text, &[(text, 60.0, 1.0)]);

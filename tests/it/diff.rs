@@ -117,6 +117,24 @@ fn the_verdict_is_of_the_second_result() {
 }
 
 #[test]
+fn the_models_options_are_conditions_and_its_latency_decides() {
+    let model = |options: &str| {
+        let line = format!("compare --model --json --seconds 2 {options}");
+        SceneFile::new(output(&Vec::from_iter(line.split(' '))))
+    };
+    let [a, b] = ["--queue 1 --draw-ms 1", "--queue 3 --draw-ms 1.01"].map(model);
+    let result = diff(a.path(), b.path());
+    let conditions = result["conditions"].as_array().unwrap();
+    let names = Vec::from_iter(conditions.iter().map(|it| it["name"].as_str().unwrap()));
+    assert_eq!(names, ["command", "draw_ms", "queue"]);
+    // Two more frames wait under vsync, and the modes that do not queue are as they were.
+    assert_eq!(result["verdict"], "worse", "{result}");
+
+    let notes = diff(&old("compare"), model("--timer-ms 15.6").path())["notes"].to_string();
+    assert!(notes.contains("timer_ms") && notes.contains("only B has it: low-latency"));
+}
+
+#[test]
 fn what_is_not_two_results_of_one_command_is_refused_with_the_reason() {
     let said = refusal(&["diff", &old("bench"), &old("stress")]);
     assert!(
