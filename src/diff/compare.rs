@@ -166,7 +166,7 @@ fn names<'a>(modes: impl Iterator<Item = &'a Mode>) -> String {
 fn left_out(side: &str, own: &[Mode], others: &[Mode]) -> Option<String> {
     let is_alone = |mode: &&Mode| others.iter().all(|other| other.pacing != mode.pacing);
     let alone = names(own.iter().filter(is_alone));
-    (!alone.is_empty()).then(|| format!("Left out, since only {side} has it: {alone}."))
+    (!alone.is_empty()).then(|| format!("Modes that only {side} has are left out: {alone}."))
 }
 
 impl Row {

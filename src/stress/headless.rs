@@ -48,9 +48,9 @@ impl Headless {
             Err(error) => error,
         };
         match self.gpu.as_ref().map_or(Ok(()), Gpu::check) {
-            Ok(()) => self.search.refuse(format!("{error:#}")),
+            Ok(()) => self.search.refuse(&format!("{error:#}")),
             // The device ran out in the middle of a frame, and cannot go on even with less.
-            Err(fault @ Fault::OutOfMemory) => self.search.give_up(fault.to_string()),
+            Err(fault @ Fault::OutOfMemory) => self.search.give_up(&fault.to_string()),
             Err(_) => return Err(error),
         }
         Ok(true)

@@ -7,11 +7,10 @@
 //! limit and in the logarithm of the scatter.
 //!
 //! Verdicts place the limit, and not costs, because a paced loop shows the same rate at every count
-//! that holds, and a stutter or a warning has no cost to fit a curve to.
+//! that holds, and a stutter or a warning has no cost to fit a curve to. The costs serve to take the
+//! machine's changes of speed out of the counts first: see `unrest`.
 
-use super::trial::Step;
-
-/// The scatters that are weighed start from 0.3% or more, each this many times the last.
+/// The scatters that are weighed start from 0.3%, each this many times the last.
 const LEAST_SCATTER: f64 = 0.003;
 const SCATTER_STEP: f64 = 1.7;
 const SCATTERS: usize = 12;
@@ -34,19 +33,16 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// There must be a step. Verdicts near the limit say little of the scatter, so `least_scatter`
-    /// brings in what the costs say.
-    pub fn of(steps: &[Step], least_scatter: f64) -> Self {
-        let least_scatter = least_scatter.max(LEAST_SCATTER);
-        let verdicts = Vec::from_iter(steps.iter().map(|s| ((s.balls as f64).ln(), s.held)));
+    /// From the logarithm of each trial's count, and whether it held. There must be one.
+    pub fn of(verdicts: &[(f64, bool)]) -> Self {
         let cells = grid(verdicts.iter().map(|&(x, _)| x).collect());
         let scatters: [f64; SCATTERS] =
-            std::array::from_fn(|index| least_scatter * SCATTER_STEP.powi(index as i32));
+            std::array::from_fn(|index| LEAST_SCATTER * SCATTER_STEP.powi(index as i32));
 
         let mut log_scatter_sum = 0.0;
         let masses = Vec::from_iter(cells.iter().map(|&[from, to]| {
             let masses = scatters.map(|scatter| {
-                let mass = (to - from) * likelihood(&verdicts, from.midpoint(to), scatter);
+                let mass = (to - from) * likelihood(verdicts, from.midpoint(to), scatter);
                 log_scatter_sum += mass * scatter.ln();
                 mass
             });

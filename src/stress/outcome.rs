@@ -7,7 +7,6 @@ use std::fmt;
 use serde::Serialize;
 
 use super::counts::{around, grouped};
-use super::limit::Fit;
 use super::rule::Rule;
 use super::trial::Step;
 use super::unrest::Unrest;
@@ -127,12 +126,16 @@ impl Outcome {
     }
 
     fn estimate(&mut self) {
-        let rough = Fit::of(&self.steps, 0.0).median.exp();
+        // After its climb, a search dwells on the counts near the limit.
+        let later = &self.steps[self.steps.len() / 3..];
+        let mut counts = Vec::from_iter(later.iter().map(|step| step.balls));
+        counts.sort_unstable();
+        let rough = counts[counts.len() / 2] as f64;
         let unrest = Unrest::of(&self.steps, self.rule.run, rough);
-        let fit = Fit::of(&self.steps, unrest.scatter_of_limit());
+        let fit = unrest.fit(&self.steps, 0);
         let limit = fit.median.exp();
         let [low, high] = fit.range(unrest.margin()).map(f64::exp);
-        let known_to = (high - low) / 4.0;
+        let known_to = (high - low) / 8.0;
         // Counts are whole, so a limit of 3.4 is one of 3.
         let [low, high] = [around(low, known_to)[0], around(high.floor(), known_to)[1]];
         if limit >= 1.0 {
@@ -147,8 +150,8 @@ impl Outcome {
             ))
         } else {
             self.is_vague().then(|| {
-                "The machine was too unsteady for a closer answer: the same counts held and failed \
-                 by turns. Close other programs and search again."
+                "The machine was too unsteady for a closer answer: its speed changed from trial to \
+                 trial. Close other programs and search again."
                     .to_owned()
             })
         };

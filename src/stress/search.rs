@@ -5,11 +5,11 @@
 //! falls on both sides alike. The pairs close in as far as the machine's steadiness lets them.
 
 use super::counts::{around, grouped};
-use super::limit::Fit;
 use super::outcome::Outcome;
 use super::rule::Rule;
 use super::trial::{Observation, Step, Trial};
 use super::unrest::Unrest;
+use crate::system::environment::without_folders;
 
 /// The trials near the limit. The fewest are made however long they take.
 const FEWEST_REPEATS: usize = 12;
@@ -127,23 +127,24 @@ impl Search {
     }
 
     /// Call if the wanted count cannot be made. The search goes on below it.
-    pub fn refuse(&mut self, reason: impl Into<String>) {
-        self.lower_ceiling(reason.into());
+    pub fn refuse(&mut self, reason: &str) {
+        self.lower_ceiling(reason);
         self.advance();
     }
 
     /// Call if nothing more can be run. What has been measured stands.
-    pub fn give_up(&mut self, reason: String) {
+    pub fn give_up(&mut self, reason: &str) {
         self.lower_ceiling(reason);
         self.trial = None;
     }
 
-    fn lower_ceiling(&mut self, reason: String) {
+    fn lower_ceiling(&mut self, reason: &str) {
         if let Some(refused) = self.wanted() {
             self.ceiling = Ceiling {
                 most: refused - 1,
                 is_guess: true,
-                reason,
+                // It goes into the result, which may be posted.
+                reason: without_folders(reason),
             };
         }
     }
@@ -275,10 +276,11 @@ impl Search {
 
     /// The first count of the next pair, and the second.
     fn next_pair(&mut self, from: usize) -> (usize, Option<usize>) {
-        let latest = &self.steps[self.steps.len().saturating_sub(LATEST)..];
-        let fit = Fit::of(latest, self.unrest().scatter_of_limit());
+        let unrest = self.unrest();
+        let fit = unrest.fit(&self.steps, self.steps.len().saturating_sub(LATEST));
+        let scatter = fit.scatter.max(unrest.scatter_of_limit());
         let doubt = (fit.quartiles[1] - fit.quartiles[0]) / 2.0;
-        let offset = doubt.max(fit.scatter / 2.0).clamp(OFFSETS[0], OFFSETS[1]);
+        let offset = doubt.max(scatter / 2.0).clamp(OFFSETS[0], OFFSETS[1]);
         let known_to = fit.median.exp() * offset / 2.0;
         self.estimate = around(fit.median.exp(), 2.0 * known_to)[0].min(self.ceiling.most);
         // Round counts come up again and again. The two must still lie on either side.
@@ -297,8 +299,9 @@ impl Search {
             let never_failed = self.steps.iter().all(|step| step.held);
             return repeats >= 2 && never_failed && self.is_at_ceiling();
         }
-        let is_settled = self.unrest().is_quiet() && {
-            let [low, high] = Fit::of(&self.steps, 0.0).range(0.0);
+        let unrest = self.unrest();
+        let is_settled = unrest.is_quiet() && {
+            let [low, high] = unrest.fit(&self.steps, 0).range(0.0);
             high - low <= SETTLED || high.exp() - low.exp() <= 1.0
         };
         is_settled || self.spent(repeats) >= 1.0

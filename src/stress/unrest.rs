@@ -1,11 +1,12 @@
 //! What the costs of the trials say of the machine: how much the count matters, and how unsteady it was.
 
+use super::limit::Fit;
 use super::rule::Loop;
 use super::trial::Step;
 
 /// The slope of the cost is fitted to the trials within this factor of the limit,
 const SLOPE_REACH: f64 = 8.0;
-/// and the machine's speed is read from those within this.
+/// and the machine's speed is read from those whose count gives a cost within this.
 const SPEED_REACH: f64 = 2.0;
 /// The slope divides errors, so one that is lost in noise must not come near zero.
 const SLOPES: [f64; 2] = [0.05, 2.0];
@@ -14,11 +15,13 @@ const SLOPES: [f64; 2] = [0.05, 2.0];
 const OF_SCATTER: f64 = 0.55;
 /// and this much of the drift that the search saw.
 const OF_DRIFT: f64 = 0.65;
+/// The usual speed is a median, whose standard error is 1.25 σ / √n. This is 1.645 of those, for 90%.
+const OF_MEDIAN: f64 = 2.06;
 /// Even a quiet machine differs by about this share in speed between two runs.
 const LEAST_SPEED_ERROR: f64 = 0.01;
 
 /// Changes of speed are logarithms of a ratio.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Unrest {
     /// See [`cost_slope`].
     pub slope: f64,
@@ -26,76 +29,92 @@ pub struct Unrest {
     scatter: f64,
     /// Between the fastest and the slowest third of the trials, taken in order.
     drift: f64,
+    /// For each trial near the limit, the part of its cost that its count does not explain.
+    slowness: Vec<Option<f64>>,
 }
 
 impl Unrest {
-    const NONE: Self = Self {
-        slope: 1.0,
-        scatter: 0.0,
-        drift: 0.0,
-    };
-
     /// From the trials near `count`.
     pub fn of(steps: &[Step], run: Loop, count: f64) -> Self {
+        let mut unrest = Self {
+            slope: 1.0,
+            scatter: 0.0,
+            drift: 0.0,
+            slowness: vec![None; steps.len()],
+        };
         // A limit that the solver's warnings set does not depend on the machine's speed.
         let failures = || steps.iter().filter(|step| !step.held);
         if 2 * failures().filter(|step| step.warning.is_some()).count() > failures().count() {
-            return Self::NONE;
+            return unrest;
         }
         let point = |step: &Step| [step.balls as f64, step.cost_ms(run)];
         let costs = Vec::from_iter(steps.iter().map(point));
-        let slope = cost_slope(&costs, count);
-        // Without the part that its count explains, a cost is the machine's slowness at the time.
-        let near = logarithms_near(&costs, count, SPEED_REACH);
-        let slowness = Vec::from_iter(near.iter().map(|[x, y]| y - slope * x));
-        let Some(scatter) = scatter(&slowness) else {
-            return Self {
-                slope,
-                ..Self::NONE
-            };
+        unrest.slope = cost_slope(&costs, count);
+        let reach = SPEED_REACH
+            .powf(unrest.slope.min(1.0).recip())
+            .min(SLOPE_REACH);
+        let slowness = Vec::from_iter(costs.iter().map(|&point| {
+            let [x, y] = logarithms_near(point, count, reach)?;
+            Some(y - unrest.slope * x)
+        }));
+        let known = Vec::from_iter(slowness.iter().flatten().copied());
+        let Some(scatter) = scatter(&known) else {
+            return unrest;
         };
-        let thirds = slowness.chunks(slowness.len().div_ceil(3));
+        let thirds = known.chunks(known.len().div_ceil(3));
         let means = thirds.map(|third| third.iter().sum::<f64>() / third.len() as f64);
-        let drift = means.clone().fold(f64::MIN, f64::max) - means.fold(f64::MAX, f64::min);
         Self {
-            slope,
             scatter,
-            drift,
+            drift: means.clone().fold(f64::MIN, f64::max) - means.fold(f64::MAX, f64::min),
+            slowness,
+            ..unrest
         }
     }
 
+    /// The limit at the speed that was usual in `steps[from..]`, which are those it was made from.
+    ///
+    /// A trial on a machine 10% slower than usual is as hard as one of 10% more cost, so its verdict
+    /// is moved to the count that has that cost. Otherwise a drift would blur the limit.
+    pub fn fit(&self, steps: &[Step], from: usize) -> Fit {
+        let mut known = Vec::from_iter(self.slowness[from..].iter().flatten().copied());
+        known.sort_unstable_by(f64::total_cmp);
+        let usual = known.get(known.len() / 2);
+        let verdict = |(step, slowness): (&Step, &Option<f64>)| {
+            let change = slowness.zip(usual).map_or(0.0, |(own, usual)| own - usual);
+            ((step.balls as f64).ln() + self.of_limit(change), step.held)
+        };
+        let trials = steps.iter().zip(&self.slowness).skip(from);
+        Fit::of(&Vec::from_iter(trials.map(verdict)))
+    }
+
     /// How far the limit moves from one trial to the next, as a logarithm.
-    pub fn scatter_of_limit(self) -> f64 {
+    pub fn scatter_of_limit(&self) -> f64 {
         self.of_limit(self.scatter)
     }
 
     /// How far another search might put the limit, however many trials each made.
-    pub fn margin(self) -> f64 {
-        let wander = (OF_SCATTER * self.scatter).hypot(OF_DRIFT * self.drift);
+    pub fn margin(&self) -> f64 {
+        let trials = self.slowness.iter().flatten().count().max(1) as f64;
+        let of_scatter = OF_SCATTER.hypot(OF_MEDIAN / trials.sqrt());
+        let wander = (of_scatter * self.scatter).hypot(OF_DRIFT * self.drift);
         self.of_limit(wander.max(LEAST_SPEED_ERROR))
     }
 
     /// Whether more trials would add nothing to the least margin.
-    pub fn is_quiet(self) -> bool {
+    pub fn is_quiet(&self) -> bool {
         self.margin() <= self.of_limit(LEAST_SPEED_ERROR)
     }
 
     /// A change of speed moves the limit the further, the less the cost depends on the count.
-    fn of_limit(self, change_of_speed: f64) -> f64 {
+    fn of_limit(&self, change_of_speed: f64) -> f64 {
         change_of_speed / self.slope
     }
 }
 
-/// The points of count and cost within a factor of `reach` of `count`, as logarithms.
-fn logarithms_near(costs: &[[f64; 2]], count: f64, reach: f64) -> Vec<[f64; 2]> {
-    let is_near = |&&[balls, ms]: &&[f64; 2]| {
-        balls > 0.0 && ms > 0.0 && (count / reach..=count * reach).contains(&balls)
-    };
-    costs
-        .iter()
-        .filter(is_near)
-        .map(|point| point.map(f64::ln))
-        .collect()
+/// The logarithms of a count and its cost, if it is within a factor of `reach` of `count`.
+fn logarithms_near([balls, ms]: [f64; 2], count: f64, reach: f64) -> Option<[f64; 2]> {
+    let is_near = balls > 0.0 && ms > 0.0 && (count / reach..=count * reach).contains(&balls);
+    is_near.then(|| [balls.ln(), ms.ln()])
 }
 
 /// The standard deviation of the noise in a series, if it has five values. It is taken from the
@@ -111,7 +130,8 @@ pub fn scatter(series: &[f64]) -> Option<f64> {
 /// The percent by which the cost grows for 1% more balls near `count`: the least-squares slope
 /// through points of count and cost, in logarithms. It is 1 where the points cannot tell.
 pub fn cost_slope(costs: &[[f64; 2]], count: f64) -> f64 {
-    let points = logarithms_near(costs, count, SLOPE_REACH);
+    let near = |&point: &[f64; 2]| logarithms_near(point, count, SLOPE_REACH);
+    let points = Vec::from_iter(costs.iter().filter_map(near));
     let mean_x = points.iter().map(|[x, _]| x).sum::<f64>() / points.len() as f64;
     let spread: f64 = points.iter().map(|[x, _]| (x - mean_x).powi(2)).sum();
     let rise: f64 = points.iter().map(|[x, y]| (x - mean_x) * y).sum();

@@ -71,8 +71,7 @@ fn command(arguments: impl Iterator<Item = String>) -> String {
     let mut push = |word: &str| {
         let after = words.last().map(String::as_str);
         let stand_in = WITHHELD.iter().find(|(option, _)| Some(*option) == after);
-        let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-        words.push(printable(stand_in.map_or(name, |(_, stand_in)| stand_in)));
+        words.push(printable(stand_in.map_or(file_name(word), |(_, it)| it)));
     };
     for argument in arguments {
         match argument.split_once('=') {
@@ -85,6 +84,19 @@ fn command(arguments: impl Iterator<Item = String>) -> String {
     }
     // Only a NUL cannot be quoted, and `printable` has spelt those out.
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+/// A message about a scene, which may begin with `PATH, line N`, without that path's folders.
+pub fn without_folders(message: &str) -> String {
+    match message.rsplit_once(", line ") {
+        Some((path, rest)) => format!("{}, line {rest}", file_name(path)),
+        None => message.to_owned(),
+    }
+}
+
+/// Of a path in the style of any system.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 fn os() -> String {
@@ -137,6 +149,15 @@ mod tests {
         assert_eq!(
             recorded(&["bench", "a b; $(c).toml"]),
             "ballpit bench 'a b; $(c).toml'"
+        );
+    }
+
+    #[test]
+    fn a_message_loses_the_folders_of_its_scene_and_nothing_else() {
+        let said = [r"C:\Users\Ann Lee\a.toml, line 4: 3 px/tick", "3 px/tick"];
+        assert_eq!(
+            said.map(without_folders),
+            ["a.toml, line 4: 3 px/tick", "3 px/tick"]
         );
     }
 

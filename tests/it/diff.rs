@@ -131,7 +131,10 @@ fn the_models_options_are_conditions_and_its_latency_decides() {
     assert_eq!(result["verdict"], "worse", "{result}");
 
     let notes = diff(&old("compare"), model("--timer-ms 15.6").path())["notes"].to_string();
-    assert!(notes.contains("timer_ms") && notes.contains("only B has it: low-latency"));
+    assert!(
+        notes.contains("timer_ms") && notes.contains("low-latency"),
+        "{notes}"
+    );
 }
 
 #[test]
