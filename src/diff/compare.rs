@@ -21,8 +21,15 @@ const MOST_MODES: usize = 100;
 
 #[derive(Deserialize)]
 pub struct Compare {
-    source: String,
+    source: Source,
     modes: Vec<Mode>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Source {
+    Measured,
+    Model,
 }
 
 #[derive(Deserialize)]
@@ -178,8 +185,8 @@ impl Row {
 
     fn estimate(&self, result: &Compare, mode: &Mode, widths: f64) -> Option<Estimate> {
         let value = (self.read)(mode)?.0;
-        let (share, unevenness) = match (&*result.source, &mode.interval_ms) {
-            ("model", _) => (MODEL_SHARE, 0.0),
+        let (share, unevenness) = match (&result.source, &mode.interval_ms) {
+            (Source::Model, _) => (MODEL_SHARE, 0.0),
             // A loop whose intervals scatter was at the mercy of the machine, and so is every figure.
             (_, Some(it)) if it.mean.0 > 0.0 => (1.0, it.sd.0 / it.mean.0),
             _ => (1.0, 0.0),

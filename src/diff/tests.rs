@@ -219,10 +219,10 @@ fn a_count_that_is_not_one_of_speed_is_pointed_out() {
 #[test]
 fn text_from_a_result_stays_text() {
     let text = "<script>\u{1b}[2J";
-    let mut a = compare(text, &[(text, 60.0, 1.0)]);
+    let mut a = compare("model", &[(text, 60.0, 1.0)]);
     a[text] = json!({text: text});
     let mut b = a.clone();
-    b["source"] = json!("model");
+    (a["scene"], b["scene"]) = (json!(text), json!("gas"));
     let diff = diff(&a, &b);
     let page = diff.page().unwrap().0;
     assert!(!page.contains("<script") && page.contains("&lt;script&gt;"));
@@ -249,6 +249,9 @@ fn a_damaged_result_is_refused_by_the_name_of_the_key() {
         let refusal = try_diff(&whole, &damaged).err().unwrap().to_string();
         assert!(refusal.contains("steps[2].tick_ms"), "{refusal}");
     }
+    let unknown = compare("Model.", &[("vsync", 60.0, 1.0)]);
+    let refusal = try_diff(&unknown, &unknown).err().unwrap().to_string();
+    assert!(refusal.contains("source: unknown variant"), "{refusal}");
 }
 
 #[test]
@@ -258,7 +261,7 @@ fn results_with_nothing_in_them_give_a_page_and_no_verdict() {
         json!({"max_balls": 0, "steps": []}),
         json!({"max_balls": 5, "max_balls_range": [9, 1], "steps": [{"balls": 0, "fps": 0, "tick_ms": 0}]}),
         json!({"ticks": 0, "tick_ms": zero, "draw_ms": zero, "stretch_ms": {"tick": [0]}}),
-        json!({"source": "", "modes": [{"pacing": "", "fps": 0}]}),
+        json!({"source": "model", "modes": [{"pacing": "", "fps": 0}]}),
     ] {
         let diff = diff(&empty, &empty);
         assert_eq!(diff.findings.verdict, Verdict::WithinNoise);

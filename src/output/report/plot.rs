@@ -101,6 +101,14 @@ impl<'a> Axis<'a> {
         value.is_finite() && (value > 0.0 || !self.is_log)
     }
 
+    /// The ticks of a logarithmic axis crowd together towards the end of each decade.
+    fn tick_label(self, value: &f64) -> String {
+        match self.is_log && format!("{value:.0e}").starts_with(['6', '8', '9']) {
+            true => String::new(),
+            false => tick_label(value),
+        }
+    }
+
     /// Covers the values with some room, and zero too on a linear axis.
     fn range(self, values: impl Iterator<Item = f64>) -> Range<f64> {
         let Some([low, high]) = extremes(values.chain(self.span.into_iter().flatten())) else {
@@ -180,8 +188,8 @@ impl Plot<'_> {
             .y_desc(self.y.label)
             .x_labels(if self.small { 6 } else { 12 })
             .y_labels(if self.small { 5 } else { 8 })
-            .x_label_formatter(&tick_label)
-            .y_label_formatter(&tick_label)
+            .x_label_formatter(&|value| self.x.tick_label(value))
+            .y_label_formatter(&|value| self.y.tick_label(value))
             .label_style(("sans-serif", 16).into_font().color(&INK))
             .axis_style(INK)
             .bold_line_style(RULE)
@@ -278,5 +286,7 @@ mod tests {
     fn tick_labels_are_short() {
         let labels = [0.1 + 0.2, -0.0, 40.0, 2e5, 1.5e6].map(|value| tick_label(&value));
         assert_eq!(labels, ["0.3", "0", "40", "200k", "1.5M"]);
+        let crowded = [7e3, 9e3, 1e4].map(|value| Axis::log("").tick_label(&value));
+        assert_eq!(crowded, ["7k", "", "10k"]);
     }
 }

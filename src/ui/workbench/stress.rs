@@ -34,9 +34,13 @@ impl StressPanel {
                 }
                 let bar = ProgressBar::new(search.fraction).desired_height(6.0);
                 ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
+                let estimate = match search.estimate {
+                    0 => "none holds yet".to_owned(),
+                    balls => widgets::grouped(balls),
+                };
                 let rows = [
                     ("Measuring", widgets::grouped(search.balls)),
-                    ("Limit so far", widgets::grouped(search.estimate)),
+                    ("Limit so far", estimate),
                 ];
                 widgets::readings(ui, "stress", &rows);
                 show_curve(ui, &search.steps, search.rule);
