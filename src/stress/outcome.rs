@@ -131,15 +131,19 @@ impl Outcome {
         let mut counts = Vec::from_iter(later.iter().map(|step| step.balls));
         counts.sort_unstable();
         let rough = counts[counts.len() / 2] as f64;
-        let unrest = Unrest::of(&self.steps, self.rule.run, rough);
+        let unrest = Unrest::of(&self.steps, self.rule, rough);
         let fit = unrest.fit(&self.steps, 0);
         let limit = fit.median.exp();
-        let [low, high] = fit.range(unrest.margin()).map(f64::exp);
-        let known_to = (high - low) / 8.0;
+        let [low_end, high_end] = fit.range(unrest.margin()).map(f64::exp);
+        let known_to = (high_end - low_end) / 8.0;
         // Counts are whole, so a limit of 3.4 is one of 3.
-        let [low, high] = [around(low, known_to)[0], around(high.floor(), known_to)[1]];
+        let [low, high] = [
+            around(low_end, known_to)[0],
+            around(high_end.floor(), known_to)[1],
+        ];
         if limit >= 1.0 {
-            self.max_balls = self.count_that_held_near(limit);
+            // The limit itself fails every other time, and an answer should hold when it is tried.
+            self.max_balls = self.count_that_held_near((low_end * limit).sqrt());
         }
         self.max_balls_range = [low.min(self.max_balls), high.max(self.max_balls)];
         self.caveat = if unrest.slope < FLAT_SLOPE {
@@ -158,13 +162,11 @@ impl Outcome {
     }
 
     /// The answer is a count that was seen to hold, in at least half of its trials if any was.
-    fn count_that_held_near(&self, limit: f64) -> usize {
+    fn count_that_held_near(&self, aim: f64) -> usize {
         let distance = |balls: usize| {
             let trials = self.steps.iter().filter(|step| step.balls == balls);
             let lead: i32 = trials.map(|step| if step.held { 1 } else { -1 }).sum();
-            // Too many is the worse mistake.
-            let error = (balls as f64 / limit).ln();
-            (lead < 0, (2.0 * error).max(-error))
+            (lead < 0, (balls as f64 / aim).ln().abs())
         };
         let held = self.steps.iter().filter(|step| step.held);
         let ranked = held.map(|step| (distance(step.balls), step.balls));

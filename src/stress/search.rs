@@ -308,7 +308,7 @@ impl Search {
     }
 
     fn unrest(&self) -> Unrest {
-        Unrest::of(&self.steps, self.rule.run, self.estimate.max(1) as f64)
+        Unrest::of(&self.steps, self.rule, self.estimate.max(1) as f64)
     }
 
     /// The largest count that is still allowed, among such steps.

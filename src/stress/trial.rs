@@ -61,9 +61,14 @@ impl Step {
         self.fps.min(self.ticks_per_s)
     }
 
+    /// The simulation's part of a frame.
+    pub fn simulating_ms(&self) -> f64 {
+        self.tick_ms + self.publish_ms.unwrap_or(0.0)
+    }
+
     /// The work that must fit in a frame.
     pub fn cost_ms(&self, run: Loop) -> f64 {
-        let simulating = self.tick_ms + self.publish_ms.unwrap_or(0.0);
+        let simulating = self.simulating_ms();
         let drawing = self.draw_ms.unwrap_or(0.0);
         match run {
             Loop::Window => simulating.max(drawing),

@@ -1,7 +1,7 @@
 //! What the costs of the trials say of the machine: how much the count matters, and how unsteady it was.
 
 use super::limit::Fit;
-use super::rule::Loop;
+use super::rule::Rule;
 use super::trial::Step;
 
 /// The slope of the cost is fitted to the trials within this factor of the limit,
@@ -35,7 +35,7 @@ pub struct Unrest {
 
 impl Unrest {
     /// From the trials near `count`.
-    pub fn of(steps: &[Step], run: Loop, count: f64) -> Self {
+    pub fn of(steps: &[Step], rule: Rule, count: f64) -> Self {
         let mut unrest = Self {
             slope: 1.0,
             scatter: 0.0,
@@ -43,11 +43,17 @@ impl Unrest {
             slowness: vec![None; steps.len()],
         };
         // A limit that the solver's warnings set does not depend on the machine's speed.
-        let failures = || steps.iter().filter(|step| !step.held);
-        if 2 * failures().filter(|step| step.warning.is_some()).count() > failures().count() {
+        if most_failures(steps, |step| step.warning.is_some()) {
             return unrest;
         }
-        let point = |step: &Step| [step.balls as f64, step.cost_ms(run)];
+        // Nor does a window's on its drawing, if the frames keep up and only the ticks fall behind.
+        let is_of_ticks = most_failures(steps, |step| {
+            step.ticks_per_s < rule.pass_fps() && rule.pass_fps() <= step.fps
+        });
+        let point = |step: &Step| match is_of_ticks {
+            true => [step.balls as f64, step.simulating_ms()],
+            false => [step.balls as f64, step.cost_ms(rule.run)],
+        };
         let costs = Vec::from_iter(steps.iter().map(point));
         unrest.slope = cost_slope(&costs, count);
         let reach = SPEED_REACH
@@ -109,6 +115,11 @@ impl Unrest {
     fn of_limit(&self, change_of_speed: f64) -> f64 {
         change_of_speed / self.slope
     }
+}
+
+fn most_failures(steps: &[Step], are: impl Fn(&Step) -> bool) -> bool {
+    let failures = || steps.iter().filter(|step| !step.held);
+    2 * failures().filter(|step| are(step)).count() > failures().count()
 }
 
 /// The logarithms of a count and its cost, if it is within a factor of `reach` of `count`.

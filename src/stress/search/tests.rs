@@ -69,6 +69,15 @@ fn with_noise_and_drift_the_range_holds_the_limit_nine_times_in_ten() {
 }
 
 #[test]
+fn on_a_noisy_machine_the_answer_errs_low() {
+    let is_safe = |&(limit, seed): &(f64, u64)| {
+        Machine::noisy(limit).search(seed).0.max_balls as f64 <= limit
+    };
+    // An answer that aimed at the limit would be over it half the time.
+    assert!(limits(100).filter(is_safe).count() >= 80);
+}
+
+#[test]
 fn with_twice_the_drift_the_range_still_holds_the_limit() {
     let machine = |limit| Machine {
         drift: 0.2,
@@ -312,5 +321,5 @@ fn in_a_window_the_ticks_must_keep_up_as_well_as_the_frames() {
         (200_000..=212_000).contains(&outcome.max_balls),
         "{outcome}"
     );
-    assert_eq!(outcome.limited_by, Limit::Physics);
+    assert_eq!((outcome.limited_by, outcome.caveat), (Limit::Physics, None));
 }
