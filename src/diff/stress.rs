@@ -10,6 +10,9 @@ use crate::stress::{cost_slope, grouped};
 /// How far the machine's speed is taken to be out in a result with no range, which tried each count
 /// once or twice. Such answers have been seen to differ by a factor of two on a noisy machine.
 const ASSUMED_MARGIN: f64 = 0.3;
+/// A search cannot see a change in the machine that is slower than itself. Two that were each steady
+/// have been seen to differ by 8% within minutes, which two of these margins just cover.
+const BETWEEN_SEARCHES: f64 = 0.06;
 /// The least by which a cost that rests on a few trials is taken to be out.
 const LEAST_MARGIN: f64 = 0.1;
 
@@ -107,10 +110,11 @@ fn typical(values: impl Iterator<Item = Amount>) -> Option<Estimate> {
 impl Stress {
     fn most_balls(&self) -> Estimate {
         let value = self.max_balls.0;
+        let [least, most] = Estimate::within(value, BETWEEN_SEARCHES).range;
         match self.max_balls_range {
             Some([low, high]) => Estimate {
                 value,
-                range: [low.0.min(value), high.0.max(value)],
+                range: [low.0.min(least), high.0.max(most)],
             },
             None => Estimate::within(value, ASSUMED_MARGIN / self.slope()),
         }
