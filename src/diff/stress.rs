@@ -4,12 +4,15 @@ use serde::Deserialize;
 
 use super::figure::{Aim, Estimate, Figure};
 use super::saved::Amount;
-use super::{Findings, Overlay};
+use super::{Findings, Overlay, SIDES};
 use crate::stress::{cost_slope, grouped};
 
 /// How far the machine's speed is taken to be out in a result with no range, which tried each count
 /// once or twice. Such answers have been seen to differ by a factor of two on a noisy machine.
 const ASSUMED_MARGIN: f64 = 0.3;
+/// A search cannot see a change in the machine that is slower than itself. Two that were each steady
+/// have been seen to differ by 8% within minutes, which two of these margins just cover.
+const BETWEEN_SEARCHES: f64 = 0.06;
 /// The least by which a cost that rests on a few trials is taken to be out.
 const LEAST_MARGIN: f64 = 0.1;
 
@@ -18,6 +21,8 @@ pub struct Stress {
     max_balls: Amount,
     max_balls_range: Option<[Amount; 2]>,
     headless: Option<bool>,
+    limited_by: Option<String>,
+    caveat: Option<String>,
     steps: Vec<Step>,
 }
 
@@ -56,6 +61,7 @@ pub fn findings(results: [Stress; 2]) -> Findings {
             points: pair.map(Stress::costs),
         }],
         lacks: pair.map(Stress::lacks),
+        notes: Vec::from_iter((0..2).filter_map(|side| pair[side].doubt(SIDES[side]))),
     }
 }
 
@@ -104,10 +110,11 @@ fn typical(values: impl Iterator<Item = Amount>) -> Option<Estimate> {
 impl Stress {
     fn most_balls(&self) -> Estimate {
         let value = self.max_balls.0;
+        let [least, most] = Estimate::within(value, BETWEEN_SEARCHES).range;
         match self.max_balls_range {
             Some([low, high]) => Estimate {
                 value,
-                range: [low.0.min(value), high.0.max(value)],
+                range: [low.0.min(least), high.0.max(most)],
             },
             None => Estimate::within(value, ASSUMED_MARGIN / self.slope()),
         }
@@ -148,6 +155,16 @@ impl Stress {
             }
         };
         self.steps.iter().map(point).collect()
+    }
+
+    /// Why its count says little of the machine's speed.
+    fn doubt(&self, side: &str) -> Option<String> {
+        match self.limited_by.as_deref() {
+            Some("memory") => Some(format!(
+                "{side} stopped where no more balls could be made, so its count is not one of speed."
+            )),
+            _ => (self.caveat.as_ref()).map(|caveat| format!("{side} says: {caveat}")),
+        }
     }
 
     fn lacks(&self) -> Vec<&'static str> {
