@@ -167,7 +167,17 @@ fn elastic_balls_keep_their_energy_under_any_gravity(on: On) {
     }
 }
 
+/// It is near both walls of each axis at once, and always leaving one of them.
+fn a_ball_in_a_box_that_barely_holds_it_comes_to_rest(on: On) {
+    for gravity in [0.2, -0.2] {
+        let setup = Setup::new([ball([10.2; 2], [1.5, 1.0], 10.0)], [20.4; 2]);
+        let after = setup.start(on, laws(gravity, 0.6)).after(300);
+        assert_below(top_speed(&after), RESTING_SPEED);
+    }
+}
+
 on_both_solvers!(
+    a_ball_in_a_box_that_barely_holds_it_comes_to_rest,
     an_elastic_ball_keeps_its_energy_for_ten_thousand_ticks,
     a_bounce_keeps_the_restitution_squared_of_the_height,
     a_bouncing_ball_stops_when_its_series_of_bounces_ends,

@@ -106,7 +106,8 @@ impl Group {
         }
     }
 
-    /// Takes out the little that later contacts have pushed leaning balls into their walls.
+    /// Takes out the little that later contacts have pushed leaning balls into their walls. A ball
+    /// that has crossed the opposite wall of a narrow world is left there, for the impacts to find.
     pub fn keep_behind_walls(&self, run: &mut Run, step: &Step) {
         for &WallContact { ball, wall, .. } in &self.walls {
             let axis = boundary::axis(wall);
@@ -115,7 +116,10 @@ impl Group {
             } else {
                 &mut run.y[ball]
             };
-            *position = boundary::confine(*position, run.radius[ball], step.world[axis]);
+            let inside = boundary::confine(*position, run.radius[ball], step.world[axis]);
+            if (*position - inside) * boundary::outward(wall) > 0.0 {
+                *position = inside;
+            }
         }
     }
 
