@@ -1,13 +1,30 @@
 //! What tests of shaders and devices share.
 
-use std::sync::LazyLock;
+use std::sync::Mutex;
 
 use super::Gpu;
 
-/// One device for all tests, since opening one is slow. A test that breaks it must open its own.
+/// The devices of tests that have ended. Opening one and compiling its shaders is slow.
+static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+
+struct Loan(Gpu);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        IDLE.lock().unwrap().push(self.0.clone());
+    }
+}
+
+/// This thread's device. Tests that shared one would take turns on its queue. It goes on to a
+/// later test, so one that breaks a device must open its own.
 pub fn for_tests() -> Gpu {
-    static SHARED: LazyLock<Gpu> = LazyLock::new(private);
-    SHARED.clone()
+    thread_local! {
+        static LOAN: Loan = {
+            let idle = IDLE.lock().unwrap().pop();
+            Loan(idle.unwrap_or_else(private))
+        };
+    }
+    LOAN.with(|loan| loan.0.clone())
 }
 
 pub fn private() -> Gpu {
