@@ -235,9 +235,12 @@ fn a_row_of_mixed_masses_regains_no_energy(on: On) {
         let setup = Setup::new(bodies.into_iter().chain(riders), [width, FLOOR]);
         let mut solver = setup.start(on, laws(2.0 * GRAVITY, 0.5));
         solver.after(500);
+        let mut next_energy = || total_energy(&solver.after(1), setup.world, 2.0 * GRAVITY);
         let mut least = f64::INFINITY;
-        let regained = greatest((0..300).map(|_| {
-            let energy = total_energy(&solver.after(1), setup.world, 2.0 * GRAVITY);
+        let regained = greatest((0..30).map(|_| {
+            // During a blow, energy is held in the contacts, where it cannot be seen. A blow is
+            // over within ten ticks, so the most seen in that time is what the row has.
+            let energy = greatest((0..10).map(|_| next_energy()));
             least = least.min(energy);
             energy - least
         }));
