@@ -139,6 +139,9 @@ constants! {
     /// A contact keeps its normal through a step, so its balls may slide at most this share of the
     /// touching distance in one.
     MOST_SLIDE: f32 = 0.32;
+    /// Contacts are prefetched this many batches before their turn, which is about the time that
+    /// memory takes to answer. A pile of 100,000 outgrows the caches.
+    BATCHES_AHEAD: usize = 8;
     /// Fewer balls than this are one task, so the order of all their impacts is exact.
     ONE_TASK: usize = 4096;
     /// Larger scenes order impacts to one of this many slices of a step, in which the bulk of the

@@ -44,6 +44,33 @@ pub fn simd_name() -> &'static str {
     }
 }
 
+/// Starts to load into the cache the item that lies `ahead` places after this one in its array.
+/// That is only a hint, so the array may end before it.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn prefetch<T>(item: &T, ahead: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+    const CACHE_LINE: usize = 64;
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn prefetch_line(_sse2: Sse2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
+        }
+    );
+    let Some(sse2) = Level::baseline().as_sse2() else {
+        return;
+    };
+    let start: *const i8 = std::ptr::from_ref(item).wrapping_add(ahead).cast();
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch_line(sse2, start.wrapping_add(offset));
+    }
+}
+
+/// Stable Rust has no such hint for other processors.
+#[cfg(not(target_arch = "x86_64"))]
+pub fn prefetch<T>(_item: &T, _ahead: usize) {}
+
 /// A bit for each of the first `count` lanes.
 #[inline(always)]
 pub fn first_lanes(count: usize) -> u32 {

@@ -28,22 +28,25 @@ pub struct Load {
 }
 
 /// Unused lanes repeat the first lane's balls, and what they compute is overwritten.
+///
+/// The fields lie in the order in which `solve` reads them. A large pile is streamed from memory in
+/// every substep, and the processor fetches ahead only along a steady direction.
 #[derive(Clone, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub struct Batch {
     /// Counted from the group's first.
     pub balls: [[u32; LANES]; 2],
+    /// The speed at which free flight widens the gap.
+    parting: [f32; LANES],
+    normal: [[f32; LANES]; 2],
     pub impulse: [f32; LANES],
     history: [f32; LANES],
-    shares: [[f32; LANES]; 2],
-    normal: [[f32; LANES]; 2],
     gap: [f32; LANES],
     /// The gap, below zero, at which the spring pushes its hardest.
     least_gap: [f32; LANES],
     /// The speed at which a deep overlap opens when nothing holds it, and zero for a shallow one.
     unjamming: [f32; LANES],
-    /// The speed at which free flight widens the gap.
-    parting: [f32; LANES],
+    shares: [[f32; LANES]; 2],
     pub used: u8,
 }
 

@@ -9,9 +9,10 @@ use crate::solver::Wall;
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Balls, Run};
 use crate::solver::cpu::grid::Region;
-use crate::solver::cpu::lanes::vectorised;
+use crate::solver::cpu::lanes::{prefetch, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::tag::LOADED;
+use crate::solver::tuning::BATCHES_AHEAD;
 
 #[derive(Clone, Copy)]
 pub enum Partner {
@@ -86,6 +87,7 @@ impl Group {
     pub fn begin(&mut self, balls: &Balls, step: &Step, scale: Load, added: &mut [Added]) {
         let first = self.first_ball();
         vectorised!(simd => for batch in &mut self.batches {
+            prefetch(batch, BATCHES_AHEAD);
             batch.begin(simd, (balls, first), step, scale, added);
         });
         let paths = balls.paths(self.region.balls.clone());
@@ -99,6 +101,7 @@ impl Group {
 
     pub fn solve(&mut self, pass: &Pass, added: &mut [Added]) {
         vectorised!(simd => for batch in &mut self.batches {
+            prefetch(batch, BATCHES_AHEAD);
             batch.solve(simd, pass, added);
         });
         for contact in &mut self.walls {
