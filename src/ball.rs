@@ -3,13 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 
 /// The part of a ball that moves and collides.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Body {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
     /// Half the side, for a square.
     pub radius: f64,
     pub mass: f64,
+    /// Degrees, clockwise on screen from +x.
+    pub angle: f64,
+    /// Degrees a tick.
+    pub spin: f64,
 }
 
 /// A body and its appearance. A ball's id is its index in the scene's list.

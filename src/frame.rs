@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::ball::{Ball, Color};
+use crate::fixture::Fixtures;
 
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
@@ -14,6 +15,10 @@ pub struct Frame {
     pub version: u64,
     pub world: [f32; 2],
     pub style: Style,
+    /// Obstacles move from their poses at `age - 1` to those at `age`, except at tick 0.
+    pub fixtures: Arc<Fixtures>,
+    /// See [`crate::fixture`].
+    pub age: u64,
     pub motions: Motions,
     /// One for each ball, in id order.
     pub looks: Vec<Look>,
@@ -32,7 +37,26 @@ pub struct Motion {
     pub current: [f32; 2],
 }
 
-/// A `Motion` for each ball in id order, and an `f32` speed for each when the style needs them.
+impl Motion {
+    /// Of a slot that holds no ball. It is far outside any world, so nothing is drawn.
+    pub const VACANT: Self = Self {
+        previous: [-1e9; 2],
+        current: [-1e9; 2],
+    };
+}
+
+/// How a ball is turned at the end of the tick.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Rotation {
+    /// Radians, clockwise on screen from +x.
+    pub angle: f32,
+    /// Radians a tick.
+    pub spin: f32,
+}
+
+/// A `Motion` for each of the solver's slots, an `f32` speed for each when the style needs them,
+/// and a `Rotation` for each where balls can spin.
 #[derive(Clone, Debug)]
 pub enum Motions {
     Host(HostMotions),
@@ -44,6 +68,8 @@ pub enum Motions {
 pub struct HostMotions {
     pub motions: Vec<Motion>,
     pub speeds: Vec<f32>,
+    /// Empty unless balls can spin.
+    pub rotations: Vec<Rotation>,
 }
 
 impl Default for Motions {

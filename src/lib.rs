@@ -9,6 +9,7 @@ mod cli;
 mod device;
 mod diff;
 mod error;
+mod fixture;
 mod frame;
 mod output;
 mod pacing;

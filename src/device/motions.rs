@@ -7,6 +7,8 @@ use crate::frame::Motions;
 pub struct MotionBuffers {
     pub motions: wgpu::Buffer,
     pub speeds: wgpu::Buffer,
+    /// `None` unless balls can spin.
+    pub rotations: Option<wgpu::Buffer>,
 }
 
 impl MotionBuffers {

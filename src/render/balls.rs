@@ -174,8 +174,9 @@ impl Balls {
                 }
             }
             Motions::Device(_) => {
-                let MotionBuffers { motions, speeds } =
-                    MotionBuffers::of(&frame.motions).context("a frame holds no buffers")?;
+                let MotionBuffers {
+                    motions, speeds, ..
+                } = MotionBuffers::of(&frame.motions).context("a frame holds no buffers")?;
                 self.copy::<Motion>(encoder, motions, count, |chunk| &chunk.motions);
                 if with_speeds {
                     self.copy::<f32>(encoder, speeds, count, |chunk| &chunk.speeds);

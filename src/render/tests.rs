@@ -48,6 +48,7 @@ fn frame(world: [f32; 2], discs: impl IntoIterator<Item = Disc>) -> Frame {
             ..Style::default()
         },
         motions: Motions::Host(HostMotions {
+            rotations: Vec::new(),
             motions,
             speeds: Vec::new(),
         }),

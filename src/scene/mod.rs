@@ -33,6 +33,7 @@ pub use load::Overrides;
 
 use crate::ball::{Ball, Color};
 use crate::error::InputError;
+use crate::fixture::Fixtures;
 use crate::frame::Style;
 use crate::pacing::Mode;
 use crate::solver::Laws;
@@ -82,6 +83,7 @@ pub struct Scene {
     /// These take the first ids, and each crowd the next ones.
     pub balls: Vec<Listed>,
     pub crowds: Vec<Crowd>,
+    pub fixtures: Arc<Fixtures>,
     /// The scene before its count was changed, so that rounding never adds up.
     authored: Option<Arc<Scene>>,
 }
@@ -173,7 +175,7 @@ impl Scene {
     pub fn hot_speed(&self) -> f64 {
         self.speed_scale.unwrap_or_else(|| {
             // In a gas 2% of the balls pass twice the rms speed; this fall is half the world.
-            let fall = (self.laws.gravity.abs() * self.world[1]).sqrt();
+            let fall = (self.laws.pull() * self.world[1]).sqrt();
             (2.0 * self.rms_speed()).max(fall).max(0.01)
         })
     }

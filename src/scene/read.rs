@@ -105,6 +105,7 @@ fn settings(top: &Table, name: &str) -> Result<Scene> {
         phase: top.integer("phase", 0..=1 << 53)?.unwrap_or(0),
         balls: Vec::new(),
         crowds: Vec::new(),
+        fixtures: Default::default(),
         authored: None,
     })
 }
@@ -157,7 +158,9 @@ fn laws(top: &Table) -> Result<Laws> {
     }
     let gravity = top.number("gravity", -MAX_GRAVITY..=MAX_GRAVITY)?;
     Ok(Laws {
-        gravity: gravity.unwrap_or(default.gravity),
+        gravity: gravity.map_or(default.gravity, |down| [0.0, down]),
+        friction: 0.0,
+        rolling: 0.0,
         restitution: restitution.unwrap_or(default.restitution),
         damping: top.number("damping", FRACTION)?.unwrap_or(default.damping),
     })
@@ -322,6 +325,7 @@ fn body(table: &Table, scene: &Scene) -> Result<Body> {
         velocity: velocity.unwrap_or_default(),
         radius,
         mass: mass.unwrap_or(radius * radius),
+        ..Body::default()
     })
 }
 

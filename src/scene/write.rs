@@ -62,7 +62,7 @@ impl Scene {
                 bounce = "floor_bounce";
             }
         }
-        writeln!(out, "gravity = {:?}", self.laws.gravity)?;
+        writeln!(out, "gravity = {:?}", self.laws.gravity[1])?;
         writeln!(out, "{bounce} = {:?}", self.laws.restitution)?;
         writeln!(out, "damping = {:?}", self.laws.damping)
     }

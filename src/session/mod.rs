@@ -342,7 +342,7 @@ impl Session {
 
     fn measure_if_due(&mut self) -> Result<()> {
         let simulation = self.timeline.simulation();
-        let (tick, gravity) = (simulation.tick(), simulation.laws().gravity);
+        let (tick, gravity) = (simulation.tick(), simulation.laws().gravity[1]);
         let floor = simulation.world()[1];
         // While paused, the figures must be those of the tick on show.
         let count = self.running.then(|| simulation.count());

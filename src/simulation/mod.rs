@@ -157,6 +157,7 @@ impl Simulation {
             velocity: [0.0; 2],
             radius: 0.0,
             mass: 0.0,
+            ..Body::default()
         };
         let mut bodies = vec![blank; self.count()];
         self.solver.visit(&mut |id, body| bodies[id] = body)?;
@@ -260,6 +261,7 @@ impl Simulation {
             velocity: direction.map(|component| component * speed),
             radius,
             mass: radius * radius,
+            ..Body::default()
         };
         Ball {
             body: backend::inside(body, world),

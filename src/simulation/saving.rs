@@ -122,5 +122,6 @@ fn shortest(body: Body) -> Body {
         } else {
             short(body.mass)
         },
+        ..Body::default()
     }
 }

@@ -66,9 +66,9 @@ fn assert_inside(body: Body, world: [f64; 2]) {
 
 /// Kinetic, and potential from the wall that gravity points to.
 fn energy(body: Body, world: [f64; 2], laws: Laws) -> f64 {
-    let ground = if laws.gravity > 0.0 { world[1] } else { 0.0 };
+    let ground = if laws.gravity[1] > 0.0 { world[1] } else { 0.0 };
     let [vx, vy] = body.velocity;
-    body.mass * (0.5 * (vx * vx + vy * vy) + laws.gravity * (ground - body.position[1]))
+    body.mass * (0.5 * (vx * vx + vy * vy) + laws.gravity[1] * (ground - body.position[1]))
 }
 
 fn are_apart(bodies: impl Iterator<Item = Body> + Clone) -> bool {

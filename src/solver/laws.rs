@@ -76,6 +76,7 @@
 //! step. Each move is therefore dithered, and is right on average. See [`moved`].
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec2;
 
 use super::tag::{LOADED, SUPPORTED, id_of, support};
 use super::tuning::*;
@@ -83,34 +84,45 @@ use super::tuning::*;
 /// The constants that may change while a scene runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Laws {
-    /// px/tick², downward.
-    pub gravity: f64,
+    /// px/tick², with y down.
+    pub gravity: [f64; 2],
     /// 0 to 1, between balls and at walls.
     pub restitution: f64,
     /// Velocity factor per tick, 0 to 1.
     pub damping: f64,
+    /// Coulomb's coefficient, between balls and at walls.
+    pub friction: f64,
+    /// The most torque that resists rolling, over the radius and the normal force.
+    pub rolling: f64,
 }
 
 impl Default for Laws {
     fn default() -> Self {
         Self {
-            gravity: 0.0,
+            gravity: [0.0; 2],
             restitution: 1.0,
             damping: 1.0,
+            friction: 0.0,
+            rolling: 0.0,
         }
     }
 }
 
 impl Laws {
+    /// The strength of gravity, in px/tick².
+    pub fn pull(&self) -> f64 {
+        DVec2::from(self.gravity).length()
+    }
+
     /// Whether contacts can last. Elastic balls with no weight only ever bounce.
     pub fn may_rest(&self) -> bool {
-        self.gravity != 0.0 || self.restitution < 1.0
+        self.pull() != 0.0 || self.restitution < 1.0
     }
 
     /// The share of the balls whose speed sets the number of steps. The last rows of a pile to land
     /// are its fastest, and must not be left out.
     pub(super) fn paced_share(&self) -> f32 {
-        if self.gravity != 0.0 && self.restitution < 1.0 {
+        if self.pull() != 0.0 && self.restitution < 1.0 {
             PACED_WHILE_LANDING
         } else {
             PACED
@@ -119,7 +131,7 @@ impl Laws {
 
     /// The fewest steps a tick in which gravity bends a path by at most `FALL` radii.
     pub(super) fn steps_to_fall(&self, radius: f32) -> f32 {
-        (self.gravity.abs() as f32 / (FALL * radius)).sqrt()
+        (self.pull() as f32 / (FALL * radius)).sqrt()
     }
 }
 
@@ -143,7 +155,7 @@ pub struct RestLaw {
 
 impl RestLaw {
     pub fn new(laws: Laws, dt: f32) -> Self {
-        let (gain, restitution) = (laws.gravity as f32 * dt, laws.restitution as f32);
+        let (gain, restitution) = (laws.gravity[1] as f32 * dt, laws.restitution as f32);
         Self {
             still: STILLNESS * gain.abs(),
             pressing: REST_STEPS * gain * f32::from(restitution < 1.0),

@@ -14,9 +14,10 @@ mod tag;
 mod tuning;
 mod warnings;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::ball::Body;
+use crate::fixture::Fixtures;
 use crate::frame::Motions;
 pub use boundary::Wall;
 pub use laws::Laws;
@@ -26,9 +27,22 @@ pub use laws::Laws;
 pub enum Hit {
     Wall(Wall),
     Ball(usize),
+    /// By its place among the scene's obstacles.
+    Obstacle(usize),
 }
 
-/// Bodies with stable ids `0..count`, and rules that move them.
+/// A ball that enters the world at the end of a tick, if its place is free.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Offer {
+    /// A vacant slot, or else the next new one.
+    pub slot: usize,
+    pub body: Body,
+}
+
+/// Bodies in the slots `0..count`, and rules that move them.
+///
+/// A body keeps its slot, which is its id here. A drain leaves a slot vacant, and an offer may fill
+/// it again. No method shows a vacant slot, and `publish` writes `Motion::VACANT` for it.
 ///
 /// Methods fail only where a device can: the CPU solvers always succeed. Threaded work runs on the
 /// caller's rayon pool. An id passed in must be below `count`.
@@ -38,6 +52,36 @@ pub trait Solver: Send {
     /// Advances one tick. A device may still be working on it afterwards.
     fn step(&mut self) -> Result<()>;
 
+    /// Puts these obstacles and drains in the world, at this age of the scene. Sources are the
+    /// caller's to run, through [`Self::offer`].
+    fn furnish(&mut self, fixtures: &Fixtures, _age: u64) -> Result<()> {
+        anyhow::ensure!(
+            *fixtures == Fixtures::default(),
+            "classic rules have no obstacles, sources or drains"
+        );
+        Ok(())
+    }
+
+    /// Gives the next tick its offers, which must not overlap each other. It refuses those that
+    /// would overlap a ball or an obstacle, and takes their slots as vacated.
+    fn offer(&mut self, offers: &[Offer]) -> Result<()> {
+        anyhow::ensure!(offers.is_empty(), "classic rules have no sources");
+        Ok(())
+    }
+
+    /// The slots that the oldest tick not yet reported has vacated, in rising order. `None` if that
+    /// tick has not run, or a device has not told of it yet. Only a solver that is furnished with
+    /// sources or drains reports, and it does so for every tick.
+    fn take_vacated(&mut self) -> Option<Vec<usize>> {
+        None
+    }
+
+    /// The most ticks that can be unreported after a step. [`Self::finish`] and [`Self::fork`]
+    /// leave none. For a run to repeat, a report must not steer it sooner than this.
+    fn lag(&self) -> u64 {
+        0
+    }
+
     /// Waits until all that was asked for is done.
     fn finish(&mut self) -> Result<()> {
         Ok(())
@@ -46,7 +90,12 @@ pub trait Solver: Send {
     /// Calls `visitor` with every id and body, in no particular order.
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()>;
 
-    fn body(&self, id: usize) -> Result<Body>;
+    /// `None` for a vacant slot.
+    fn find(&self, id: usize) -> Result<Option<Body>>;
+
+    fn body(&self, id: usize) -> Result<Body> {
+        (self.find(id)?).with_context(|| format!("there is no ball {id}"))
+    }
 
     /// Writes where each body was before the last tick and where it is now, in id order, and its
     /// speed if asked. Reuses what `motions` holds.

@@ -44,7 +44,7 @@ impl Springs {
             return Self::default();
         };
         let (radius, light) = (census.small_radius(), census.light_mass());
-        let (pull, count) = (laws.gravity.abs() as f32, all.count as f32);
+        let (pull, count) = (laws.pull() as f32, all.count as f32);
         let heap = all.count.min(HEAP_HEIGHT) as f32;
         let column_share = (2.0 * radius / width).min(1.0);
         let ratio = all.heaviest / light;

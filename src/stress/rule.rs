@@ -92,8 +92,8 @@ impl fmt::Display for Rule {
 /// How many ticks it takes to see the hardest stretch of a scene in a world of this height.
 pub fn ticks_to_follow(height: f64, laws: Laws) -> u64 {
     let [least, most] = FOLLOWED;
-    if laws.gravity != 0.0 {
-        let fall = (2.0 * height / laws.gravity.abs()).sqrt();
+    if laws.gravity[1] != 0.0 {
+        let fall = (2.0 * height / laws.pull()).sqrt();
         (FALLS_FOLLOWED * fall).clamp(least, most) as u64
     } else if laws.may_rest() {
         // Inelastic balls gather into clusters.
@@ -111,9 +111,10 @@ mod tests {
     fn a_scene_under_gravity_is_followed_for_three_falls() {
         let follow = |height, gravity, restitution| {
             let laws = Laws {
-                gravity,
+                gravity: [0.0, gravity],
                 restitution,
                 damping: 1.0,
+                ..Laws::default()
             };
             ticks_to_follow(height, laws)
         };

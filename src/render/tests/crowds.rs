@@ -128,6 +128,7 @@ fn move_to_device(frame: &mut Frame) {
     };
     let host = frame.motions.host_mut();
     frame.motions = Motions::Device(std::sync::Arc::new(device::MotionBuffers {
+        rotations: None,
         motions: upload(bytemuck::cast_slice(&host.motions)),
         speeds: upload(bytemuck::cast_slice(&host.speeds)),
     }));

@@ -246,6 +246,7 @@ impl Scene {
                 velocity: gaussian.map(scaled),
                 radius: 0.0,
                 mass: crowd.mass.unwrap_or(0.0),
+                ..Body::default()
             },
             color: crowd.colors[chance.random_range(0..crowd.colors.len() as u32) as usize],
             shape: Shape::Circle,

@@ -31,9 +31,10 @@ fn command() -> impl Strategy<Value = Command> {
         "demo", "lab", "gravity", "square", "welcome", "drift", "nonesuch",
     ];
     let laws = (0.0..1.0, 0.0..=1.0, 0.9..=1.0).prop_map(|(gravity, restitution, damping)| Laws {
-        gravity,
+        gravity: [0.0, gravity],
         restitution,
         damping,
+        ..Laws::default()
     });
     let overlays = any::<[bool; 6]>().prop_map(|on| Overlays {
         arrows: on[0].then_some([[0.0; 2], [500.0; 2]]),

@@ -19,7 +19,7 @@ fn click(at: [f64; 2]) -> [Command; 2] {
 
 fn gravity(gravity: f64) -> Command {
     Command::SetLaws(Laws {
-        gravity,
+        gravity: [0.0, gravity],
         ..Laws::default()
     })
 }

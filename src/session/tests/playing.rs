@@ -64,7 +64,7 @@ fn a_new_count_keeps_the_laws_and_keeps_running() {
     driver.send([Command::SetCount(100), Command::Start, gravity(0.01)]);
     driver.send([Command::DoubleCount]);
     assert_eq!((driver.status.count, driver.status.running), (200, true));
-    assert_eq!(driver.status.laws.gravity, 0.01);
+    assert_eq!(driver.status.laws.gravity[1], 0.01);
 }
 
 #[test]

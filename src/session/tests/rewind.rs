@@ -69,7 +69,7 @@ fn what_the_user_did_is_replayed_too() {
         *first.last_mut().unwrap() = driver.bodies();
     }
     driver.send([Command::Seek(0)]);
-    assert_eq!(driver.status.laws.gravity, 0.0);
+    assert_eq!(driver.status.laws.gravity[1], 0.0);
     assert!(trace(&mut driver, 125) == first);
 }
 

@@ -47,7 +47,7 @@ fn work_is_offered_at_each_start_until_it_is_saved() {
         let mut next = user.starts("gas");
         accept_offer(&mut next);
         assert_eq!(
-            (next.bodies(), next.status.laws.gravity),
+            (next.bodies(), next.status.laws.gravity[1]),
             (first.bodies(), 0.5)
         );
         assert!(next.status.is_unsaved && next.status.scene.name == "demo");
@@ -149,7 +149,10 @@ fn a_large_crowd_is_kept_as_its_recipe_with_the_added_balls_and_the_laws() {
         let mut next = user.starts("demo");
         assert!(next.kept.drafts[0].path.metadata().unwrap().len() < 2000);
         accept_offer(&mut next);
-        assert_eq!((next.status.count, next.status.laws.gravity), (50_001, 0.5));
+        assert_eq!(
+            (next.status.count, next.status.laws.gravity[1]),
+            (50_001, 0.5)
+        );
         assert_eq!(next.bodies()[0], driver.bodies()[50_000], "{scene}");
         let looks = |driver: &Driver| {
             let crowds = driver.session.scene().crowds.iter();

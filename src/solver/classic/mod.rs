@@ -129,8 +129,8 @@ impl Solver for ClassicSolver {
         Ok(())
     }
 
-    fn body(&self, id: usize) -> Result<Body> {
-        Ok(self.bodies[id])
+    fn find(&self, id: usize) -> Result<Option<Body>> {
+        Ok(self.bodies.get(id).copied())
     }
 
     fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {

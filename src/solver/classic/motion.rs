@@ -17,8 +17,8 @@ impl Arena {
     /// Moves the body by one tick, and returns the wall that it met on each axis.
     pub fn advance(&self, body: &mut Body) -> [Option<Wall>; 2] {
         // Adding a gravity of zero would change the sign of a velocity of -0.
-        if self.laws.gravity != 0.0 {
-            body.velocity[1] += self.laws.gravity;
+        if self.laws.gravity[1] != 0.0 {
+            body.velocity[1] += self.laws.gravity[1];
         }
         let walls = [0, 1].map(|axis| {
             body.position[axis] += body.velocity[axis];
@@ -50,7 +50,7 @@ impl Arena {
     }
 
     fn has_landed(&self, body: &Body, wall: Option<Wall>) -> bool {
-        let gravity = self.laws.gravity;
+        let gravity = self.laws.gravity[1];
         let ground = if gravity > 0.0 {
             Wall::Bottom
         } else {
@@ -67,7 +67,7 @@ impl Arena {
         for (axis, velocity) in body.velocity.iter_mut().enumerate() {
             *velocity *= self.laws.damping;
             // Stopping a fall would hang the ball in the air under any weak gravity.
-            let falls = axis == 1 && self.laws.gravity != 0.0;
+            let falls = axis == 1 && self.laws.gravity[1] != 0.0;
             if velocity.abs() < self.rules.stop_speed && !falls {
                 *velocity = 0.0;
             }

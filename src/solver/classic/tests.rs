@@ -7,6 +7,7 @@ fn ball(position: [f64; 2], velocity: [f64; 2]) -> Body {
         velocity,
         radius: 15.0,
         mass: 225.0,
+        ..Body::default()
     }
 }
 
@@ -79,9 +80,10 @@ fn a_ball_comes_to_rest_on_the_ground_at_any_gravity_and_bounce() {
     for gravity in [0.01, 0.2, 2.0, -0.2] {
         for restitution in [0.0, 0.5, 0.95] {
             let laws = Laws {
-                gravity,
+                gravity: [0.0, gravity],
                 restitution,
                 damping: 1.0,
+                ..Laws::default()
             };
             let mut solver = lab(vec![ball([100.0, 100.0], [3.0, 2.0])], laws);
             solver.arena.rules.stop_speed = 0.05;

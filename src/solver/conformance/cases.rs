@@ -14,7 +14,7 @@ fn elastic_crowd(on: On) {
     let scene = written(include_str!("cases/elastic-crowd.toml"));
     let mut solver = start(on, &scene);
     let mut energy_after =
-        |ticks| total_energy(&solver.after(ticks), scene.world, scene.laws.gravity);
+        |ticks| total_energy(&solver.after(ticks), scene.world, scene.laws.gravity[1]);
     let start = energy_after(0);
     let drift = greatest((0..4000).map(|_| (energy_after(1) / start - 1.0).abs()));
     assert_below(drift, MOST_ELASTIC_DRIFT);

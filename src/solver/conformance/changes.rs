@@ -23,9 +23,10 @@ fn a_pile_lies_still_through_any_change_of_laws(on: On) {
     for gravity in [0.0, WEIGHT / 10.0, WEIGHT, 0.2, 2.0] {
         for (restitution, damping) in [(0.0, 1.0), (0.8, 1.0), (1.0, 1.0), (0.5, 0.9), (1.0, 0.0)] {
             let changed = Laws {
-                gravity,
+                gravity: [0.0, gravity],
                 restitution,
                 damping,
+                ..Laws::default()
             };
             let mut solver = pile.fork().unwrap();
             // No faster than a fall of two diameters under the stronger gravity, there or back.
@@ -84,7 +85,7 @@ fn balls_squeezed_by_the_walls_come_apart_calmly(on: On) {
         let setup = Setup::gas(20, 0.4, 0.1);
         let mut solver = setup.start(on, laws);
         // On average, no faster than they began and a fall from half way up.
-        let limit = 1.05 * rms_speed(&setup.bodies) + (laws.gravity * setup.world[1]).sqrt();
+        let limit = 1.05 * rms_speed(&setup.bodies) + (laws.gravity[1] * setup.world[1]).sqrt();
         for (share, fits) in [(0.8, true), (0.5, false), (1.0, true)] {
             let world = setup.world.map(|length| share * length);
             solver.resize(world).unwrap();
@@ -215,11 +216,15 @@ fn runs_and_forks_repeat_exactly_however_they_are_watched(on: On) {
 fn published(solver: &dyn Solver) -> HostMotions {
     let mut frame = Motions::default();
     solver.publish(&mut frame, true).unwrap();
-    let Some(MotionBuffers { motions, speeds }) = MotionBuffers::of(&frame) else {
+    let Some(MotionBuffers {
+        motions, speeds, ..
+    }) = MotionBuffers::of(&frame)
+    else {
         return frame.host_mut().clone();
     };
     let gpu = device::for_tests();
     HostMotions {
+        rotations: Vec::new(),
         motions: gpu.read(motions, 0, solver.count()).unwrap(),
         speeds: gpu.read(speeds, 0, solver.count()).unwrap(),
     }

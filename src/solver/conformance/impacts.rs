@@ -195,7 +195,7 @@ fn balls_on_one_point_come_apart_calmly(on: On) {
             let heap = vec![ball([500.0, 900.0], [0.0; 2], 15.0); count];
             let mut solver = Setup::new(heap, ROOM).start(on, laws);
             // Twice what the fall to the floor gives, and a walking pace.
-            let limit = 2.0 * (2.0 * laws.gravity * 85.0).sqrt() + 1.0;
+            let limit = 2.0 * (2.0 * laws.gravity[1] * 85.0).sqrt() + 1.0;
             for _ in 0..ticks {
                 let top = top_speed(&solver.after(1));
                 assert!(top < limit, "{count} balls, {laws:?}: speed {top}");
@@ -206,7 +206,7 @@ fn balls_on_one_point_come_apart_calmly(on: On) {
             assert!(worst < 0.01, "{count} balls, {laws:?}: overlap {worst}");
             if laws == ELASTIC {
                 assert_eq!(kinetic_energy(&after), 0.0);
-            } else if laws.gravity > 0.0 {
+            } else if laws.gravity[1] > 0.0 {
                 let top = top_vertical_speed(&after);
                 assert!(top < 0.01, "{count} balls, {laws:?}: vertical speed {top}");
             }

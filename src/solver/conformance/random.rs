@@ -118,26 +118,26 @@ impl Recipe {
 /// A lone ball that lands at a speed v bounces for 2v/g · e/(1 − e) ticks. Balls in a crowd also
 /// knock each other up and slide into their places, so this allows several times as long.
 fn ticks_to_rest(setup: &Setup, laws: Laws) -> usize {
-    let pull = laws.gravity.abs();
+    let pull = laws.pull();
     let landing = (top_speed(&setup.bodies).powi(2) + 2.0 * pull * setup.world[1]).sqrt();
     2000 + (4.0 * 2.0 * landing / pull / (1.0 - laws.restitution)) as usize
 }
 
 fn assert_invariants(on: On, setup: &Setup, laws: Laws) {
     let is_elastic = laws.restitution == 1.0;
-    let must_rest = !is_elastic && laws.gravity != 0.0;
+    let must_rest = !is_elastic && laws.gravity[1] != 0.0;
     let ticks = if must_rest {
         ticks_to_rest(setup, laws)
     } else {
         MOVING_TICKS
     };
     let mut solver = setup.start(on, laws);
-    let start = total_energy(&solver.after(0), setup.world, laws.gravity);
+    let start = total_energy(&solver.after(0), setup.world, laws.gravity[1]);
     let (mut still_ticks, mut last_speed) = (0, 0.0);
     for tick in 1..=ticks {
         let bodies = solver.after(1);
         assert_inside(&bodies, setup.world);
-        let gain = total_energy(&bodies, setup.world, laws.gravity) / start - 1.0;
+        let gain = total_energy(&bodies, setup.world, laws.gravity[1]) / start - 1.0;
         assert!(
             gain <= MOST_ENERGY_GAINED && (!is_elastic || -gain <= MOST_ELASTIC_DRIFT),
             "by tick {tick} the energy has changed by a share {gain}"
@@ -228,6 +228,7 @@ fn any_jumble_stays_finite_inside_and_whole(on: On) {
                 velocity: [(); 2].map(|()| speed * random.random_range(-1.0..1.0)),
                 radius: spread(random, 0.3, 50.0),
                 mass: spread(random, 1e-3, 1e6),
+                ..Body::default()
             }
         });
         let setup = Setup::new(bodies, [SIDE; 2]);

@@ -28,9 +28,11 @@ pub const WEIGHT: f64 = 0.0111;
 
 pub const fn laws(gravity: f64, restitution: f64) -> Laws {
     Laws {
-        gravity,
+        gravity: [0.0, gravity],
         restitution,
         damping: 1.0,
+        friction: 0.0,
+        rolling: 0.0,
     }
 }
 
@@ -41,6 +43,7 @@ pub fn ball(position: [f64; 2], velocity: [f64; 2], radius: f64) -> Body {
         velocity,
         radius,
         mass: radius * radius,
+        ..Body::default()
     }
 }
 

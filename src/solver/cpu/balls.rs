@@ -103,6 +103,7 @@ impl Balls {
             velocity: [self.vx[index].into(), self.vy[index].into()],
             radius: self.radius[index].into(),
             mass: self.mass[index].into(),
+            ..Body::default()
         }
     }
 

@@ -66,8 +66,8 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
-    fn body(&self, id: usize) -> Result<Body> {
-        Ok(self.balls.body(self.index_of(id)?))
+    fn find(&self, id: usize) -> Result<Option<Body>> {
+        Ok((self.balls.index_of(id)).map(|index| self.balls.body(index)))
     }
 
     fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {

@@ -98,7 +98,7 @@ impl Plan {
             steps,
             step: Step {
                 duration,
-                gravity: laws.gravity as f32,
+                gravity: laws.gravity[1] as f32,
                 restitution: laws.restitution as f32,
                 world,
                 may_rest: laws.may_rest(),

@@ -18,7 +18,7 @@ mod tests;
 
 use std::cell::RefCell;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bytemuck::{bytes_of, cast_slice};
 
 use crate::ball::Body;
@@ -199,15 +199,12 @@ impl Solver for GpuSolver {
         Ok(())
     }
 
-    fn body(&self, id: usize) -> Result<Body> {
+    fn find(&self, id: usize) -> Result<Option<Body>> {
         let ball = match self.mirror()? {
             Some(balls) => balls.get(id).copied(),
-            None => self.find(id)?,
+            None => self.read_one(id)?,
         };
-        let ball = ball.filter(|ball| ball.id() == id);
-        Ok(ball
-            .with_context(|| format!("there is no ball {id}"))?
-            .body())
+        Ok((ball.filter(|ball| ball.id() == id)).map(|ball| ball.body()))
     }
 
     fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {

@@ -89,7 +89,7 @@ impl Setting {
     }
 
     pub fn gravity(&self) -> f32 {
-        self.laws.gravity as f32
+        self.laws.gravity[1] as f32
     }
 
     /// Room for eight links a ball, where a close pack has six.
@@ -165,7 +165,7 @@ impl Setting {
     }
 
     fn steps(&self, all: Class, common_radius: f32, pace: Pace) -> f32 {
-        let lands = self.laws.gravity != 0.0 && self.laws.restitution < 1.0;
+        let lands = self.laws.gravity[1] != 0.0 && self.laws.restitution < 1.0;
         let travel = common_radius * if lands { LANDING_TRAVEL } else { GPU_TRAVEL };
         let reach = if all.count > FEW {
             MOST_CELLS_CROSSED * CELL_RADII * all.smallest
@@ -189,11 +189,11 @@ impl Setting {
 
 /// Enough steps that even the smallest ball is linked before it falls onto another.
 fn steps_to_link(laws: Laws, all: Class) -> f32 {
-    (laws.gravity.abs() as f32 / (MOST_FALL * all.smallest)).sqrt()
+    (laws.pull() as f32 / (MOST_FALL * all.smallest)).sqrt()
 }
 
 fn check(all: Class, world: [f32; 2], laws: Laws) -> Result<(), InputError> {
-    let (smallest, largest, gravity) = (all.smallest, all.largest, laws.gravity);
+    let (smallest, largest, gravity) = (all.smallest, all.largest, laws.gravity[1]);
     let side = world[0].max(world[1]);
     if side > MOST_WORLD_RADII * smallest {
         return Err(refusal(format!(

@@ -39,7 +39,7 @@ impl GpuSolver {
         Ok(mirror.get().map(Vec::as_slice))
     }
 
-    pub(super) fn find(&self, id: usize) -> Result<Option<Ball>> {
+    pub(super) fn read_one(&self, id: usize) -> Result<Option<Ball>> {
         let found = &self.cache.found;
         if found.get().is_none_or(|ball| ball.id() != id) {
             let edit = Edit {
@@ -84,7 +84,11 @@ impl GpuSolver {
             dispatcher.run_with("publish_speeds", count, "speeds", &speeds)?;
         }
         dispatcher.submit()?;
-        *frame = Motions::Device(Arc::new(MotionBuffers { motions, speeds }));
+        *frame = Motions::Device(Arc::new(MotionBuffers {
+            motions,
+            speeds,
+            rotations: None,
+        }));
         Ok(())
     }
 

@@ -62,6 +62,7 @@ impl Ball {
             velocity: self.velocity.map(f64::from),
             radius: self.radius.into(),
             mass: self.mass.into(),
+            ..Body::default()
         }
     }
 }

@@ -66,7 +66,12 @@ fn the_sliders_set_the_laws_and_the_speed() {
     let status = window.status();
     let laws = status.laws;
     assert_eq!(
-        [laws.gravity, laws.restitution, laws.damping, status.speed],
+        [
+            laws.gravity[1],
+            laws.restitution,
+            laws.damping,
+            status.speed
+        ],
         [1.0, 0.5, 0.9, 4.0]
     );
     window.click("Slow motion");

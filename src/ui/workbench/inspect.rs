@@ -153,6 +153,7 @@ fn list(hits: &[Hit]) -> String {
         match hit {
             Hit::Ball(id) => balls.push(format!("ball {id}")),
             Hit::Wall(wall) => walls.push(name(*wall).to_owned()),
+            Hit::Obstacle(place) => walls.push(format!("obstacle {}", place + 1)),
         }
     }
     if balls.len() > 2 {

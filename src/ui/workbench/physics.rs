@@ -30,7 +30,7 @@ impl PhysicsTab {
         widgets::section(ui, "Laws");
         let before = self.laws;
         // Logarithmic, since 0.2 suits the lab's balls and 0.01 a pile of small ones.
-        let gravity = Slider::new(&mut self.laws.gravity, 0.0..=1.0)
+        let gravity = Slider::new(&mut self.laws.gravity[1], 0.0..=1.0)
             .logarithmic(true)
             .smallest_positive(0.001)
             .max_decimals(4);
