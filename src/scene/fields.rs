@@ -66,7 +66,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A table whose keys may be spelt in any letter case, and with `colour` for `color`.
+/// A table whose keys may be spelt in any letter case, and with `colour` and `centre`.
 pub struct Table<'a> {
     source: &'a Source<'a>,
     /// As a message calls it.
@@ -90,7 +90,7 @@ impl<'a> Table<'a> {
         table: &'a DeTable,
     ) -> Self {
         let entries = table.iter().map(|(key, value)| Entry {
-            key: key.get_ref().to_lowercase().replace("colour", "color"),
+            key: canonical(key.get_ref()),
             written: key.get_ref(),
             start: key.span().start,
             value,
@@ -107,7 +107,7 @@ impl<'a> Table<'a> {
 
     /// Refuses keys that are not in `keys`, or are there twice. `top` are the scene's own keys,
     /// which TOML gives to the last table when they are written below one.
-    pub fn check_keys(&self, keys: Keys, top: Keys) -> Result<()> {
+    pub fn check_keys(&self, keys: &[&str], top: Keys) -> Result<()> {
         for (index, entry) in self.entries.iter().enumerate() {
             let (key, written) = (entry.key.as_str(), excerpt(entry.written));
             let problem = if self.entries[..index].iter().any(|other| other.key == key) {
@@ -133,6 +133,11 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// The value of the first of `keys` that the table has.
+    pub fn first_of(&self, keys: Keys) -> Option<Value<'a>> {
+        keys.iter().find_map(|key| self.get(key))
+    }
+
     pub fn require(&self, key: &str) -> Result<Value<'a>> {
         let missing = || format!("{} needs `{key}`", self.title);
         (self.get(key)).ok_or_else(|| self.source.error(self.start, missing()))
@@ -154,6 +159,13 @@ impl<'a> Table<'a> {
     /// False if the table lacks it.
     pub fn flag(&self, key: &str) -> Result<bool> {
         Ok(self.read(key, Value::boolean)?.unwrap_or(false))
+    }
+}
+
+fn canonical(key: &str) -> String {
+    match key.to_lowercase() {
+        key if key == "centre" => "center".to_owned(),
+        key => key.replace("colour", "color"),
     }
 }
 
@@ -194,6 +206,10 @@ impl<'a> Value<'a> {
     fn as_integer(self) -> Option<i128> {
         let integer = self.value.get_ref().as_integer()?;
         i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+    }
+
+    pub fn is_array(self) -> bool {
+        self.value.get_ref().is_array()
     }
 
     pub fn as_text(self) -> Option<&'a str> {

@@ -13,8 +13,25 @@ pub const MIN_MASS: f64 = 1e-6;
 pub const MAX_MASS: f64 = 1e12;
 /// px/tick, on each axis.
 pub const MAX_SPEED: f64 = 10_000.0;
-/// px/tick², up or down.
+/// px/tick², on each axis.
 pub const MAX_GRAVITY: f64 = 100.0;
+pub const MAX_FRICTION: f64 = 10.0;
+/// Degrees, either way.
+pub const MAX_ANGLE: f64 = 1e9;
+/// px/tick at a spinning ball's rim. It lets a ball at the greatest speed on both axes roll.
+pub const MAX_RIM_SPEED: f64 = 2.0 * MAX_SPEED;
+/// Of all the obstacles together: each straight piece, peg, ring or arc of each copy.
+pub const MAX_PIECES: u64 = 100_000;
+/// Degrees a tick, either way.
+pub const MAX_TURN: f64 = 90.0;
+pub const MAX_SOURCES: usize = 256;
+/// Balls a tick, from one source.
+pub const MAX_RATE: f64 = 10_000.0;
+/// Like [`MAX_TICKS`], the end of the whole numbers that an `f64` holds exactly.
+pub const MAX_SOURCE_COUNT: u64 = 1 << 53;
+pub const MAX_DRAINS: usize = 256;
+/// Of an age or a duration.
+pub const MAX_TICKS: u64 = 1 << 53;
 pub const MAX_TRAIL_TICKS: u64 = 10_000;
 /// Of all the balls together. Each tick of trail is a line to draw.
 pub const MAX_TOTAL_TRAIL_TICKS: u64 = 1_000_000;

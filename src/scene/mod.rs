@@ -78,7 +78,7 @@ pub struct Scene {
     pub color_by_speed: bool,
     pub speed_scale: Option<f64>,
     pub text: Option<Text>,
-    /// How many ticks old the text and the colour cycles are at tick 0.
+    /// The age at tick 0, in ticks, of the text, colour cycles, moving obstacles and sources.
     pub phase: u64,
     /// These take the first ids, and each crowd the next ones.
     pub balls: Vec<Listed>,

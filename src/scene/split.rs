@@ -1,4 +1,4 @@
-//! Parting a file into its `[[ball]]` tables and the rest, so that each can be parsed alone.
+//! Parting a file into its balls, its obstacles and the rest, so that each can be parsed alone.
 //!
 //! The parser needs about 4 kB for a table of 90 bytes, which is gigabytes for a saved scene of
 //! many balls if it takes them all at once.
@@ -7,33 +7,53 @@ use std::ops::Range;
 
 use toml_parser::lexer::TokenKind;
 
+/// The arrays of tables that a file may have very many of.
+const KEYS: [&str; 2] = ["ball", "obstacle"];
+
 pub struct Parts {
-    /// The text with spaces in place of the balls, so that offsets stay as they were.
+    /// The text with spaces in place of the other parts, so that offsets stay as they were.
     pub rest: String,
-    /// Each `[[ball]]` table, with any `[ball.key]` tables that follow it.
-    pub balls: Vec<Range<usize>>,
+    pub balls: Tables,
+    pub obstacles: Tables,
+}
+
+/// Each `[[key]]` table, with any `[key.inner]` tables that follow it.
+pub struct Tables {
+    pub key: &'static str,
+    pub ranges: Vec<Range<usize>>,
 }
 
 pub fn split(text: &str) -> Parts {
     let mut rest = String::with_capacity(text.len());
-    let mut balls: Vec<Range<usize>> = Vec::new();
-    let mut in_ball = false;
+    let mut tables = KEYS.map(|key| Tables {
+        key,
+        ranges: Vec::new(),
+    });
+    let mut open = None;
     for end in header_offsets(text).chain([text.len()]) {
         let section = rest.len()..end;
-        match (header(&text[section.clone()]), balls.last_mut()) {
-            (Header::Ball, _) => {
-                in_ball = true;
-                balls.push(section.clone());
+        match header(&text[section.clone()]) {
+            Header::Table(kind) => {
+                open = Some(kind);
+                tables[kind].ranges.push(section.clone());
             }
-            (Header::PartOfBall, Some(ball)) if in_ball => ball.end = end,
-            _ => in_ball = false,
+            Header::Inner(kind) if open == Some(kind) => {
+                let last = tables[kind].ranges.last_mut();
+                last.expect("an open table has a range").end = end;
+            }
+            _ => open = None,
         }
-        match in_ball {
-            true => rest.push_str(&" ".repeat(section.len())),
-            false => rest.push_str(&text[section]),
+        match open {
+            Some(_) => rest.push_str(&" ".repeat(section.len())),
+            None => rest.push_str(&text[section]),
         }
     }
-    Parts { rest, balls }
+    let [balls, obstacles] = tables;
+    Parts {
+        rest,
+        balls,
+        obstacles,
+    }
 }
 
 /// Where each table header begins: at a bracket that starts a line and is in no string or array.
@@ -54,9 +74,10 @@ fn header_offsets(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The numbers are indices of [`KEYS`].
 enum Header {
-    Ball,
-    PartOfBall,
+    Table(usize),
+    Inner(usize),
     Other,
 }
 
@@ -64,11 +85,13 @@ fn header(section: &str) -> Header {
     let Some((path, _)) = section.strip_prefix('[').and_then(|s| s.split_once(']')) else {
         return Header::Other;
     };
-    let is_ball =
-        |key: &str| (key.trim_matches(['[', ' ', '\t', '"', '\''])).eq_ignore_ascii_case("ball");
+    let kind = |key: &str| {
+        let key = key.trim_matches(['[', ' ', '\t', '"', '\'']);
+        KEYS.iter().position(|name| name.eq_ignore_ascii_case(key))
+    };
     match path.split_once('.') {
-        None if path.starts_with('[') && is_ball(path) => Header::Ball,
-        Some((first, _)) if is_ball(first) => Header::PartOfBall,
-        _ => Header::Other,
+        None if path.starts_with('[') => kind(path).map_or(Header::Other, Header::Table),
+        Some((first, _)) => kind(first).map_or(Header::Other, Header::Inner),
+        None => Header::Other,
     }
 }

@@ -1,16 +1,21 @@
 //! The keys of a scene file: their names, ranges and defaults. `docs/scenes.md` describes them.
 
-use std::ops::{Range, RangeInclusive};
+pub mod flow;
+pub mod obstacle;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::fields::{Keys, Result, Source, Table, Value};
 use super::limits::*;
-use super::split::split;
+use super::split::{Tables, split};
 use super::{
     ColorCycle, Crowd, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout, Listed, PALETTE, Rules, Scene,
     Text, VERSION,
 };
 use crate::ball::{Ball, Body, Color, Shape};
+use crate::fixture::Fixtures;
 use crate::frame::{Grid, Stroke, Style};
 use crate::pacing::Mode;
 use crate::solver::Laws;
@@ -19,14 +24,17 @@ use crate::solver::classic::{ClassicRules, Walls};
 #[rustfmt::skip]
 pub const SCENE_KEYS: Keys = &[
     "version", "description", "rules", "world", "grow", "follow_window", "min_world",
-    "gravity", "restitution", "damping", "walls", "floor_bounce", "stop_speed",
+    "gravity", "restitution", "damping", "friction", "rolling",
+    "walls", "floor_bounce", "stop_speed",
     "tick_ms", "pacing", "ball_limit", "seed", "phase",
     "background", "grid", "border", "outline", "color_by", "speed_scale",
-    "text", "ball", "crowd",
+    "text", "ball", "crowd", "obstacle", "source", "drain",
 ];
 #[rustfmt::skip]
-pub const BALL_KEYS: Keys =
-    &["position", "velocity", "radius", "mass", "color", "shape", "trail", "color_cycle"];
+pub const BALL_KEYS: Keys = &[
+    "position", "velocity", "radius", "mass", "angle", "spin",
+    "color", "shape", "trail", "color_cycle",
+];
 #[rustfmt::skip]
 pub const CROWD_KEYS: Keys =
     &["count", "radius", "speed", "mass", "color", "layout", "cover", "region"];
@@ -39,6 +47,10 @@ const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 const SIDE: RangeInclusive<f64> = MIN_WORLD..=MAX_WORLD;
 const RADIUS: RangeInclusive<f64> = MIN_RADIUS..=MAX_RADIUS;
 const MASS: RangeInclusive<f64> = MIN_MASS..=MAX_MASS;
+const FRICTION: RangeInclusive<f64> = 0.0..=MAX_FRICTION;
+const ANGLE: RangeInclusive<f64> = -MAX_ANGLE..=MAX_ANGLE;
+/// A coordinate of a fixture, which may reach outside the world, or a step between two.
+const OFFSET: RangeInclusive<f64> = -MAX_WORLD..=MAX_WORLD;
 /// Far wider than any world, because without walls a classic ball flies on for ever.
 const COORDINATE: RangeInclusive<f64> = -1e12..=1e12;
 
@@ -60,6 +72,7 @@ impl Scene {
         }
         scene.min_world = min_world(&top, scene.world)?;
         scene.text = top.read("text", |value| caption(value, scene.world))?;
+        scene.fixtures = Arc::new(fixtures(&top, &source, &parts.obstacles, &scene)?);
         scene.balls = balls(&top, &source, &parts.balls, &scene)?;
         scene.size_crowds();
         scene.check_room()?;
@@ -93,7 +106,7 @@ fn settings(top: &Table, name: &str) -> Result<Scene> {
         world,
         min_world: None,
         growth,
-        laws: laws(top)?,
+        laws: laws(top, rules)?,
         tick_length: tick_ms.map_or(DEFAULT_TICK, |ms| Duration::from_secs_f64(ms / 1e3)),
         pacing: top.read("pacing", |value| value.choice(&Mode::ALL, Mode::name))?,
         ball_limit: ball_limit.map(|limit| limit as usize),
@@ -102,7 +115,7 @@ fn settings(top: &Table, name: &str) -> Result<Scene> {
         color_by_speed: color_by == Some("speed"),
         speed_scale: top.number("speed_scale", 0.001..=1e6)?,
         text: None,
-        phase: top.integer("phase", 0..=1 << 53)?.unwrap_or(0),
+        phase: top.integer("phase", 0..=MAX_TICKS)?.unwrap_or(0),
         balls: Vec::new(),
         crowds: Vec::new(),
         fixtures: Default::default(),
@@ -147,7 +160,8 @@ fn min_world(top: &Table, world: [f64; 2]) -> Result<Option<[f64; 2]>> {
     }
 }
 
-fn laws(top: &Table) -> Result<Laws> {
+fn laws(top: &Table, rules: Rules) -> Result<Laws> {
+    check_physical(top.first_of(&["friction", "rolling"]), rules)?;
     let default = Laws::default();
     let mut restitution = top.number("restitution", FRACTION)?;
     if let Some(value) = top.get("floor_bounce") {
@@ -156,19 +170,40 @@ fn laws(top: &Table) -> Result<Laws> {
         }
         restitution = Some(value.number(FRACTION)?);
     }
-    let gravity = top.number("gravity", -MAX_GRAVITY..=MAX_GRAVITY)?;
+    let gravity = top.read("gravity", |value| gravity(value, rules))?;
     Ok(Laws {
-        gravity: gravity.map_or(default.gravity, |down| [0.0, down]),
-        friction: 0.0,
-        rolling: 0.0,
+        gravity: gravity.unwrap_or(default.gravity),
+        friction: (top.number("friction", FRICTION)?).unwrap_or(default.friction),
+        rolling: top.number("rolling", FRACTION)?.unwrap_or(default.rolling),
         restitution: restitution.unwrap_or(default.restitution),
         damping: top.number("damping", FRACTION)?.unwrap_or(default.damping),
     })
 }
 
+fn gravity(value: Value, rules: Rules) -> Result<[f64; 2]> {
+    let range = -MAX_GRAVITY..=MAX_GRAVITY;
+    match (value.is_array(), rules) {
+        (false, _) => Ok([0.0, value.number(range)?]),
+        (true, Rules::Physical) => value.numbers("one number or [x, y]", range),
+        (true, Rules::Classic) => Err(value.error(
+            "as [x, y] needs `rules = \"physical\"`; classic rules take one number, downward",
+        )),
+    }
+}
+
+/// Refuses a key that the teaching programs have no rule for.
+fn check_physical(value: Option<Value>, rules: Rules) -> Result<()> {
+    match (value, rules) {
+        (Some(value), Rules::Classic) => {
+            Err(value.error("needs `rules = \"physical\"`; classic rules have no such thing"))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn classic_rules(top: &Table, rules: Rules) -> Result<ClassicRules> {
-    let keys = ["walls", "floor_bounce", "stop_speed"];
-    if let (Rules::Physical, Some(value)) = (rules, keys.iter().find_map(|key| top.get(key))) {
+    let classic_only = top.first_of(&["walls", "floor_bounce", "stop_speed"]);
+    if let (Rules::Physical, Some(value)) = (rules, classic_only) {
         return Err(value.error("needs `rules = \"classic\"`"));
     }
     let walls = top.read("walls", |value| value.choice(&Walls::ALL, Walls::name))?;
@@ -235,33 +270,65 @@ pub fn check_message(text: &str) -> std::result::Result<(), String> {
     }
 }
 
-/// Those of the `[[ball]]` tables at `ranges`, or else those of `top`, as in `ball = [{…}]`.
-fn balls(
+/// Visits each of the `tables`, or else the items that `top` has, as in `ball = [{…}]`.
+fn each_table(
     top: &Table,
     source: &Source,
-    ranges: &[Range<usize>],
-    scene: &Scene,
-) -> Result<Vec<Listed>> {
-    let mut balls = Vec::new();
-    let (in_crowds, mut trail_ticks) = (scene.count(), 0);
-    let mut take_from = |table: &Table| {
-        for value in table.get("ball").into_iter().flat_map(Value::items) {
-            check_total(value, scene.rules, in_crowds + balls.len() + 1)?;
-            balls.push(ball(value, balls.len(), scene, &mut trail_ticks)?);
-        }
-        Ok(())
-    };
-    if let (Some(value), [_, ..]) = (top.get("ball"), ranges) {
-        return Err(value.error("must be a [[ball]] table, like the file's other balls"));
+    tables: &Tables,
+    mut visit: impl FnMut(Value) -> Result<()>,
+) -> Result<()> {
+    let key = tables.key;
+    if let (Some(value), [_, ..]) = (top.get(key), &tables.ranges[..]) {
+        return Err(value.error(format_args!(
+            "must be a [[{key}]] table, like the file's other {key}s"
+        )));
     }
+    let mut take_from = |table: &Table| {
+        (table.get(key).into_iter().flat_map(Value::items)).try_for_each(&mut visit)
+    };
     take_from(top)?;
-    for range in ranges {
+    for range in &tables.ranges {
         let part = source.part(range.clone());
         let document = part.parse(part.text())?;
         let table = Table::new(&part, "a scene", 0, document.get_ref());
-        table.check_keys(&["ball"], &[])?;
+        table.check_keys(&[key], &[])?;
         take_from(&table)?;
     }
+    Ok(())
+}
+
+fn fixtures(top: &Table, source: &Source, tables: &Tables, scene: &Scene) -> Result<Fixtures> {
+    let (mut obstacles, mut pieces) = (Vec::new(), 0);
+    each_table(top, source, tables, |value| {
+        check_physical(Some(value), scene.rules)?;
+        obstacles.push(obstacle::obstacle(value, &mut pieces)?);
+        Ok(())
+    })?;
+    let items = |key, limit| {
+        let items = top.get(key).into_iter().flat_map(Value::items);
+        check_physical(top.get(key), scene.rules)?;
+        match top.get(key).and_then(|value| value.items().nth(limit)) {
+            Some(value) => Err(value.error(format_args!("is past the limit of {limit} {key}s"))),
+            None => Ok(items),
+        }
+    };
+    let sources = items("source", MAX_SOURCES)?.map(|value| flow::source(value, scene.world));
+    let drains = items("drain", MAX_DRAINS)?.map(flow::drain);
+    Ok(Fixtures {
+        obstacles,
+        sources: sources.collect::<Result<_>>()?,
+        drains: drains.collect::<Result<_>>()?,
+    })
+}
+
+fn balls(top: &Table, source: &Source, tables: &Tables, scene: &Scene) -> Result<Vec<Listed>> {
+    let mut balls = Vec::new();
+    let (in_crowds, mut trail_ticks) = (scene.count(), 0);
+    each_table(top, source, tables, |value| {
+        check_total(value, scene.rules, in_crowds + balls.len() + 1)?;
+        balls.push(ball(value, balls.len(), scene, &mut trail_ticks)?);
+        Ok(())
+    })?;
     Ok(balls)
 }
 
@@ -302,31 +369,55 @@ pub fn shape_name(shape: Shape) -> &'static str {
 }
 
 fn body(table: &Table, scene: &Scene) -> Result<Body> {
-    let place = table.require("position")?;
-    let position: [f64; 2] = place.numbers("[x, y]", COORDINATE)?;
+    check_physical(table.first_of(&["angle", "spin"]), scene.rules)?;
+    let position = table.require("position")?.numbers("[x, y]", COORDINATE)?;
     let radius = table.number("radius", RADIUS)?.unwrap_or(DEFAULT_RADIUS);
-    let velocity = table.read("velocity", |v| v.numbers("[x, y]", -MAX_SPEED..=MAX_SPEED))?;
+    let velocity = table.read("velocity", velocity)?;
     let mass = table.number("mass", MASS)?;
     if scene.rules == Rules::Physical {
-        let [width, height] = scene.world;
-        let world = format_args!("the world of {width:.0} by {height:.0}");
-        if 2.0 * radius > width.min(height) {
-            let value = table.get("radius").unwrap_or(place);
-            return Err(value.error(format_args!(
-                "gives a ball of radius {radius}, which does not fit in {world}"
-            )));
-        }
-        if !(0.0..=width).contains(&position[0]) || !(0.0..=height).contains(&position[1]) {
-            return Err(place.expected(format_args!("inside {world}")));
-        }
+        check_fit(table, position, radius, scene.world)?;
     }
+    let spin = table.read("spin", |value| spin(value, radius))?;
     Ok(Body {
         position,
         velocity: velocity.unwrap_or_default(),
         radius,
         mass: mass.unwrap_or(radius * radius),
-        ..Body::default()
+        angle: table.number("angle", ANGLE)?.unwrap_or(0.0),
+        spin: spin.unwrap_or(0.0),
     })
+}
+
+/// Refuses the `position` or the `radius` of a ball that the world cannot hold.
+fn check_fit(table: &Table, position: [f64; 2], radius: f64, world: [f64; 2]) -> Result<()> {
+    let place = table.require("position")?;
+    if 2.0 * radius > world[0].min(world[1]) {
+        return Err(table.get("radius").unwrap_or(place).error(format_args!(
+            "gives a ball of radius {radius}, which does not fit in {}",
+            world_name(world)
+        )));
+    }
+    if (0..2).any(|axis| !(0.0..=world[axis]).contains(&position[axis])) {
+        return Err(place.expected(format_args!("inside {}", world_name(world))));
+    }
+    Ok(())
+}
+
+fn world_name([width, height]: [f64; 2]) -> String {
+    format!("the world of {width:.0} by {height:.0}")
+}
+
+fn point(value: Value) -> Result<[f64; 2]> {
+    value.numbers("[x, y]", OFFSET)
+}
+
+fn velocity(value: Value) -> Result<[f64; 2]> {
+    value.numbers("[x, y]", -MAX_SPEED..=MAX_SPEED)
+}
+
+fn spin(value: Value, radius: f64) -> Result<f64> {
+    let most = (MAX_RIM_SPEED / radius).to_degrees().floor();
+    value.number(-most..=most)
 }
 
 fn color_cycle(value: Value) -> Result<ColorCycle> {

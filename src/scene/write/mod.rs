@@ -1,8 +1,11 @@
 //! A scene as TOML that reads back to the same values.
 
-use std::fmt::{self, Display, Formatter};
+mod fixtures;
+
+use std::fmt::{self, Debug, Display, Formatter};
 use std::io::{self, Write};
 
+use self::fixtures::write_fixtures;
 use super::read::shape_name;
 use super::{Crowd, DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION};
 use crate::ball::{Color, Shape};
@@ -21,6 +24,7 @@ impl Scene {
         if let Some(text) = &self.text {
             write_text(out, text)?;
         }
+        write_fixtures(out, &self.fixtures)?;
         (self.balls.iter()).try_for_each(|ball| write_ball(out, ball))?;
         (self.crowds.iter()).try_for_each(|crowd| write_crowd(out, crowd))
     }
@@ -46,7 +50,8 @@ impl Scene {
         if self.seed != 0 {
             writeln!(out, "seed = {}", self.seed)?;
         }
-        if self.text.is_some() || self.balls.iter().any(|ball| ball.cycle.is_some()) {
+        let cycles = self.balls.iter().any(|ball| ball.cycle.is_some());
+        if self.text.is_some() || cycles || self.fixtures.follow_age() {
             writeln!(out, "phase = {}", self.phase)?;
         }
         Ok(())
@@ -62,7 +67,12 @@ impl Scene {
                 bounce = "floor_bounce";
             }
         }
-        writeln!(out, "gravity = {:?}", self.laws.gravity[1])?;
+        match self.laws.gravity {
+            [0.0, down] => writeln!(out, "gravity = {down:?}")?,
+            pair => writeln!(out, "gravity = {pair:?}")?,
+        }
+        write_unless_zero(out, "friction", self.laws.friction)?;
+        write_unless_zero(out, "rolling", self.laws.rolling)?;
         writeln!(out, "{bounce} = {:?}", self.laws.restitution)?;
         writeln!(out, "damping = {:?}", self.laws.damping)
     }
@@ -115,11 +125,8 @@ fn write_crowd(out: &mut dyn Write, crowd: &Crowd) -> io::Result<()> {
     writeln!(out, "radius = {:?}", crowd.radius)?;
     writeln!(out, "layout = \"{}\"", crowd.layout.name())?;
     writeln!(out, "region = {:?}", crowd.region)?;
-    for (key, value) in [("speed", crowd.speed), ("mass", crowd.mass)] {
-        if let Some(value) = value {
-            writeln!(out, "{key} = {value:?}")?;
-        }
-    }
+    write_given(out, "speed", crowd.speed)?;
+    write_given(out, "mass", crowd.mass)?;
     write_colors(out, &crowd.colors)
 }
 
@@ -131,6 +138,8 @@ fn write_ball(out: &mut dyn Write, listed: &Listed) -> io::Result<()> {
     if body.mass != body.radius * body.radius {
         writeln!(out, "mass = {:?}", body.mass)?;
     }
+    write_unless_zero(out, "angle", body.angle)?;
+    write_unless_zero(out, "spin", body.spin)?;
     writeln!(out, "color = {}", Css(ball.color))?;
     if ball.shape != Shape::default() {
         writeln!(out, "shape = \"{}\"", shape_name(ball.shape))?;
@@ -143,6 +152,15 @@ fn write_ball(out: &mut dyn Write, listed: &Listed) -> io::Result<()> {
         writeln!(out, "color_cycle = {{ to = {to}, step = {step} }}")?;
     }
     Ok(())
+}
+
+fn write_given(out: &mut dyn Write, key: &str, value: Option<impl Debug>) -> io::Result<()> {
+    value.map_or(Ok(()), |value| writeln!(out, "{key} = {value:?}"))
+}
+
+/// For the keys that classic rules refuse, even with a value of zero.
+fn write_unless_zero(out: &mut dyn Write, key: &str, value: f64) -> io::Result<()> {
+    write_given(out, key, (value != 0.0).then_some(value))
 }
 
 fn quoted(text: &str) -> toml::Value {
