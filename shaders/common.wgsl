@@ -20,6 +20,8 @@ struct Params {
     splat_radius: f32,
     outline_width: f32,
     outline_color: u32,
+    // How long before the end of the tick the picture is. It is 0 at tick 0, which has no before.
+    ticks_back: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -51,4 +53,20 @@ fn clipped(pixel: vec2f) -> vec4f {
 // How much of a pixel's side, centred at `offset`, lies within `reach` of the origin.
 fn overlap(offset: vec2f, reach: vec2f) -> vec2f {
     return max(min(offset + 0.5, reach) - max(offset - 0.5, -reach), vec2f(0.0));
+}
+
+// `turn` is the cosine and sine of an angle.
+fn rotated(point: vec2f, turn: vec2f) -> vec2f {
+    return turn * point.x + vec2f(-turn.y, turn.x) * point.y;
+}
+
+fn unrotated(point: vec2f, turn: vec2f) -> vec2f {
+    return vec2f(dot(point, turn), dot(point, vec2f(-turn.y, turn.x)));
+}
+
+// Limits an offset from the anchor to a square that holds the view however it is turned. A quad's
+// corners would otherwise lie too far off, under a deep zoom, to be clipped precisely.
+fn within_view(offset: vec2f) -> vec2f {
+    let reach = distance(params.clip.xy, params.clip.zw);
+    return clamp(offset, vec2f(-reach), vec2f(reach));
 }

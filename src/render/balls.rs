@@ -2,6 +2,7 @@
 //!
 //! They are kept in chunks that every adapter can bind and dispatch whole, so that only memory
 //! limits their number. Motions and looks are uploaded only when their versions change.
+//! Rotations have a buffer and pipelines of their own, which are made only when a mark would show.
 
 use std::ops::Range;
 
@@ -12,15 +13,19 @@ use wgpu::BufferUsages as Usage;
 use super::pipeline::{self, Factory, Recipe, instances};
 use super::radii::Radii;
 use crate::device::{Gpu, MotionBuffers};
-use crate::frame::{Frame, Look, Motion, Motions};
+use crate::frame::{Frame, Look, Motion, Motions, Rotation};
 
 /// Balls in a chunk: 32 MiB of motions, where the smallest binding limit is 128 MiB.
 pub const CHUNK: usize = 1 << 21;
+
+/// A ball of a smaller radius in pixels has no mark to show its spin; see `shaders/mark.wgsl`.
+pub const MARKED_RADIUS: f32 = 3.0;
 
 pub const MOTION: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Float32x4];
 pub const LOOK: [wgpu::VertexAttribute; 3] =
     wgpu::vertex_attr_array![1 => Float32, 2 => Unorm8x4, 3 => Uint32];
 pub const SPEED: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![4 => Float32];
+pub const ROTATION: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![5 => Float32x2];
 
 /// How the quads of different balls combine in a pixel.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,17 +36,56 @@ pub enum Layering {
     Summed,
 }
 
-pub struct Balls {
-    gpu: Gpu,
+/// What a picture needs of each ball besides its motion and its look.
+#[derive(Clone, Copy, PartialEq)]
+struct Extras {
+    speeds: bool,
+    rotations: bool,
+}
+
+struct Pipelines {
     stacked: wgpu::RenderPipeline,
     summed: wgpu::RenderPipeline,
+}
+
+impl Pipelines {
+    fn new(factory: &Factory, with_rotations: bool) -> Self {
+        let all = [
+            instances::<Motion>(&MOTION),
+            instances::<Look>(&LOOK),
+            instances::<f32>(&SPEED),
+            instances::<Rotation>(&ROTATION),
+        ];
+        let (shader, instances) = match with_rotations {
+            true => (pipeline::SPINNING, &all[..]),
+            false => (pipeline::QUADS, &all[..3]),
+        };
+        let quads = |blend| {
+            let recipe = Recipe {
+                blend: Some(blend),
+                instances,
+                ..Recipe::default()
+            };
+            factory.render(shader, recipe)
+        };
+        Self {
+            stacked: quads(pipeline::OVER),
+            summed: quads(pipeline::BESIDE),
+        }
+    }
+}
+
+pub struct Balls {
+    gpu: Gpu,
+    plain: Pipelines,
+    spinning: Option<Pipelines>,
     /// How the splat shader sees a chunk, where there is compute.
     pub splat_layout: Option<wgpu::BindGroupLayout>,
     chunks: Vec<Chunk>,
     pub radii: Radii,
-    /// What the chunks hold: the version of the motions and whether speeds came with them, and the
-    /// version of the looks.
-    motions_held: Option<(u64, bool)>,
+    /// What the chunks hold: the version of the motions and what came with them, and the version of
+    /// the looks.
+    motions_held: Option<(u64, Extras)>,
     looks_held: Option<u64>,
 }
 
@@ -49,6 +93,7 @@ pub struct Chunk {
     motions: wgpu::Buffer,
     looks: wgpu::Buffer,
     speeds: wgpu::Buffer,
+    rotations: Option<wgpu::Buffer>,
     /// The length of `shown`, for the splat shader.
     shown_count: wgpu::Buffer,
     pub splat_group: Option<wgpu::BindGroup>,
@@ -58,18 +103,6 @@ pub struct Chunk {
 
 impl Balls {
     pub fn new(factory: &Factory) -> Self {
-        let quads = |blend| {
-            let recipe = Recipe {
-                blend: Some(blend),
-                instances: &[
-                    instances::<Motion>(&MOTION),
-                    instances::<Look>(&LOOK),
-                    instances::<f32>(&SPEED),
-                ],
-                ..Recipe::default()
-            };
-            factory.render(pipeline::QUADS, recipe)
-        };
         let gpu = factory.gpu.clone();
         let splat_layout = gpu.caps.compute.then(|| {
             use pipeline::{READ, UNIFORM};
@@ -78,8 +111,8 @@ impl Balls {
         });
         Self {
             gpu,
-            stacked: quads(pipeline::OVER),
-            summed: quads(pipeline::BESIDE),
+            plain: Pipelines::new(factory, false),
+            spinning: None,
             splat_layout,
             chunks: Vec::new(),
             radii: Radii::default(),
@@ -88,23 +121,32 @@ impl Balls {
         }
     }
 
-    /// Brings the device up to date with `frame`, of whose balls the first `shown` will be drawn.
+    /// Brings the device up to date with `frame`, of whose balls the first `shown` will be drawn,
+    /// at `scale` pixels for each of the world's.
     pub fn update(
         &mut self,
+        factory: &Factory,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         shown: usize,
+        scale: f32,
     ) -> Result<()> {
         self.fit(frame.looks.len())?;
         if self.looks_held != Some(frame.looks_version) {
-            self.write(&frame.looks, |chunk| &chunk.looks);
+            self.write(&frame.looks, |chunk| Some(&chunk.looks));
             self.radii.update(&frame.looks);
             self.looks_held = Some(frame.looks_version);
         }
-        let with_speeds = frame.style.speed_scale.is_some();
-        if self.motions_held != Some((frame.version, with_speeds)) {
-            self.update_motions(encoder, frame, with_speeds)?;
-            self.motions_held = Some((frame.version, with_speeds));
+        let extras = Extras {
+            speeds: frame.style.speed_scale.is_some(),
+            rotations: has_rotations(&frame.motions)
+                && self.radii.largest() * scale > MARKED_RADIUS,
+        };
+        if self.motions_held != Some((frame.version, extras)) {
+            self.motions_held = None;
+            self.fit_rotations(factory, extras.rotations)?;
+            self.update_motions(encoder, frame, extras)?;
+            self.motions_held = Some((frame.version, extras));
         }
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
             let ids = chunk_ids(index, shown);
@@ -124,11 +166,18 @@ impl Balls {
     /// Draws at least the balls of `from_radius` or more, in world pixels. From 0, that is one
     /// call for each chunk.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, layering: Layering, from_radius: f32) {
-        pass.set_pipeline(match layering {
-            Layering::Stacked => &self.stacked,
-            Layering::Summed => &self.summed,
-        });
         for chunk in self.shown_chunks() {
+            let pipelines = match (&chunk.rotations, &self.spinning) {
+                (Some(rotations), Some(spinning)) => {
+                    pass.set_vertex_buffer(3, rotations.slice(..));
+                    spinning
+                }
+                _ => &self.plain,
+            };
+            pass.set_pipeline(match layering {
+                Layering::Stacked => &pipelines.stacked,
+                Layering::Summed => &pipelines.summed,
+            });
             pass.set_vertex_buffer(0, chunk.motions.slice(..));
             pass.set_vertex_buffer(1, chunk.looks.slice(..));
             pass.set_vertex_buffer(2, chunk.speeds.slice(..));
@@ -155,11 +204,27 @@ impl Balls {
         Ok(())
     }
 
+    fn fit_rotations(&mut self, factory: &Factory, are_wanted: bool) -> Result<()> {
+        for chunk in &mut self.chunks {
+            if !are_wanted {
+                chunk.rotations = None;
+            } else if chunk.rotations.is_none() {
+                factory.on_demand(&mut self.spinning, |factory| Pipelines::new(factory, true))?;
+                let (size, usage) = (
+                    bytes::<Rotation>(chunk.capacity),
+                    Usage::VERTEX | Usage::COPY_DST,
+                );
+                chunk.rotations = Some(self.gpu.buffer("rotations", size, usage)?);
+            }
+        }
+        Ok(())
+    }
+
     fn update_motions(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-        with_speeds: bool,
+        extras: Extras,
     ) -> Result<()> {
         let count = frame.looks.len();
         match &frame.motions {
@@ -168,28 +233,39 @@ impl Balls {
                     host.motions.len() == count,
                     "a frame's motions and looks differ in number"
                 );
-                self.write(&host.motions, |chunk| &chunk.motions);
-                if with_speeds {
-                    self.write(&host.speeds, |chunk| &chunk.speeds);
+                self.write(&host.motions, |chunk| Some(&chunk.motions));
+                if extras.speeds {
+                    self.write(&host.speeds, |chunk| Some(&chunk.speeds));
                 }
+                self.write(&host.rotations, |chunk| chunk.rotations.as_ref());
             }
             Motions::Device(_) => {
                 let MotionBuffers {
-                    motions, speeds, ..
+                    motions,
+                    speeds,
+                    rotations,
                 } = MotionBuffers::of(&frame.motions).context("a frame holds no buffers")?;
-                self.copy::<Motion>(encoder, motions, count, |chunk| &chunk.motions);
-                if with_speeds {
-                    self.copy::<f32>(encoder, speeds, count, |chunk| &chunk.speeds);
+                self.copy::<Motion>(encoder, motions, count, |chunk| Some(&chunk.motions));
+                if extras.speeds {
+                    self.copy::<f32>(encoder, speeds, count, |chunk| Some(&chunk.speeds));
+                }
+                if let Some(rotations) = rotations {
+                    self.copy::<Rotation>(encoder, rotations, count, |chunk| {
+                        chunk.rotations.as_ref()
+                    });
                 }
             }
         }
         Ok(())
     }
 
-    fn write<T: Pod>(&self, values: &[T], buffer: fn(&Chunk) -> &wgpu::Buffer) {
+    fn write<T: Pod>(&self, values: &[T], buffer: fn(&Chunk) -> Option<&wgpu::Buffer>) {
         for (chunk, values) in self.chunks.iter().zip(values.chunks(CHUNK)) {
-            let bytes = bytemuck::cast_slice(values);
-            self.gpu.queue.write_buffer(buffer(chunk), 0, bytes);
+            if let Some(buffer) = buffer(chunk) {
+                self.gpu
+                    .queue
+                    .write_buffer(buffer, 0, bytemuck::cast_slice(values));
+            }
         }
     }
 
@@ -198,12 +274,14 @@ impl Balls {
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::Buffer,
         count: usize,
-        buffer: fn(&Chunk) -> &wgpu::Buffer,
+        buffer: fn(&Chunk) -> Option<&wgpu::Buffer>,
     ) {
         for (index, chunk) in self.chunks.iter().enumerate() {
             let ids = chunk_ids(index, count);
             let (offset, size) = (bytes::<T>(ids.start), bytes::<T>(ids.len()));
-            encoder.copy_buffer_to_buffer(source, offset, buffer(chunk), 0, size);
+            if let Some(buffer) = buffer(chunk) {
+                encoder.copy_buffer_to_buffer(source, offset, buffer, 0, size);
+            }
         }
     }
 }
@@ -229,11 +307,21 @@ impl Chunk {
             motions,
             looks,
             speeds,
+            rotations: None,
             shown_count,
             splat_group,
             capacity,
             shown: 0..0,
         })
+    }
+}
+
+fn has_rotations(motions: &Motions) -> bool {
+    match motions {
+        Motions::Host(host) => !host.rotations.is_empty(),
+        Motions::Device(_) => {
+            MotionBuffers::of(motions).is_some_and(|buffers| buffers.rotations.is_some())
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A short list of quads, uploaded only when it changes.
+//! Lists of instances on the device.
 
 use std::ops::Range;
 
@@ -20,6 +20,7 @@ pub struct Placement {
     pub color: Color,
 }
 
+/// A short list of quads, uploaded only when it changes.
 pub struct Instances<T> {
     label: &'static str,
     buffer: Option<wgpu::Buffer>,
@@ -68,6 +69,39 @@ impl<T: Pod + PartialEq> Instances<T> {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, buffer.slice(..));
             pass.draw(0..4, part.start as u32..part.end as u32);
+        }
+    }
+}
+
+/// A list of any length that never changes, and so needs no copy on the host.
+pub struct Fixed {
+    buffer: Option<wgpu::Buffer>,
+    count: u32,
+}
+
+impl Fixed {
+    pub fn new<T: Pod>(gpu: &Gpu, label: &str, values: &[T]) -> Result<Self> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let mut buffer = None;
+        if !bytes.is_empty() {
+            let new = gpu.buffer(label, bytes.len() as u64, Usage::VERTEX | Usage::COPY_DST)?;
+            gpu.queue.write_buffer(buffer.insert(new), 0, bytes);
+        }
+        let count = values.len() as u32;
+        Ok(Self { buffer, count })
+    }
+
+    /// Draws each instance as a strip of this many vertices.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        vertices: u32,
+    ) {
+        if let Some(buffer) = &self.buffer {
+            pass.set_pipeline(pipeline);
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(0..vertices, 0..self.count);
         }
     }
 }

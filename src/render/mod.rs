@@ -3,8 +3,8 @@
 //! Small balls come first, onto a transparent target, whose alpha then says how much of each pixel
 //! they cover, and the backdrop fills what is left. In that order they can add their coverage, so
 //! that a crowd which covers 30% of the world covers 30% of the picture at any zoom; blending each
-//! over the last would give 26%. Large balls are simply painted over the backdrop. The border, lines
-//! and labels go on top.
+//! over the last would give 26%. Large balls are simply painted over the backdrop. Drains and
+//! sources lie between the two. Obstacles, the border, lines and labels go on top.
 //!
 //! Blending is on sRGB-encoded values, as in a browser or Java 2D. `docs/drawing.md` has more.
 
@@ -16,11 +16,15 @@ mod framing;
 mod instances;
 mod labels;
 mod lines;
+mod obstacles;
 mod offscreen;
+mod openings;
 mod params;
+mod pieces;
 mod pipeline;
 mod radii;
 mod renderer;
+mod scenery;
 mod splat;
 #[cfg(test)]
 mod tests;

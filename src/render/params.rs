@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::framing::Framing;
 use crate::ball::Color;
-use crate::frame::Style;
+use crate::frame::Frame;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -20,11 +20,13 @@ pub struct Params {
     pub splat_radius: f32,
     pub outline_width: f32,
     pub outline_color: Color,
-    pub padding: [u32; 3],
+    pub ticks_back: f32,
+    pub padding: [u32; 2],
 }
 
 impl Params {
-    pub fn new(framing: &Framing, style: &Style, fraction: f32) -> Self {
+    pub fn new(framing: &Framing, frame: &Frame, fraction: f32) -> Self {
+        let style = &frame.style;
         let anchor = framing.middle().map(|value| value as f32);
         let anchor_pixel = framing.pixel_of(anchor.map(f64::from));
         let (scale, outline) = (framing.view.scale as f32, style.outline);
@@ -39,6 +41,7 @@ impl Params {
             speed_scale: style.speed_scale.unwrap_or(0.0),
             outline_width: outline.map_or(0.0, |stroke| stroke.width * scale),
             outline_color: outline.map(|stroke| stroke.color).unwrap_or_default(),
+            ticks_back: if frame.tick == 0 { 0.0 } else { 1.0 - fraction },
             ..Self::default()
         }
     }

@@ -1,5 +1,6 @@
 //! The shaders, and the little that differs between the pipelines made from them.
 
+use anyhow::{Context, Result};
 use wgpu::{BlendComponent, BlendFactor as Factor, BlendState};
 
 use crate::device::Gpu;
@@ -24,7 +25,11 @@ macro_rules! shader {
     };
 }
 
-pub const QUADS: Shader = shader!("quads", "ball");
+pub const QUADS: Shader = shader!("quads", "ball", "quad");
+pub const SPINNING: Shader = shader!("spinning", "ball", "quad", "mark");
+pub const CAPSULES: Shader = shader!("capsules", "obstacle", "mark");
+pub const ARCS: Shader = shader!("arcs", "obstacle", "mark");
+pub const OPENINGS: Shader = shader!("openings");
 pub const SPLAT: Shader = shader!("splat", "ball");
 pub const SPLAT_RESOLVE: Shader = shader!("splat_resolve");
 pub const BACKDROP: Shader = shader!("backdrop");
@@ -55,6 +60,12 @@ pub const UNDER: BlendState = BlendState {
     alpha: blend(Factor::One, Factor::One),
 };
 
+/// Lies behind what is there, and leaves what it does not cover. Its colour is premultiplied.
+pub const BEHIND: BlendState = BlendState {
+    color: blend(Factor::OneMinusDstAlpha, Factor::One),
+    alpha: blend(Factor::OneMinusDstAlpha, Factor::One),
+};
+
 /// Makes pipelines that draw triangle strips into one format, with the parameters as group 0.
 pub struct Factory {
     pub gpu: Gpu,
@@ -81,6 +92,20 @@ impl Factory {
             format,
             params_layout: group_layout(gpu, "parameters", stages, &[UNIFORM]),
         }
+    }
+
+    /// Fills `slot` if it is empty: for pipelines that most scenes do without.
+    pub fn on_demand<'a, T>(
+        &self,
+        slot: &'a mut Option<T>,
+        make: impl FnOnce(&Self) -> T,
+    ) -> Result<&'a T> {
+        let made = match slot.take() {
+            Some(made) => made,
+            None => (self.gpu.allocate(|| make(self)))
+                .with_context(|| format!("cannot draw with {}", self.gpu.name()))?,
+        };
+        Ok(slot.insert(made))
     }
 
     pub fn render(&self, shader: Shader, recipe: Recipe) -> wgpu::RenderPipeline {
@@ -179,6 +204,13 @@ pub const READ: wgpu::BindingType = buffer(wgpu::BufferBindingType::Storage { re
 pub const WRITE: wgpu::BindingType = buffer(wgpu::BufferBindingType::Storage { read_only: false });
 pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
     sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+/// A texture of `f32`s that are read one by one.
+pub const TABLE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: false },
     view_dimension: wgpu::TextureViewDimension::D2,
     multisampled: false,
 };

@@ -13,6 +13,7 @@ pub struct Radii {
     blocks: Vec<Block>,
     count: usize,
     mean: f32,
+    largest: f32,
 }
 
 struct Block {
@@ -38,6 +39,11 @@ impl Radii {
             .map(|(block, balls)| block.mean * balls.len() as f32)
             .sum();
         self.mean = total / looks.len().max(1) as f32;
+        self.largest = (self.blocks.iter()).fold(0.0, |most, block| block.largest.max(most));
+    }
+
+    pub fn largest(&self) -> f32 {
+        self.largest
     }
 
     pub fn mean(&self) -> f32 {

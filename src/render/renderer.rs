@@ -11,6 +11,7 @@ use super::labels::Labels;
 use super::lines::Lines;
 use super::params::Params;
 use super::pipeline::{self, Factory};
+use super::scenery::Scenery;
 use super::splat::Splats;
 use super::{Draw, MARGIN, Shot, Target};
 use crate::ball::Color;
@@ -30,12 +31,14 @@ const STACKING_RADIUS: f32 = 8.0;
 
 pub struct Renderer {
     gpu: Gpu,
+    factory: Factory,
     draw: Draw,
     margin: Color,
     params: wgpu::Buffer,
     params_group: wgpu::BindGroup,
     backdrop: Backdrop,
     balls: Balls,
+    scenery: Scenery,
     splats: Option<Splats>,
     lines: Lines,
     labels: Labels,
@@ -63,11 +66,13 @@ impl Renderer {
                 backdrop: Backdrop::new(&factory),
                 splats: splat_layout.map(|layout| Splats::new(&factory, layout)),
                 balls,
+                scenery: Scenery::default(),
                 lines: Lines::new(&factory),
                 labels: Labels::new(&factory),
                 converter: (factory.format != format).then(|| Converter::new(&factory, format)),
                 timer: Timer::new(gpu),
                 splatted: false,
+                factory,
             }
         };
         let built = gpu.allocate(build);
@@ -104,11 +109,14 @@ impl Renderer {
     ) -> Result<()> {
         self.gpu.check()?;
         let framing = Framing::new(target, frame.world, shot.camera);
-        let mut params = Params::new(&framing, &frame.style, shot.fraction);
+        let mut params = Params::new(&framing, frame, shot.fraction);
         self.backdrop
             .update(&self.gpu, &framing, &frame.style, self.margin)?;
         let shown = f64::from(shot.portion.clamp(0.0, 1.0)) * frame.looks.len() as f64;
-        self.balls.update(encoder, frame, shown.round() as usize)?;
+        let shown = shown.round() as usize;
+        self.balls
+            .update(&self.factory, encoder, frame, shown, params.scale)?;
+        self.scenery.update(&self.factory, frame, shot.fraction)?;
         self.lines.update(&self.gpu, &frame.lines)?;
         self.labels.update(&self.gpu, &frame.labels, &params)?;
         self.splat(encoder, &mut params)?;
@@ -169,6 +177,7 @@ impl Renderer {
 
         if layering == Layering::Stacked {
             self.backdrop.draw_grid(&mut pass);
+            self.scenery.draw_openings(&mut pass, layering);
         }
         // The shaders decide each ball; the slack keeps rounding from losing one at the threshold.
         let quads_from = 0.999 * params.splat_radius / params.scale;
@@ -177,8 +186,11 @@ impl Renderer {
             splats.draw(&mut pass);
         }
         if layering == Layering::Summed {
+            self.scenery.draw_openings(&mut pass, layering);
             self.backdrop.draw_behind(&mut pass);
         }
+        self.scenery.draw_obstacles(&mut pass);
+        // The margin also paints out whatever reaches past the edge of the world.
         self.backdrop.draw_surround(&mut pass);
 
         let [left, top, width, height] = params.clip_rect();

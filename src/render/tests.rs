@@ -3,16 +3,21 @@
 mod backdrop;
 mod balls;
 mod crowds;
+mod obstacles;
+mod openings;
 mod overlays;
 mod shaders;
+mod spin;
 mod targets;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use image::RgbaImage;
 
 use super::*;
 use crate::device::{self, Gpu};
+use crate::fixture::{Fixtures, Obstacle, Outline};
 use crate::frame::{Frame, HostMotions, Look, Motion, Motions, Style};
 
 const BLACK: Color = Color::rgb(0, 0, 0);
@@ -54,6 +59,19 @@ fn frame(world: [f32; 2], discs: impl IntoIterator<Item = Disc>) -> Frame {
         }),
         looks,
         ..Frame::default()
+    }
+}
+
+/// A white obstacle that stands still.
+fn obstacle(outline: Outline) -> Obstacle {
+    Obstacle {
+        outline,
+        repeat: None,
+        turn: None,
+        slide: None,
+        color: Some(WHITE),
+        restitution: None,
+        friction: None,
     }
 }
 

@@ -117,7 +117,7 @@ fn a_half_drawn_frame_has_only_the_first_balls() {
 }
 
 /// Moves a frame's motions and speeds into buffers, as the GPU solver would leave them.
-fn move_to_device(frame: &mut Frame) {
+pub fn move_to_device(frame: &mut Frame) {
     let gpu = device::for_tests();
     let mut encoder = gpu.encoder("test");
     let mut upload = |bytes: &[u8]| {
@@ -128,7 +128,8 @@ fn move_to_device(frame: &mut Frame) {
     };
     let host = frame.motions.host_mut();
     frame.motions = Motions::Device(std::sync::Arc::new(device::MotionBuffers {
-        rotations: None,
+        rotations: (!host.rotations.is_empty())
+            .then(|| upload(bytemuck::cast_slice(&host.rotations))),
         motions: upload(bytemuck::cast_slice(&host.motions)),
         speeds: upload(bytemuck::cast_slice(&host.speeds)),
     }));
@@ -143,6 +144,24 @@ fn motions_on_the_device_draw_as_those_on_the_host() {
     let from_host = both_ways(&frame, [64, 64], Shot::default());
     move_to_device(&mut frame);
     assert!(both_ways(&frame, [64, 64], Shot::default()) == from_host);
+}
+
+#[test]
+fn a_vacant_slot_draws_nothing() {
+    let mut frame = crowd(50, |id| if id % 2 == 0 { RED } else { BLUE });
+    frame.looks[1].radius = 40.0;
+    let motions = &mut frame.motions.host_mut().motions;
+    (motions.iter_mut().skip(1).step_by(2)).for_each(|motion| *motion = Motion::VACANT);
+    for fraction in [0.0, 0.3, 1.5] {
+        let shot = Shot {
+            fraction,
+            ..Shot::default()
+        };
+        for picture in both_ways(&frame, [100, 100], shot) {
+            assert_within(area(&picture, 0), 0.5 * 0.3 * 100.0 * 100.0, 15.0);
+            assert_eq!(area(&picture, 2), 0.0);
+        }
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::super::instances::{PLACEMENT, Placement};
 use super::super::params::Params;
 use super::super::pipeline::*;
-use super::super::{balls, lines, splat};
+use super::super::{balls, lines, obstacles, openings, pieces, splat};
 use crate::device::testing::{layout, validate};
 use crate::device::translation::assert_translates;
 use crate::frame::{Line, Look};
@@ -21,6 +21,10 @@ macro_rules! rust_layout {
 fn every_drawing_shader_translates_for_every_back_end() {
     let shaders = [
         QUADS,
+        SPINNING,
+        CAPSULES,
+        ARCS,
+        OPENINGS,
         SPLAT,
         SPLAT_RESOLVE,
         BACKDROP,
@@ -47,7 +51,7 @@ fn structs_are_laid_out_as_the_shaders_read_them() {
     let module = validate(SPLAT.source);
     let params = rust_layout!(Params:
         clip target_size anchor anchor_pixel scale scale_factor fraction speed_scale splat_radius
-        outline_width outline_color
+        outline_width outline_color ticks_back
     );
     assert_eq!(layout(&module, "Params"), params);
     assert_eq!(
@@ -61,11 +65,38 @@ fn structs_are_laid_out_as_the_shaders_read_them() {
 }
 
 #[test]
+fn constants_are_the_same_in_the_shaders() {
+    let sectors = format!("const SECTORS = {}u;", obstacles::SECTORS);
+    assert!(ARCS.source.contains(&sectors));
+    let fade = format!("const SPOKE_FADE = vec2f({:?},", balls::MARKED_RADIUS);
+    assert!(SPINNING.source.contains(&fade));
+}
+
+#[test]
+fn the_attributes_of_a_piece_end_with_its_mount() {
+    use pieces::{BOW, Bow, CAPSULE, Capsule, Mount};
+    let (_, mount) = rust_layout!(Mount: pivot radius color pose);
+    for (attributes, start) in [
+        (CAPSULE, offset_of!(Capsule, mount)),
+        (BOW, offset_of!(Bow, mount)),
+    ] {
+        let offsets = attributes[3..]
+            .iter()
+            .map(|attribute| attribute.offset as usize);
+        assert!(offsets.eq(mount.iter().map(|(_, offset)| start + offset)));
+    }
+}
+
+#[test]
 fn vertex_attributes_match_their_structs() {
-    let pairs: [(&[wgpu::VertexAttribute], _); 3] = [
+    let pairs: [(&[wgpu::VertexAttribute], _); 4] = [
         (&balls::LOOK, rust_layout!(Look: radius color shape)),
         (&lines::LINE, rust_layout!(Line: from width color)),
         (&PLACEMENT, rust_layout!(Placement: rect color)),
+        (
+            &openings::OPENING,
+            rust_layout!(openings::Opening: center direction size rim),
+        ),
     ];
     for (attributes, (size, fields)) in pairs {
         let offsets = attributes.iter().map(|attribute| attribute.offset as usize);

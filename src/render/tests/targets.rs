@@ -3,7 +3,8 @@
 use wgpu::TextureFormat as Format;
 
 use super::*;
-use crate::frame::{Grid, Label, Line, Stroke};
+use crate::fixture::{Drain, Turn};
+use crate::frame::{Grid, Label, Line, Rotation, Stroke};
 
 const SIZE: [u32; 2] = [160, 120];
 const WHOLE: Viewport = Viewport {
@@ -43,6 +44,47 @@ fn sampler() -> Frame {
         bold: true,
         color,
     }];
+    frame.motions.host_mut().rotations = vec![
+        Rotation {
+            angle: 1.0,
+            spin: 0.0
+        };
+        900
+    ];
+    let center = [60.0, 50.0];
+    let outlines = [
+        Outline::Peg {
+            center,
+            radius: 9.0,
+        },
+        Outline::Ring {
+            center,
+            radius: 25.0,
+            thickness: 3.0,
+            arc: Some([0.0, 270.0]),
+        },
+        Outline::Polyline {
+            points: vec![[5.0, 90.0], [50.0, 70.0], [120.0, 95.0]],
+            thickness: 2.0,
+            closed: false,
+        },
+    ];
+    let turn = Some(Turn {
+        speed: 1.0,
+        pivot: None,
+    });
+    frame.age = 10;
+    frame.fixtures = Arc::new(Fixtures {
+        obstacles: outlines
+            .map(|outline| Obstacle {
+                turn,
+                color: None,
+                ..obstacle(outline)
+            })
+            .into(),
+        sources: Vec::new(),
+        drains: vec![Drain::Rect([60.0, 5.0, 90.0, 20.0])],
+    });
     frame
 }
 
