@@ -92,6 +92,84 @@ fn looking_at_the_sliders_changes_nothing() {
 }
 
 #[test]
+fn the_sliders_set_friction_and_rolling_resistance() {
+    let mut window = Window::at_tab("gas", "Physics");
+    window.slide("Friction", 0.5);
+    window.slide("Rolling resistance", 1.0);
+    let laws = window.status().laws;
+    assert_eq!([laws.friction, laws.rolling], [0.5, 0.5]);
+}
+
+#[test]
+fn the_strength_and_the_direction_of_gravity_are_set_apart() {
+    let mut window = Window::new(Driver::parse("world = [99, 99]\ngravity = [-0.3, 0.4]"));
+    window.click("Workbench");
+    window.click("Physics");
+    window.slide("Restitution", 0.5);
+    assert_eq!(window.status().laws.gravity, [-0.3, 0.4]);
+    // The direction outlasts a strength of zero.
+    window.slide("Gravity", 0.0);
+    assert_eq!(window.status().laws.gravity, [0.0; 2]);
+    window.slide("Gravity", 1.0);
+    let [x, y] = window.status().laws.gravity;
+    assert!((x + 0.6).hypot(y - 0.8) < 1e-12, "{x}, {y}");
+    for (fraction, gravity) in [(0.0, [0.0, -1.0]), (0.5, [0.0, 1.0])] {
+        window.slide("Direction of gravity", fraction);
+        assert_eq!(window.status().laws.gravity, gravity);
+    }
+}
+
+#[test]
+fn classic_rules_disable_what_they_lack_and_say_why() {
+    let mut window = Window::new(Driver::parse(
+        "world = [99, 99]\nrules = 'classic'\ngravity = -0.2",
+    ));
+    window.click("Workbench");
+    window.click("Physics");
+    assert!(window.shows("Classic rules have no friction"));
+    for label in [
+        "Friction",
+        "Rolling resistance",
+        "Direction of gravity",
+        "Gravity",
+    ] {
+        window.slide(label, 1.0);
+    }
+    let laws = window.status().laws;
+    assert_eq!(
+        (laws.gravity, laws.friction, laws.rolling),
+        ([0.0, -1.0], 0.0, 0.0)
+    );
+}
+
+#[test]
+fn the_inspector_shows_the_angle_and_spin_of_a_ball_that_can_spin() {
+    let mut window = Window::new(Driver::parse(
+        "world = [99, 99]\n[[ball]]\nposition = [50, 50]",
+    ));
+    for label in ["Workbench", "Inspect", "Next"] {
+        window.click(label);
+    }
+    assert!(!window.shows("Spin, degrees/tick"));
+    window.click("Physics");
+    window.slide("Friction", 0.5);
+    window.click("Inspect");
+    assert!(window.shows("Angle, degrees") && window.shows("Spin, degrees/tick"));
+}
+
+#[test]
+fn a_world_without_balls_shows_only_numbers_that_exist() {
+    let mut window = Window::new(Driver::parse("world = [99, 99]\ngravity = 0.1"));
+    window.click("Workbench");
+    for tab in ["Physics", "Plots", "Stress", "Inspect"] {
+        window.click(tab);
+        window.run(3);
+        assert!(!window.shows("NaN"), "{tab}");
+    }
+    assert!(window.shows("There are no balls"));
+}
+
+#[test]
 fn the_rules_switch_shows_balls_sticking_and_coming_apart() {
     let mut window = Window::new(Driver::parse(
         "world = [400, 200]\n[[ball]]\nposition = [100, 100]\nvelocity = [1, 0]\n\

@@ -3,6 +3,7 @@
 use egui::{Button, Ui};
 
 use crate::ball::Body;
+use crate::fixture::{Obstacle, Outline};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
 use crate::solver::{Hit, Wall};
 use crate::ui::marks::ARROW_TICKS;
@@ -25,10 +26,14 @@ impl InspectTab {
         self.show_overlays(ui, input);
         let status = input.status;
         match &status.selection {
-            Some(selection) => show_ball(ui, selection),
+            Some(selection) => show_ball(ui, selection, status),
             None => {
                 widgets::section(ui, "Ball");
-                widgets::note(ui, "Click a ball to select it. Drag one to throw it.");
+                let advice = match status.count {
+                    0 => "There are no balls. Click to add one.",
+                    _ => "Click a ball to select it. Drag one to throw it.",
+                };
+                widgets::note(ui, advice);
             }
         }
         show_picker(ui, status, actions);
@@ -37,7 +42,7 @@ impl InspectTab {
             widgets::section(ui, &format!("Tick {tick}"));
             show_stepping(ui, actions);
             match selection.last_tick.as_ref().filter(|_| !status.running) {
-                Some(story) => show_story(ui, story),
+                Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles),
                 None => _ = widgets::note(ui, "Step to see what happens to the ball."),
             }
         }
@@ -69,18 +74,27 @@ impl InspectTab {
     }
 }
 
-fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection) {
+fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Status) {
     let caption = format!(
         "radius {}, speed {:.3}",
         widgets::number(body.radius),
         speed(body)
     );
     widgets::captioned_section(ui, &format!("Ball {}", mark.id), &caption);
-    let rows = [
+    let mut rows = vec![
         ("Position, px", widgets::position(body.position)),
         ("Velocity, px/tick", widgets::velocity(body.velocity)),
         ("Mass", widgets::number(body.mass)),
     ];
+    if status.laws.friction > 0.0 || body.spin != 0.0 || body.angle != 0.0 {
+        rows.extend([
+            (
+                "Angle, degrees",
+                format!("{:.1}", body.angle.rem_euclid(360.0)),
+            ),
+            ("Spin, degrees/tick", format!("{:.3}", body.spin)),
+        ]);
+    }
     widgets::readings(ui, "ball", &rows);
 }
 
@@ -110,22 +124,28 @@ fn show_stepping(ui: &mut Ui, actions: &mut Vec<Action>) {
     }
 }
 
-fn show_story(ui: &mut Ui, story: &TickStory) {
+fn show_story(ui: &mut Ui, story: &TickStory, obstacles: &[Obstacle]) {
     let color = match story.is_free_flight() {
         true => theme::TEXT,
         false => theme::WARN,
     };
-    ui.colored_label(color, tell(story));
-    let rows = [
+    ui.colored_label(color, tell(story, obstacles));
+    let mut rows = vec![
         ("Position before", widgets::position(story.before.position)),
         ("Position after", widgets::position(story.after.position)),
         ("Velocity before", widgets::velocity(story.before.velocity)),
         ("Velocity after", widgets::velocity(story.after.velocity)),
     ];
+    if story.before.spin != story.after.spin {
+        rows.extend([
+            ("Spin before", format!("{:.3}", story.before.spin)),
+            ("Spin after", format!("{:.3}", story.after.spin)),
+        ]);
+    }
     widgets::readings(ui, "tick", &rows);
 }
 
-fn tell(story: &TickStory) -> String {
+fn tell(story: &TickStory, obstacles: &[Obstacle]) -> String {
     let motion = match story.before.position == story.after.position {
         true => "Stayed still",
         false => "Moved",
@@ -136,8 +156,8 @@ fn tell(story: &TickStory) -> String {
     match story.hits.as_deref() {
         None => format!("{motion}. This solver does not record what a ball hits."),
         Some([]) => format!("{motion}."),
-        Some(hits) if is_at_rest => format!("Rested against {}.", list(hits)),
-        Some(hits) => format!("Hit {}.", list(hits)),
+        Some(hits) if is_at_rest => format!("Rested against {}.", list(hits, obstacles)),
+        Some(hits) => format!("Hit {}.", list(hits, obstacles)),
     }
 }
 
@@ -146,14 +166,16 @@ fn speed(body: &Body) -> f64 {
 }
 
 /// As "ball 3, ball 7 and the floor", or with more balls than that, their number.
-fn list(hits: &[Hit]) -> String {
+fn list(hits: &[Hit], obstacles: &[Obstacle]) -> String {
     let mut balls = Vec::new();
     let mut walls = Vec::new();
-    for hit in hits {
+    for (index, hit) in hits.iter().enumerate() {
         match hit {
             Hit::Ball(id) => balls.push(format!("ball {id}")),
             Hit::Wall(wall) => walls.push(name(*wall).to_owned()),
-            Hit::Obstacle(place) => walls.push(format!("obstacle {}", place + 1)),
+            // Two pegs of one grid are one obstacle.
+            Hit::Obstacle(_) if hits[..index].contains(hit) => {}
+            Hit::Obstacle(place) => walls.push(describe(obstacles, *place)),
         }
     }
     if balls.len() > 2 {
@@ -165,11 +187,57 @@ fn list(hits: &[Hit]) -> String {
     }
 }
 
+/// As "a peg (obstacle 2)". The number counts the scene file's obstacles from 1.
+fn describe(obstacles: &[Obstacle], place: usize) -> String {
+    let kind = match obstacles.get(place).map(|obstacle| &obstacle.outline) {
+        Some(Outline::Peg { .. }) => "a peg",
+        Some(Outline::Ring { arc: None, .. }) => "a ring",
+        Some(Outline::Ring { .. }) => "an arc",
+        Some(Outline::Polyline { .. }) | None => "a wall",
+    };
+    format!("{kind} (obstacle {})", place + 1)
+}
+
 fn name(wall: Wall) -> &'static str {
     match wall {
         Wall::Left => "the left wall",
         Wall::Right => "the right wall",
         Wall::Top => "the top wall",
         Wall::Bottom => "the floor",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_obstacle_is_named_once_by_its_kind_and_its_place_in_the_file() {
+        let (center, radius) = ([0.0; 2], 1.0);
+        let arc = Outline::Ring {
+            center,
+            radius,
+            thickness: 1.0,
+            arc: Some([0.0, 90.0]),
+        };
+        let obstacles = [Outline::Peg { center, radius }, arc].map(|outline| Obstacle {
+            outline,
+            repeat: None,
+            turn: None,
+            slide: None,
+            color: None,
+            restitution: None,
+            friction: None,
+        });
+        let hits = [
+            Hit::Obstacle(0),
+            Hit::Ball(4),
+            Hit::Obstacle(1),
+            Hit::Obstacle(0),
+        ];
+        assert_eq!(
+            list(&hits, &obstacles),
+            "ball 4, a peg (obstacle 1) and an arc (obstacle 2)"
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! The side panel and its tabs.
 
 mod files;
+mod gravity;
 mod inspect;
 mod lessons;
 mod physics;

@@ -2,6 +2,7 @@
 
 use egui::{Button, Slider, Ui};
 
+use super::gravity::GravityControls;
 use crate::scene::{Rules, limits};
 use crate::session::{Command, SPEEDS, Status};
 use crate::solver::Laws;
@@ -10,40 +11,56 @@ use crate::ui::{Action, widgets};
 #[derive(Default)]
 pub struct PhysicsTab {
     laws: Laws,
+    gravity: GravityControls,
     speed: f64,
 }
 
 impl PhysicsTab {
     pub fn follow(&mut self, status: &Status) {
         self.laws = status.laws;
+        self.gravity.follow(status);
         self.speed = status.speed;
     }
 
     pub fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-        self.show_laws(ui, actions);
+        self.show_laws(ui, status.rules, actions);
         self.show_speed(ui, actions);
         show_rules(ui, status, actions);
         show_clearing(ui, status, actions);
     }
 
-    fn show_laws(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+    fn show_laws(&mut self, ui: &mut Ui, rules: Rules, actions: &mut Vec<Action>) {
         widgets::section(ui, "Laws");
         let before = self.laws;
-        // Logarithmic, since 0.2 suits the lab's balls and 0.01 a pile of small ones.
-        let gravity = Slider::new(&mut self.laws.gravity[1], 0.0..=1.0)
-            .logarithmic(true)
-            .smallest_positive(0.001)
-            .max_decimals(4);
-        widgets::slider(ui, "Gravity", gravity).on_hover_text("Pixels a tick, added each tick");
+        self.gravity.show(ui, rules, &mut self.laws.gravity);
         let restitution = Slider::new(&mut self.laws.restitution, 0.0..=1.0).max_decimals(2);
         widgets::slider(ui, "Restitution", restitution)
             .on_hover_text("The share of its speed that a bounce keeps");
         let damping = Slider::new(&mut self.laws.damping, 0.9..=1.0).max_decimals(4);
         widgets::slider(ui, "Damping", damping)
             .on_hover_text("The share of its speed that a ball keeps in each tick");
+        ui.add_enabled_ui(rules == Rules::Physical, |ui| self.show_roughness(ui));
+        if rules == Rules::Classic {
+            widgets::note(
+                ui,
+                "Classic rules have no friction, spin or sideways gravity.",
+            );
+        }
         if self.laws != before {
             actions.push(Command::SetLaws(self.laws).into());
         }
+    }
+
+    fn show_roughness(&mut self, ui: &mut Ui) {
+        let friction = Slider::new(&mut self.laws.friction, 0.0..=1.0).max_decimals(2);
+        widgets::slider(ui, "Friction", friction)
+            .on_hover_text("The most force against sliding, as a share of the normal force");
+        let rolling = Slider::new(&mut self.laws.rolling, 0.0..=0.5)
+            .logarithmic(true)
+            .smallest_positive(0.001)
+            .max_decimals(3);
+        widgets::slider(ui, "Rolling resistance", rolling)
+            .on_hover_text("The most torque against turning, as a share of radius × normal force");
     }
 
     fn show_speed(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
