@@ -1,5 +1,7 @@
 //! What the checks measure, and the assertions that they share.
 
+use glam::DVec2;
+
 use crate::ball::Body;
 use crate::solver::Solver;
 
@@ -27,6 +29,27 @@ pub fn greatest(values: impl IntoIterator<Item = f64>) -> f64 {
         assert!(!value.is_nan(), "a measure is not a number");
         value.max(most)
     })
+}
+
+/// Like [`greatest`], it lets no NaN go unnoticed.
+pub fn least(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::INFINITY, |least, value| {
+        assert!(!value.is_nan(), "a measure is not a number");
+        value.min(least)
+    })
+}
+
+pub fn position(body: &Body) -> DVec2 {
+    body.position.into()
+}
+
+pub fn velocity(body: &Body) -> DVec2 {
+    body.velocity.into()
+}
+
+/// The speed that its spin gives its rim, in px/tick and clockwise.
+pub fn rim_speed(body: &Body) -> f64 {
+    body.spin.to_radians() * body.radius
 }
 
 pub fn speed(body: &Body) -> f64 {
@@ -75,6 +98,28 @@ pub fn height(body: &Body, world: [f64; 2], gravity: f64) -> f64 {
 pub fn total_energy(bodies: &[Body], world: [f64; 2], gravity: f64) -> f64 {
     let potential = |body: &Body| body.mass * gravity.abs() * height(body, world, gravity);
     kinetic_energy(bodies) + bodies.iter().map(potential).sum::<f64>()
+}
+
+/// Of motion, of spin, and of the height above the point `lowest`.
+pub fn energy_above(bodies: &[Body], lowest: DVec2, gravity: [f64; 2]) -> f64 {
+    let each = |body: &Body| {
+        let potential = (lowest - position(body)).dot(gravity.into());
+        body.mass * (0.5 * speed(body).powi(2) + 0.25 * rim_speed(body).powi(2) + potential)
+    };
+    bodies.iter().map(each).sum()
+}
+
+pub fn momentum(bodies: &[Body]) -> DVec2 {
+    bodies.iter().map(|body| velocity(body) * body.mass).sum()
+}
+
+/// Of orbit and spin together, clockwise.
+pub fn angular_momentum(bodies: &[Body], about: DVec2) -> f64 {
+    let each = |body: &Body| {
+        let orbit = (position(body) - about).perp_dot(velocity(body));
+        body.mass * (orbit + 0.5 * body.radius * rim_speed(body))
+    };
+    bodies.iter().map(each).sum()
 }
 
 pub fn distance(a: &Body, b: &Body) -> f64 {

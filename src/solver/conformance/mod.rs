@@ -32,13 +32,23 @@ macro_rules! on_both_solvers {
     )*};
 }
 
+mod barriers;
 mod cases;
 mod changes;
+mod conservation;
+mod curves;
+mod findings;
 mod gases;
 mod gravity;
 mod impacts;
+mod joints;
 mod loads;
 pub mod measures;
+mod movers;
 mod random;
+mod rough;
 pub mod setups;
+mod sketch;
+mod slopes;
 mod slow;
+mod statics;

@@ -27,7 +27,7 @@ const MOVING_TICKS: usize = 1000;
 /// would not do: a ball that slides along the floor may knock another up at any later time.
 const STILL_TICKS: usize = 60;
 
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let text = match env::var("BALLPIT_SEEDS") {
         Err(VarError::NotPresent) => return 0..QUICK_SEEDS,
         text => text.expect("BALLPIT_SEEDS is not text"),

@@ -61,9 +61,14 @@ pub fn written(text: &str) -> Scene {
     Scene::parse(text, "test").unwrap()
 }
 
-/// Starts a scene under its own laws.
+/// Starts a scene under its own laws, among its own obstacles.
 pub fn start(on: On, scene: &Scene) -> Box<dyn Solver> {
-    Setup::of(scene).start(on, scene.laws)
+    furnished(Setup::of(scene).start(on, scene.laws), scene)
+}
+
+pub fn furnished(mut solver: Box<dyn Solver>, scene: &Scene) -> Box<dyn Solver> {
+    solver.furnish(&scene.fixtures, scene.phase).unwrap();
+    solver
 }
 
 /// Balls in a world, before they are given laws.
@@ -142,6 +147,11 @@ pub trait Run: Solver {
         self.visit(&mut place).unwrap();
         let bodies: Option<_> = bodies.into_iter().collect();
         bodies.expect("a ball is missing")
+    }
+
+    /// The bodies now, and after each of that many ticks.
+    fn track(&mut self, ticks: usize) -> Vec<Vec<Body>> {
+        (0..=ticks).map(|tick| self.after(tick.min(1))).collect()
     }
 }
 
