@@ -15,7 +15,7 @@ use super::sim_thread::{Errand, SimThread, Turn};
 use crate::pacing::clock::millis;
 use crate::scene::Scene;
 use crate::session::Command;
-use crate::simulation::{Physics, affordable_balls};
+use crate::simulation::{Needs, Physics};
 use crate::stress::{
     Conditions, Headless, Loop, Observation, Report, Rule, Search, ticks_to_follow,
 };
@@ -38,7 +38,13 @@ impl Hunt {
     pub fn new(rule: Rule, first_count: Option<usize>, sim: &SimThread, pane: &Pane) -> Self {
         let status = &sim.snapshot().status;
         let backend = pane.backend(status.physics);
-        let affordable = affordable_balls(status.laws, &backend, rule.drawing());
+        let needs = Needs {
+            laws: status.laws,
+            fixtures: &sim.snapshot().frame.fixtures,
+            backend: &backend,
+            drawing: rule.drawing(),
+        };
+        let affordable = needs.affordable_balls();
         Self {
             search: Search::new(rule, first_count, affordable.min(status.scene.max_count)),
             asked: None,
@@ -91,7 +97,10 @@ impl Hunt {
     fn tell(&mut self, asked: usize, drawn: &Drawn, controls: &Controls) -> bool {
         let (snapshot, report) = (controls.sim.snapshot(), &controls.pacer.report);
         let status = &snapshot.status;
-        let refusal = (asked != status.count).then(|| match &status.notice {
+        let (world, fixtures) = (snapshot.frame.world, &snapshot.frame.fixtures);
+        let live_balls = fixtures.has_flow().then_some(status.count);
+        let made = live_balls.map_or(status.count, |_| status.starting_count);
+        let refusal = (asked != made).then(|| match &status.notice {
             Some(notice) => &*notice.text,
             None => "no more balls could be made",
         });
@@ -106,7 +115,8 @@ impl Hunt {
         self.search.observe(Observation {
             now: drawn.record.taken,
             ticks: (seconds * self.search.rule().target_fps).round() as u64,
-            ticks_to_follow: ticks_to_follow(snapshot.frame.world[1].into(), status.laws),
+            ticks_to_follow: ticks_to_follow(world.map(f64::from), status.laws, fixtures),
+            live_balls,
             tick_ms: millis(snapshot.last_tick.ticking),
             publish_ms: millis(snapshot.last_tick.publishing),
             draw_ms: millis(drawn.cost).max(report.gpu_ms.unwrap_or(0.0)),

@@ -278,7 +278,10 @@ impl Before {
             speed: status.speed,
             running: status.running,
             scene: status.scene.serial,
-            count: Some(status.count),
+            count: Some(match controls.sim.snapshot().frame.fixtures.has_flow() {
+                true => status.starting_count,
+                false => status.count,
+            }),
             was_paused_by_job: !job.is_animated(),
         };
         let speed = match job {

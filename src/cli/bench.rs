@@ -9,7 +9,7 @@ use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOpti
 use crate::error::InputError;
 use crate::output::report;
 use crate::render::Offscreen;
-use crate::simulation::{Drawing, Simulation, check_memory};
+use crate::simulation::{Drawing, Needs, Simulation};
 use crate::stress::{Bench, Conditions, Costs, Workload};
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ fn measure(args: &Args) -> Result<Bench> {
     let picture = size.map(|size| (size, args.drawing.draw));
     let mut hardware = Hardware::open(args.solver.physics, &args.gpu, picture)?;
     let drawing = size.map_or(Drawing::None, |_| Drawing::Offscreen);
-    check_memory(scene.count(), scene.laws, &hardware.backend, drawing)?;
+    Needs::of(&scene, &hardware.backend, drawing).check(scene.count())?;
     let simulation = Simulation::new(scene.clone(), &hardware.backend)?;
     let world = simulation.world();
     let workload = Workload::new(simulation);
@@ -70,12 +70,8 @@ fn measure(args: &Args) -> Result<Bench> {
     let drawn_as = splatted.map(|splatted| if splatted { "splats" } else { "quads" });
     let solver = (args.solver.physics, rayon::current_num_threads());
     let conditions = Conditions::new(&scene.name, solver, hardware.gpu.as_ref(), size);
-    Ok(Bench::new(
-        conditions,
-        (scene.count(), world),
-        drawn_as,
-        frames,
-    ))
+    let has_flow = scene.fixtures.has_flow();
+    Ok(Bench::new(conditions, (world, has_flow), drawn_as, frames))
 }
 
 fn time_frames(

@@ -10,7 +10,7 @@ use super::window::{WindowOptions, progress};
 use crate::app::{self, Setup};
 use crate::error::InputError;
 use crate::output::report;
-use crate::simulation::affordable_balls;
+use crate::simulation::Needs;
 use crate::stress::{Conditions, Headless, Loop, Report, Rule, Search, grouped};
 use crate::system::terminal::tell;
 
@@ -93,7 +93,7 @@ fn run_headless(args: &Args, setup: &Setup) -> Result<Report> {
         target_fps: args.fps,
         run: size.map_or(Loop::Solver, |_| Loop::Offscreen),
     };
-    let affordable = affordable_balls(setup.scene.laws, &backend, rule.drawing());
+    let affordable = Needs::of(&setup.scene, &backend, rule.drawing()).affordable_balls();
     let most = affordable.min(setup.scene.max_count());
     let search = Search::new(rule, setup.overrides.balls, most);
     let mut headless = Headless::new(search, setup.scene.clone(), backend, gpu.clone());

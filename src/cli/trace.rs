@@ -4,12 +4,14 @@ use std::fmt::{self, Display, Formatter, LowerExp};
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
+use clap::ValueEnum;
 use rayon::prelude::*;
 
 use super::hardware::Hardware;
 use super::options::{self, AdapterOption, PhysicsOptions, SceneOptions};
 use crate::ball::{Body, Color};
-use crate::simulation::Simulation;
+use crate::error::InputError;
+use crate::simulation::{Member, Simulation};
 use crate::system::terminal::tell;
 
 const HEADER: &str = "tick,ball,x,y,vx,vy,radius,color";
@@ -21,7 +23,8 @@ const BATCH: usize = 32 * CHUNK;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ballpit trace lab --ticks 600 > lab.csv
-  ballpit trace gas --balls 1000 --ticks 6000 --every 60")]
+  ballpit trace gas --balls 1000 --ticks 6000 --every 60
+  ballpit trace ramp --ticks 120 --with seconds,angle,spin")]
 pub struct Args {
     /// A built-in scene's name, or the path of a scene file
     scene: String,
@@ -32,12 +35,49 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 1)]
     #[arg(value_parser = interval, allow_negative_numbers = true)]
     every: u64,
+    /// Append these columns, in the order given
+    #[arg(
+        long,
+        value_name = "COLUMNS",
+        value_enum,
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    with: Vec<Column>,
     #[command(flatten)]
     overrides: SceneOptions,
     #[command(flatten)]
     solver: PhysicsOptions,
     #[command(flatten)]
     gpu: AdapterOption,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Column {
+    /// The time since tick 0
+    Seconds,
+    /// The ball's mass
+    Mass,
+    /// Degrees clockwise, from 0 to 360
+    Angle,
+    /// Degrees a tick, clockwise
+    Spin,
+}
+
+fn header(columns: &[Column]) -> Result<String, InputError> {
+    let mut header = HEADER.to_owned();
+    for (index, value) in columns
+        .iter()
+        .filter_map(Column::to_possible_value)
+        .enumerate()
+    {
+        let name = value.get_name();
+        if columns[..index].contains(&columns[index]) {
+            return Err(InputError::new(format!("--with names `{name}` twice")));
+        }
+        header.extend([",", name]);
+    }
+    Ok(header)
 }
 
 fn interval(text: &str) -> Result<u64, String> {
@@ -48,18 +88,19 @@ fn interval(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let header = header(&args.with)?;
     let scene = args.overrides.load(&args.scene)?;
     let backend = Hardware::open(args.solver.physics, &args.gpu, None)?.backend;
     args.solver.pool()?.install(|| {
         let mut simulation = Simulation::new(scene, &backend)?;
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        writeln!(out, "{HEADER}")?;
-        write_tick(&mut out, &simulation)?;
+        writeln!(out, "{header}")?;
+        write_tick(&mut out, &simulation, &args.with)?;
         for tick in 1..=args.ticks {
             simulation.step()?;
             if tick % args.every == 0 || tick == args.ticks {
                 simulation.finish()?;
-                write_tick(&mut out, &simulation)?;
+                write_tick(&mut out, &simulation, &args.with)?;
             }
             if let Some(warning) = simulation.new_warning() {
                 tell(format_args!("warning: {warning}"));
@@ -73,25 +114,29 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-fn write_tick(out: &mut impl Write, simulation: &Simulation) -> Result<()> {
-    let bodies = simulation.bodies()?;
-    let (tick, looks) = (simulation.tick(), simulation.looks());
+fn write_tick(out: &mut impl Write, simulation: &Simulation, columns: &[Column]) -> Result<()> {
+    let lineup = simulation.lineup()?;
+    let (tick, looks, count) = (simulation.tick(), simulation.looks(), lineup.count());
+    let seconds = (simulation.scene().tick_length.as_nanos() * u128::from(tick)) as f64 / 1e9;
     let single = simulation.solver().is_single_precision();
-    let row = |id: usize| Row {
+    let row = |Member { id, slot, body }| Row {
         tick,
+        seconds,
         id,
-        body: bodies[id],
-        color: looks[id].color,
+        body,
+        color: looks[slot].color,
+        columns,
         single,
     };
     let format_chunk = |start: usize| {
         let mut text = Vec::new();
-        let mut ids = start..bodies.len().min(start + CHUNK);
-        ids.try_for_each(|id| writeln!(text, "{}", row(id)))
+        let mut ranks = start..count.min(start + CHUNK);
+        ranks
+            .try_for_each(|rank| writeln!(text, "{}", row(lineup.nth(rank))))
             .map(|()| text)
     };
-    for start in (0..bodies.len()).step_by(BATCH) {
-        let batch = (start..bodies.len().min(start + BATCH)).into_par_iter();
+    for start in (0..count).step_by(BATCH) {
+        let batch = (start..count.min(start + BATCH)).into_par_iter();
         for text in batch.step_by(CHUNK).map(format_chunk).collect::<Vec<_>>() {
             out.write_all(&text?)?;
         }
@@ -99,15 +144,17 @@ fn write_tick(out: &mut impl Write, simulation: &Simulation) -> Result<()> {
     Ok(())
 }
 
-struct Row {
+struct Row<'a> {
     tick: u64,
+    seconds: f64,
     id: usize,
     body: Body,
     color: Color,
+    columns: &'a [Column],
     single: bool,
 }
 
-impl Display for Row {
+impl Display for Row<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ([x, y], [vx, vy]) = (self.body.position, self.body.velocity);
         write!(f, "{},{},", self.tick, self.id)?;
@@ -119,7 +166,33 @@ impl Display for Row {
             }
             f.write_str(",")?;
         }
-        self.color.fmt(f)
+        self.color.fmt(f)?;
+        for column in self.columns {
+            f.write_str(",")?;
+            match column {
+                Column::Seconds => write_shortest(f, self.seconds),
+                Column::Mass if !self.single => write_shortest(f, self.body.mass),
+                Column::Mass => write_shortest(f, tidy(self.body.mass)),
+                // The remainder of an angle just short of a turn may round up to one.
+                Column::Angle => write_shortest(f, tidy(self.body.angle.rem_euclid(360.0)) % 360.0),
+                Column::Spin => write_shortest(f, tidy(self.body.spin)),
+            }?;
+        }
+        Ok(())
+    }
+}
+
+/// A solver holds radians and inverse masses as `f32`, so a scene's 3 may come back as 3.0000002.
+/// This returns the number of six digits that is within that rounding, if there is one.
+fn tidy(number: f64) -> f32 {
+    if number == 0.0 {
+        return 0.0;
+    }
+    let scale = 10_f64.powi(5 - number.abs().log10().floor() as i32);
+    let round = (number * scale).round() / scale;
+    match (round / number - 1.0).abs() <= f64::from(f32::EPSILON) {
+        true => round as f32,
+        false => number as f32,
     }
 }
 

@@ -33,7 +33,13 @@ const LATER_OPTIONS: [&str; 4] = ["hitch_every", "sleep_ms", "timer_ms", "vrr_hz
 /// Top-level keys that hold what was found. Any other is a condition, even one of a newer version.
 fn findings(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Bench => &["tick_ms", "publish_ms", "draw_ms", "stretch_ms"],
+        Kind::Bench => &[
+            "balls_range",
+            "tick_ms",
+            "publish_ms",
+            "draw_ms",
+            "stretch_ms",
+        ],
         Kind::Compare => &["modes", "winner", "verdict", "true_hz"],
         Kind::Stress => &[
             "max_balls",

@@ -30,13 +30,14 @@ fn bench(machine: Machine, seed: u64) -> Value {
         now += tick_ms / 1e3;
         Costs {
             tick_ms,
+            balls: 100_000,
             ..Costs::default()
         }
     });
     let conditions = Conditions::new("gas", (Physics::Cpu, 2), None, None);
     json!(Bench::new(
         conditions,
-        (100_000, [1.0; 2]),
+        ([1.0; 2], false),
         None,
         frames.collect()
     ))

@@ -49,7 +49,11 @@ pub enum Command {
 
     /// Adds a ball of random velocity and colour.
     Add([f64; 2]),
+    /// Selects a ball by its id.
     Select(Option<usize>),
+    /// Selects the ball with the next id that is in use, going round at the end.
+    SelectNext,
+    SelectPrevious,
     /// Puts the hand down, on the ball within `slack` of the point if there is one.
     Press {
         at: [f64; 2],

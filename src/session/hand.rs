@@ -19,6 +19,7 @@ pub struct Hand {
     was_at: [f64; 2],
     /// How far stirring reaches. `None` until the hand moves.
     reach: Option<f64>,
+    /// By id, so that a ball that is drained out of the hand is not replaced by another.
     held: Option<usize>,
     /// In a crowd, a ball not much larger than the slack can be clicked but not carried. Every press
     /// there is near some ball, so the crowd could never be stirred.
@@ -31,19 +32,19 @@ pub struct Hand {
 
 impl Hand {
     pub fn press(simulation: &Simulation, at: [f64; 2], slack: f64) -> Result<Self> {
-        let mut nearest = (f64::INFINITY, 0, 0.0, at);
-        simulation.solver().visit(&mut |id, body| {
+        let mut nearest = (f64::INFINITY, 0, simulation.scene().typical_radius(), at);
+        simulation.solver().visit(&mut |slot, body| {
             let gap = length(difference(body.position, at)) - body.radius;
             if gap < nearest.0 {
-                nearest = (gap, id, body.radius, body.position);
+                nearest = (gap, slot, body.radius, body.position);
             }
         })?;
-        let (gap, id, radius, centre) = nearest;
+        let (gap, slot, radius, centre) = nearest;
         Ok(Self {
             at,
             was_at: at,
             reach: None,
-            held: (gap <= slack).then_some(id),
+            held: (gap <= slack).then(|| simulation.id_in(slot)),
             can_carry: radius > 2.0 * slack || simulation.count() < CROWD,
             grip: difference(at, centre),
             radius,
@@ -88,11 +89,10 @@ impl Hand {
     /// Puts the carried ball in the hand. While paused, a ball that is put down rather than thrown
     /// keeps the velocity it had.
     pub fn put(&self, simulation: &Simulation, velocity: Option<[f64; 2]>) -> Result<Option<Edit>> {
-        let Some(id) = self.held.filter(|&id| id < simulation.count()) else {
+        let Some(body) = self.held.map_or(Ok(None), |id| simulation.find(id))? else {
             return Ok(None);
         };
-        let had = simulation.solver().body(id)?.velocity;
-        let velocity = velocity.map_or(had, |velocity| self.throw(velocity));
+        let velocity = velocity.map_or(body.velocity, |velocity| self.throw(velocity));
         Ok(self.place(simulation, self.carried_to(simulation), velocity))
     }
 
@@ -102,7 +102,7 @@ impl Hand {
         position: [f64; 2],
         velocity: [f64; 2],
     ) -> Option<Edit> {
-        let id = self.held.filter(|&id| id < simulation.count())?;
+        let id = self.held.filter(|&id| simulation.slot_of(id).is_some())?;
         Some(Edit::Move {
             id,
             position,

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use crate::solver::Solver;
+use crate::ball::Body;
+use crate::simulation::Simulation;
 
 pub const BINS: usize = 24;
 /// The histogram ends at this many times the rms speed. A gas has one ball in 8,000 beyond it.
@@ -26,8 +27,9 @@ pub struct Measurements {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sample {
     pub tick: u64,
+    /// Of motion and of spin.
     pub kinetic: f64,
-    /// Zero for a ball on the floor.
+    /// Zero for a ball on the floor, and against the wall towards which gravity leans.
     pub potential: f64,
     pub momentum: [f64; 2],
 }
@@ -35,6 +37,20 @@ pub struct Sample {
 /// The Maxwell–Boltzmann density in two dimensions, of speed over rms speed.
 pub fn maxwell_boltzmann(speed: f64) -> f64 {
     2.0 * speed * (-speed * speed).exp()
+}
+
+/// ½Iω², where a solid disc has I = ½mr².
+fn spin_energy(body: Body) -> f64 {
+    0.25 * body.mass * (body.radius * body.spin.to_radians()).powi(2)
+}
+
+fn potential(body: Body, [sideways, down]: [f64; 2], [width, floor]: [f64; 2]) -> f64 {
+    let [x, y] = body.position;
+    let wall = match sideways > 0.0 {
+        true => width - body.radius,
+        false => body.radius,
+    };
+    body.mass * down * (floor - body.radius - y) + body.mass * sideways * (wall - x)
 }
 
 impl Measurements {
@@ -53,24 +69,21 @@ impl Measurements {
         self.speeds_counted = 0;
     }
 
-    pub(super) fn take(
-        &mut self,
-        solver: &dyn Solver,
-        tick: u64,
-        gravity: f64,
-        floor: f64,
-    ) -> Result<()> {
+    pub(super) fn take(&mut self, simulation: &Simulation) -> Result<()> {
+        let (gravity, world) = (simulation.laws().gravity, simulation.world());
         let mut sample = Sample {
-            tick,
+            tick: simulation.tick(),
             ..Sample::default()
         };
-        let mut energies = Vec::with_capacity(solver.count());
-        solver.visit(&mut |_, body| {
+        // The histogram is of speeds, so spin has no part in these.
+        let (mut energies, mut total) = (Vec::with_capacity(simulation.count()), 0.0);
+        simulation.solver().visit(&mut |_, body| {
             let [vx, vy] = body.velocity;
             let kinetic = 0.5 * body.mass * (vx * vx + vy * vy);
             energies.push(kinetic as f32);
-            sample.kinetic += kinetic;
-            sample.potential += body.mass * gravity * (floor - body.radius - body.position[1]);
+            total += kinetic;
+            sample.kinetic += kinetic + spin_energy(body);
+            sample.potential += potential(body, gravity, world);
             sample.momentum[0] += body.mass * vx;
             sample.momentum[1] += body.mass * vy;
         })?;
@@ -78,7 +91,7 @@ impl Measurements {
             self.samples.pop_front();
         }
         self.samples.push_back(sample);
-        self.count_speeds(&energies, sample.kinetic);
+        self.count_speeds(&energies, total);
         Ok(())
     }
 

@@ -33,7 +33,7 @@ pub use status::{Mark, NoticeKind, Selection, Status, TickStory};
 pub use timeline::REWIND_BUDGET_BYTES;
 
 use crate::scene::{Overrides, Scene};
-use crate::simulation::Backend;
+use crate::simulation::{Backend, Simulation};
 use hand::Hand;
 use measure::Measurements;
 use status::{Notice, SceneSummary};
@@ -141,6 +141,9 @@ impl Session {
     }
 
     pub fn tick(&mut self) -> Result<()> {
+        if self.hand.as_ref().is_some_and(|hand| hand.held().is_some()) {
+            self.timeline.settled()?;
+        }
         let simulation = self.timeline.simulation();
         if let Some(edit) = self.hand.as_mut().and_then(|hand| hand.push(simulation)) {
             self.edit(edit)?;
@@ -150,8 +153,9 @@ impl Session {
         if self.stops_at_hit && !self.story.as_ref().is_some_and(TickStory::is_free_flight) {
             (self.running, self.stops_at_hit) = (false, false);
         }
-        // A replayed edit may have added or removed balls.
-        if self.count() != count {
+        // A replayed edit, a source or a drain may have added or removed balls.
+        let may_differ = self.timeline.simulation().has_flow() || self.count() != count;
+        if may_differ && (self.overlays.trails || self.selected.is_some()) {
             self.refresh();
         }
         Ok(())
@@ -159,6 +163,15 @@ impl Session {
 
     fn count(&self) -> usize {
         self.timeline.simulation().count()
+    }
+
+    /// The count to double or halve. That restarts the scene, so where balls come and go it is the
+    /// count at the start, if the scene starts with any.
+    fn count_to_scale(&self) -> usize {
+        match self.scene().count() {
+            start @ 1.. if self.timeline.simulation().has_flow() => start,
+            _ => self.count(),
+        }
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
@@ -193,18 +206,23 @@ impl Session {
                 self.backend = backend;
             }
             Command::SetCount(count) => self.set_count(count)?,
-            Command::DoubleCount => self.set_count((2 * self.count()).max(1))?,
-            Command::HalveCount => self.set_count(self.count().div_ceil(2))?,
-            Command::ClearAdded => {
-                let added = self.timeline.simulation().added();
-                self.clear_from(self.count() - added)?;
-            }
-            Command::ClearAll => self.clear_from(0)?,
+            Command::DoubleCount => self.set_count((2 * self.count_to_scale()).max(1))?,
+            Command::HalveCount => self.set_count(self.count_to_scale().div_ceil(2))?,
+            Command::ClearAdded => self.clear(Edit::ClearAdded, Simulation::added)?,
+            Command::ClearAll => self.clear(Edit::ClearAll, Simulation::count)?,
 
             Command::Add(at) => self.add(at)?,
-            Command::Select(id) => self.select(id),
+            Command::Select(id) => {
+                self.timeline.settled()?;
+                self.select(id);
+            }
+            Command::SelectNext | Command::SelectPrevious => {
+                let is_next = matches!(command, Command::SelectNext);
+                let id = self.timeline.settled()?.neighbour(self.selected, is_next);
+                self.select(id);
+            }
             Command::Press { at, slack } => {
-                self.hand = Some(Hand::press(self.timeline.simulation(), at, slack)?);
+                self.hand = Some(Hand::press(self.timeline.settled()?, at, slack)?);
             }
             Command::Drag { to, reach } => self.drag(to, reach)?,
             Command::Release(velocity) => self.release(velocity)?,
@@ -250,10 +268,11 @@ impl Session {
         self.begin()
     }
 
-    fn clear_from(&mut self, id: usize) -> Result<()> {
-        if id < self.count() {
+    /// Makes the `edit`, unless there are no balls for it to remove.
+    fn clear(&mut self, edit: Edit, removed: fn(&Simulation) -> usize) -> Result<()> {
+        if removed(self.timeline.settled()?) > 0 {
             self.set_balls_aside()?;
-            self.edit(Edit::Keep(id))?;
+            self.edit(edit)?;
         }
         Ok(())
     }
@@ -271,7 +290,7 @@ impl Session {
         self.running = false;
         self.hand = None;
         self.story = self.timeline.seek(tick, self.selected)?;
-        let reached = self.timeline.simulation().tick();
+        let reached = self.timeline.settled()?.tick();
         self.measurements.forget_from(reached);
         Ok(())
     }
@@ -329,26 +348,24 @@ impl Session {
 
     /// Brings the selection and the overlays into line with the balls that there are now.
     fn refresh(&mut self) {
-        let count = self.count();
-        self.select(self.selected.filter(|&id| id < count));
+        let slot = (self.selected).and_then(|id| self.timeline.simulation().slot_of(id));
+        self.select(self.selected.filter(|_| slot.is_some()));
         self.stops_at_hit &= self.running && self.selected.is_some();
         self.timeline.set_on_show(self.overlays.timeline);
 
         let by_speed = (self.overlays.color_by_speed).unwrap_or(self.scene().color_by_speed);
-        let trails = (0..MAX_TRAILS).chain(self.selected);
+        let trails = (0..MAX_TRAILS).chain(slot);
         self.timeline
             .show(by_speed, trails.filter(|_| self.overlays.trails));
     }
 
     fn measure_if_due(&mut self) -> Result<()> {
         let simulation = self.timeline.simulation();
-        let (tick, gravity) = (simulation.tick(), simulation.laws().gravity[1]);
-        let floor = simulation.world()[1];
+        let tick = simulation.tick();
         // While paused, the figures must be those of the tick on show.
         let count = self.running.then(|| simulation.count());
         if self.measurements.is_due(tick, count) {
-            self.measurements
-                .take(simulation.solver(), tick, gravity, floor)?;
+            self.measurements.take(simulation)?;
         }
         Ok(())
     }

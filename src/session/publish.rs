@@ -13,6 +13,10 @@ const MAX_STUCK_MARKS: usize = 500;
 
 impl Session {
     pub fn publish(&mut self, frame: &mut Frame, status: &mut Status) -> Result<()> {
+        // A paused count must be exact, and marks need ids. Otherwise a device is not waited for.
+        if !self.running || self.overlays.arrows.is_some() {
+            self.timeline.settled()?;
+        }
         self.timeline.simulation().publish(frame)?;
         if self.overlays.half_moved {
             show_half_moved(frame);
@@ -37,6 +41,7 @@ impl Session {
         status.speed = self.speed;
         status.tick = simulation.tick();
         status.count = simulation.count();
+        status.starting_count = simulation.scene().count();
         status.added = simulation.added();
         status.limit = simulation.ball_limit();
         status.laws = simulation.laws();
@@ -44,16 +49,18 @@ impl Session {
         status.physics = simulation.physics();
         status.timeline = self.timeline.range();
         status.notice.clone_from(&self.notice);
-        status.warning = simulation.solver().warning();
+        status.warning = simulation.warning();
         status.stirring = self.hand.as_ref().is_some_and(|hand| hand.held().is_none());
     }
 
     fn mark_selection(&self, frame: &Frame, status: &mut Status) -> Result<()> {
         status.selection = None;
-        if let Some(id) = self.selected {
-            let body = self.body(id)?;
+        let simulation = self.timeline.simulation();
+        if let Some(slot) = self.selected.and_then(|id| simulation.slot_of(id))
+            && let Some(body) = simulation.solver().find(slot)?
+        {
             status.selection = Some(Selection {
-                mark: mark(frame, id, body),
+                mark: self.mark(frame, slot, body),
                 body,
                 last_tick: self.story.clone(),
             });
@@ -67,8 +74,8 @@ impl Session {
         for index in 0..solver.stuck_pairs().len().min(MAX_STUCK_MARKS) {
             let [a, b] = solver.stuck_pairs()[index];
             marks.push([
-                mark(frame, a, solver.body(a)?),
-                mark(frame, b, solver.body(b)?),
+                self.mark(frame, a, solver.body(a)?),
+                self.mark(frame, b, solver.body(b)?),
             ]);
         }
         Ok(())
@@ -81,11 +88,11 @@ impl Session {
             return Ok(());
         };
         let solver = self.timeline.simulation().solver();
-        solver.visit(&mut |id, body| {
+        solver.visit(&mut |slot, body| {
             let in_view =
                 (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis]));
             if in_view && arrows.marks.len() <= MAX_ARROWS {
-                arrows.marks.push(mark(frame, id, body));
+                arrows.marks.push(self.mark(frame, slot, body));
             }
         })?;
         if arrows.marks.len() > MAX_ARROWS {
@@ -95,27 +102,23 @@ impl Session {
         Ok(())
     }
 
-    fn body(&self, id: usize) -> Result<Body> {
-        self.timeline.simulation().solver().body(id)
-    }
-}
-
-fn mark(frame: &Frame, id: usize, body: Body) -> Mark {
-    let velocity = body.velocity.map(|value| value as f32);
-    let current = body.position.map(|value| value as f32);
-    let motion = match &frame.motions {
-        Motions::Host(host) => host.motions[id],
-        // Wrong only in a tick with a bounce, and it saves a read-back.
-        Motions::Device(_) => Motion {
-            previous: [current[0] - velocity[0], current[1] - velocity[1]],
-            current,
-        },
-    };
-    Mark {
-        id,
-        motion,
-        velocity,
-        radius: body.radius as f32,
+    fn mark(&self, frame: &Frame, slot: usize, body: Body) -> Mark {
+        let velocity = body.velocity.map(|value| value as f32);
+        let current = body.position.map(|value| value as f32);
+        let motion = match &frame.motions {
+            Motions::Host(host) => host.motions[slot],
+            // Wrong only in a tick with a bounce, and it saves a read-back.
+            Motions::Device(_) => Motion {
+                previous: [current[0] - velocity[0], current[1] - velocity[1]],
+                current,
+            },
+        };
+        Mark {
+            id: self.timeline.simulation().id_in(slot),
+            motion,
+            velocity,
+            radius: body.radius as f32,
+        }
     }
 }
 

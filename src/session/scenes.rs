@@ -11,8 +11,8 @@ use super::unsaved::Changes;
 use super::watch::Watch;
 use super::{Session, Work};
 use crate::output::drafts::Draft;
-use crate::scene::{Overrides, Scene};
-use crate::simulation::{Backend, Drawing, Simulation, check_memory};
+use crate::scene::{Overrides, Rules, Scene};
+use crate::simulation::{Backend, Drawing, Needs, Simulation};
 use crate::system::terminal::shown;
 
 impl Session {
@@ -49,7 +49,7 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
-        self.timeline.simulation().save(path)?;
+        self.timeline.settled()?.save(path)?;
         self.unsaved.turn_over(Work::Saved, Changes::default());
         self.unsaved.is_restored = false;
         let path = std::path::absolute(path)?;
@@ -72,11 +72,15 @@ impl Session {
     pub(super) fn set_count(&mut self, count: usize) -> Result<()> {
         let old = self.timeline.simulation();
         let mut simulation = simulate(old.scene().with_count(count)?, &self.backend)?;
-        if simulation.rules() != old.rules() {
+        // Classic rules refuse some laws, so they are the first to go and the last to come.
+        if old.rules() == Rules::Physical && simulation.rules() != old.rules() {
             simulation.set_rules(old.rules())?;
         }
         if simulation.laws() != old.laws() {
             simulation.set_laws(old.laws())?;
+        }
+        if simulation.rules() != old.rules() {
+            simulation.set_rules(old.rules())?;
         }
         self.set_balls_aside()?;
         (self.unsaved.changes.balls, self.unsaved.is_restored) = (false, false);
@@ -102,7 +106,7 @@ impl Session {
 }
 
 pub(super) fn simulate(scene: Scene, backend: &Backend) -> Result<Simulation> {
-    check_memory(scene.count(), scene.laws, backend, Drawing::Window)?;
+    Needs::of(&scene, backend, Drawing::Window).check(scene.count())?;
     Simulation::new(scene, backend)
 }
 

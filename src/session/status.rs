@@ -21,7 +21,10 @@ pub struct Status {
     /// Simulated time over wall time.
     pub speed: f64,
     pub tick: u64,
+    /// The balls that are there now.
     pub count: usize,
+    /// The balls that there were at tick 0.
+    pub starting_count: usize,
     /// How many of the balls were added by hand.
     pub added: usize,
     /// The count at which clicks stop adding balls.
@@ -75,6 +78,7 @@ pub enum NoticeKind {
 /// Where to draw on a ball.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mark {
+    /// The id that the user sees, which need not be its place in the frame.
     pub id: usize,
     pub motion: Motion,
     pub velocity: [f32; 2],

@@ -13,7 +13,7 @@ use anyhow::Result;
 use super::status::TickStory;
 use crate::scene::Rules;
 use crate::simulation::{Backend, Simulation};
-use crate::solver::Laws;
+use crate::solver::{Hit, Laws};
 
 /// The most that checkpoints take together.
 pub const REWIND_BUDGET_BYTES: usize = 256 << 20;
@@ -35,8 +35,8 @@ pub enum Edit {
     Rules(Rules),
     Resize([f64; 2]),
     Add([f64; 2]),
-    /// Removes the balls from this id on.
-    Keep(usize),
+    ClearAdded,
+    ClearAll,
     Move {
         id: usize,
         position: [f64; 2],
@@ -56,7 +56,8 @@ impl Edit {
             Self::Rules(rules) => simulation.set_rules(rules),
             Self::Resize(world) => simulation.resize(world),
             Self::Add(at) => simulation.add_at(at).map(drop),
-            Self::Keep(count) => simulation.truncate(count),
+            Self::ClearAdded => simulation.clear_added(),
+            Self::ClearAll => simulation.clear_all(),
             Self::Move {
                 id,
                 position,
@@ -98,7 +99,13 @@ impl Timeline {
         &self.present
     }
 
-    /// Changes how the balls are drawn. Whatever changes their motion is an [`Edit`].
+    /// The present, once it is known which balls have come and gone.
+    pub fn settled(&mut self) -> Result<&Simulation> {
+        self.present.settle()?;
+        Ok(&self.present)
+    }
+
+    /// Changes how the balls are drawn. `trails` are slots. Whatever changes their motion is an [`Edit`].
     pub fn show(&mut self, color_by_speed: bool, trails: impl IntoIterator<Item = usize>) {
         self.present.set_color_by_speed(color_by_speed);
         self.present.set_trails(trails);
@@ -247,16 +254,23 @@ impl Timeline {
 }
 
 fn step(simulation: &mut Simulation, watched: Option<usize>) -> Result<Option<TickStory>> {
-    let watched = watched.filter(|&id| id < simulation.count());
+    if watched.is_some() {
+        simulation.settle()?;
+    }
     simulation.watch(watched);
-    let Some(id) = watched else {
-        return simulation.step().map(|()| None);
-    };
-    let before = simulation.solver().body(id)?;
+    let before = watched.map_or(Ok(None), |id| simulation.find(id))?;
     simulation.step()?;
-    Ok(Some(TickStory {
+    let Some((id, before)) = watched.zip(before) else {
+        return Ok(None);
+    };
+    simulation.settle()?;
+    let by_id = |&hit: &Hit| match hit {
+        Hit::Ball(slot) => Hit::Ball(simulation.id_in(slot)),
+        other => other,
+    };
+    Ok(simulation.find(id)?.map(|after| TickStory {
         before,
-        after: simulation.solver().body(id)?,
-        hits: simulation.solver().hits().map(<[_]>::to_vec),
+        after,
+        hits: (simulation.solver().hits()).map(|hits| hits.iter().map(by_id).collect()),
     }))
 }

@@ -35,7 +35,11 @@ impl Unsaved {
         match edit {
             Edit::Resize(_) => return,
             Edit::Laws(_) | Edit::Rules(_) => self.changes.laws = true,
-            Edit::Add(_) | Edit::Keep(_) | Edit::Move { .. } | Edit::Stir { .. } => {
+            Edit::Add(_)
+            | Edit::ClearAdded
+            | Edit::ClearAll
+            | Edit::Move { .. }
+            | Edit::Stir { .. } => {
                 self.changes.balls = true;
             }
         }
@@ -69,7 +73,7 @@ impl Session {
     /// ends.
     pub fn keep_work(&mut self) -> Result<()> {
         if self.unsaved.any() && self.unsaved.keeper.is_some() {
-            let draft = self.timeline.simulation().draft()?;
+            let draft = self.timeline.settled()?.draft()?;
             self.unsaved.send(Work::Changed(Box::new(draft)));
         }
         self.unsaved.is_behind = false;

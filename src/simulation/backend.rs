@@ -1,6 +1,7 @@
-//! Which solver runs a set of bodies, and whether there is memory for it.
+//! Which solver runs a set of bodies.
 
 use std::fmt;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -9,11 +10,11 @@ use serde::Serialize;
 use crate::ball::Body;
 use crate::device::Gpu;
 use crate::error::InputError;
+use crate::fixture::Fixtures;
 use crate::scene::Rules;
 use crate::solver::classic::ClassicRules;
 use crate::solver::classic::ClassicSolver;
 use crate::solver::{Laws, Solver};
-use crate::system::memory;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,19 +57,50 @@ pub struct Recipe {
     pub classic: ClassicRules,
     pub world: [f64; 2],
     pub laws: Laws,
+    pub fixtures: Arc<Fixtures>,
 }
 
 impl Recipe {
-    pub fn solver(&self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<Box<dyn Solver>> {
+    /// A solver for a scene that is `age` ticks old.
+    pub fn solver(
+        &self,
+        bodies: impl ExactSizeIterator<Item = Body>,
+        age: u64,
+    ) -> Result<Box<dyn Solver>> {
         self.rules.check_count(bodies.len())?;
+        self.check_rules(self.laws)?;
+        let mut solver = self.bare_solver(bodies)?;
+        solver.furnish(&self.fixtures, age)?;
+        Ok(solver)
+    }
+
+    /// Refuses the fixtures and the `laws` that its rules do not have, by their keys in a scene file.
+    pub fn check_rules(&self, laws: Laws) -> Result<(), InputError> {
+        let features = [
+            (!self.fixtures.obstacles.is_empty(), "`obstacle`"),
+            (!self.fixtures.sources.is_empty(), "`source`"),
+            (!self.fixtures.drains.is_empty(), "`drain`"),
+            (laws.friction != 0.0, "`friction`"),
+            (laws.rolling != 0.0, "`rolling`"),
+            (laws.gravity[0] != 0.0, "sideways `gravity`"),
+        ];
+        let used = Vec::from_iter(features.iter().filter(|it| it.0).map(|it| it.1));
+        match self.rules == Rules::Classic && !used.is_empty() {
+            true => Err(not_classic(&used.join(" and no "))),
+            false => Ok(()),
+        }
+    }
+
+    fn bare_solver(&self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<Box<dyn Solver>> {
         let (world, laws) = (self.world, self.laws);
         Ok(match (self.rules, &self.backend) {
-            (Rules::Classic, Backend::Cpu) => Box::new(ClassicSolver::new(
-                bodies.collect(),
-                world,
-                laws,
-                self.classic,
-            )),
+            (Rules::Classic, Backend::Cpu) => {
+                let bodies = Vec::from_iter(bodies.map(|body| Body { angle: 0.0, ..body }));
+                if bodies.iter().any(|body| body.spin != 0.0) {
+                    return Err(not_classic("`spin`").into());
+                }
+                Box::new(ClassicSolver::new(bodies, world, laws, self.classic))
+            }
             (Rules::Classic, Backend::Gpu(_)) => Err(InputError::new(
                 "classic rules take the pairs one after another in double precision, so they run \
                  only on the CPU. Use CPU physics",
@@ -87,6 +119,12 @@ impl Recipe {
     }
 }
 
+fn not_classic(feature: &str) -> InputError {
+    InputError::new(format!(
+        "classic rules have no {feature}. Use physical rules"
+    ))
+}
+
 /// Moves a body that crosses a wall back to it. One that a solver left there, to within the
 /// rounding of an `f32`, stays, so that a saved scene opens just as it was.
 pub fn inside(mut body: Body, world: [f64; 2]) -> Body {
@@ -97,56 +135,4 @@ pub fn inside(mut body: Body, world: [f64; 2]) -> Body {
         }
     }
     body
-}
-
-/// Where the balls are drawn, which decides how many copies of a frame there are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Drawing {
-    None,
-    Offscreen,
-    Window,
-}
-
-/// Refuses a count for which the system would kill the process.
-pub fn check_memory(count: usize, laws: Laws, backend: &Backend, drawing: Drawing) -> Result<()> {
-    let bytes = count as u64 * ball_bytes(laws, backend, drawing);
-    memory::check(bytes, format_args!("{count} balls"))
-}
-
-/// The most balls that leave the system a fifth of its free memory.
-pub fn affordable_balls(laws: Laws, backend: &Backend, drawing: Drawing) -> usize {
-    let free = memory::room().map_or(u64::MAX, |room| room.bytes);
-    let balls = free / 5 * 4 / ball_bytes(laws, backend, drawing);
-    usize::try_from(balls).unwrap_or(usize::MAX)
-}
-
-/// Refuses a change of laws that would let the balls rest, if there is no room for their contacts.
-pub fn check_new_laws(count: usize, old: Laws, new: Laws, backend: &Backend) -> Result<()> {
-    let more = solver_bytes(new, backend).saturating_sub(solver_bytes(old, backend));
-    let what = format_args!("the contacts of {count} balls");
-    memory::check(count as u64 * more, what)
-}
-
-/// Of main memory for each ball, in the solver and in the frames.
-fn ball_bytes(laws: Laws, backend: &Backend, drawing: Drawing) -> u64 {
-    let frames = match drawing {
-        Drawing::None => 0,
-        // A frame, its upload, and a software device's copy.
-        Drawing::Offscreen => 100,
-        // Two more frames, on their way between the threads.
-        Drawing::Window => 160,
-    };
-    solver_bytes(laws, backend) + frames
-}
-
-/// Of main memory for each ball. Resting contacts take most of it, but only once a pile has settled,
-/// so the figure is for then.
-fn solver_bytes(laws: Laws, backend: &Backend) -> u64 {
-    let [bouncing, resting] = match backend {
-        Backend::Cpu => [160, 600],
-        // A software device's memory is the host's.
-        Backend::Gpu(gpu) if gpu.caps.software => [240, 480],
-        Backend::Gpu(_) => [80, 80],
-    };
-    if laws.may_rest() { resting } else { bouncing }
 }

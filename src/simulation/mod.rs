@@ -3,9 +3,21 @@
 //! The solver holds the bodies. Colours, shapes, text and trails stay here, and meet the solver's
 //! positions in [`Simulation::publish`]. The balls of tick 0 are not kept: a reset places them
 //! again from the scene.
+//!
+//! The solver, the looks and a frame know a ball by its *slot*, and the user knows it by its *id*.
+//! The two differ only where sources and drains make balls come and go: see `flow`.
 
 mod backend;
+mod budget;
+mod flow;
+mod ids;
+mod mouth;
+mod pouring;
+mod roster;
 mod saving;
+mod spacing;
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod trails;
@@ -13,12 +25,16 @@ mod trails;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use self::backend::Recipe;
-pub use self::backend::{Backend, Drawing, Physics, affordable_balls, check_memory};
+pub use self::backend::{Backend, Physics};
+pub use self::budget::{Drawing, Needs};
+use self::flow::Flow;
+pub use self::ids::Member;
+use self::roster::Roster;
 pub use self::saving::SceneCopy;
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
@@ -28,16 +44,21 @@ use crate::solver::{Laws, Solver};
 
 /// The length of the trails that [`Simulation::set_trails`] adds.
 const TRAIL_TICKS: usize = 90;
+const NO_MEMORY: &str = "The sources are waiting, because there is no memory for more balls.";
 
 pub struct Simulation {
     scene: Arc<Scene>,
     recipe: Recipe,
     solver: Box<dyn Solver>,
     tick: u64,
-    /// Shared with forks until one of them changes it.
+    /// `None` unless the scene has sources or drains.
+    flow: Option<Flow>,
+    /// The memory that the sources may fill. It is fixed at the start, so that a replay agrees.
+    source_bytes: u64,
+    /// By slot. Shared with forks until one of them changes it.
     looks: Arc<Vec<Look>>,
     looks_version: u64,
-    /// How many of the scene's own balls are left. Those after them were added.
+    /// The scene's own balls have the ids below this.
     originals: usize,
     /// The listed balls that have a colour cycle.
     cycling: Arc<[usize]>,
@@ -56,7 +77,8 @@ impl Simulation {
     }
 
     fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
-        check_memory(scene.count(), scene.laws, &backend, Drawing::None)?;
+        Needs::of(&scene, &backend, Drawing::None).check(scene.count())?;
+        let source_bytes = budget::source_bytes(&scene.fixtures);
         let balls = scene.populate()?;
         let recipe = Recipe {
             backend,
@@ -64,17 +86,25 @@ impl Simulation {
             classic: scene.classic,
             world: balls.world,
             laws: scene.laws,
+            fixtures: scene.fixtures.clone(),
         };
         let mut looks = Vec::with_capacity(scene.count());
-        let solver = recipe.solver(balls.map(|ball| {
+        let bodies = balls.map(|ball| {
             looks.push(Look::from(&ball));
             ball.body
-        }))?;
+        });
+        let solver = recipe.solver(bodies, scene.phase)?;
+        let flow = scene.fixtures.has_flow().then(|| {
+            let roster = Roster::new(looks.len(), scene.balls.len());
+            Flow::new(roster, scene.fixtures.sources.len(), scene.seed)
+        });
         let cycles = |&id: &usize| scene.balls[id].cycle.is_some();
         let mut simulation = Self {
             recipe,
             solver,
             tick: 0,
+            flow,
+            source_bytes,
             originals: looks.len(),
             looks: Arc::new(looks),
             looks_version: new_version(),
@@ -108,13 +138,9 @@ impl Simulation {
         self.tick
     }
 
-    pub fn count(&self) -> usize {
-        self.looks.len()
-    }
-
-    /// How many balls [`Self::add_at`] has added. They have the last ids.
-    pub fn added(&self) -> usize {
-        self.count() - self.originals
+    /// What the text, the colour cycles, the obstacles and the sources go by.
+    fn age(&self) -> u64 {
+        self.scene.phase + self.tick
     }
 
     pub fn world(&self) -> [f64; 2] {
@@ -136,7 +162,7 @@ impl Simulation {
         }
     }
 
-    /// The count at which [`Self::add_at`] refuses.
+    /// The count at which [`Self::add_at`] refuses, and sources wait.
     pub fn ball_limit(&self) -> usize {
         (self.scene.ball_limit.unwrap_or(usize::MAX)).min(self.rules().max_count())
     }
@@ -145,45 +171,41 @@ impl Simulation {
         &*self.solver
     }
 
-    /// In id order.
+    /// By slot.
     pub fn looks(&self) -> &[Look] {
         &self.looks
     }
 
-    /// In id order.
-    pub fn bodies(&self) -> Result<Vec<Body>> {
-        let blank = Body {
-            position: [0.0; 2],
-            velocity: [0.0; 2],
-            radius: 0.0,
-            mass: 0.0,
-            ..Body::default()
-        };
-        let mut bodies = vec![blank; self.count()];
-        self.solver.visit(&mut |id, body| bodies[id] = body)?;
-        Ok(bodies)
-    }
-
-    /// The scene's listed balls that are still there.
+    /// The scene's listed balls, by id, unless they were cleared away.
     fn listed(&self) -> &[Listed] {
         &self.scene.balls[..self.originals.min(self.scene.balls.len())]
     }
 
     pub fn step(&mut self) -> Result<()> {
+        self.make_offers()?;
         self.solver.step()?;
         self.tick += 1;
+        self.take_reports();
         self.follow_solver()
     }
 
     /// Waits for a device to finish the ticks that were asked for.
     pub fn finish(&mut self) -> Result<()> {
-        self.solver.finish()
+        self.solver.finish()?;
+        self.take_reports();
+        Ok(())
     }
 
-    /// The solver's warning, the first time that it is asked for. A device's lags behind the tick
-    /// until [`Self::finish`].
+    /// A sentence for the user, while the run is not faithful to the scene.
+    pub fn warning(&self) -> Option<&'static str> {
+        let lacks_memory = self.flow.as_ref().is_some_and(Flow::lacks_memory);
+        (self.solver.warning()).or(lacks_memory.then_some(NO_MEMORY))
+    }
+
+    /// The warning, the first time that it is asked for. A device's lags behind the tick until
+    /// [`Self::finish`].
     pub fn new_warning(&mut self) -> Option<&'static str> {
-        let warning = (self.solver.warning()).filter(|text| !self.warned.contains(text));
+        let warning = self.warning().filter(|text| !self.warned.contains(text));
         self.warned.extend(warning);
         warning
     }
@@ -191,10 +213,12 @@ impl Simulation {
     /// Brings the colour cycles and the trails up to the tick.
     fn follow_solver(&mut self) -> Result<()> {
         for &id in self.cycling.iter().take_while(|&&id| id < self.originals) {
+            let Some(slot) = self.slot_of(id) else {
+                continue;
+            };
             let Listed { ball, cycle, .. } = self.scene.balls[id];
-            let age = self.scene.phase + self.tick;
-            let color = cycle.map_or(ball.color, |cycle| cycle.color_at(ball.color, age));
-            Arc::make_mut(&mut self.looks)[id].color = color;
+            let color = cycle.map_or(ball.color, |cycle| cycle.color_at(ball.color, self.age()));
+            Arc::make_mut(&mut self.looks)[slot].color = color;
             self.looks_version = new_version();
         }
         self.trails.record(&*self.solver)
@@ -205,6 +229,8 @@ impl Simulation {
         self.solver
             .publish(&mut frame.motions, self.color_by_speed)?;
         frame.tick = self.tick;
+        frame.age = self.age();
+        frame.fixtures.clone_from(&self.scene.fixtures);
         frame.version = new_version();
         frame.world = self.world().map(|side| side as f32);
         frame.style = Style {
@@ -227,7 +253,7 @@ impl Simulation {
         };
         labels.resize_with(1, Label::default);
         let label = &mut labels[0];
-        let (shown, color) = text.at(self.scene.phase + self.tick);
+        let (shown, color) = text.at(self.age());
         shown.clone_into(&mut label.text);
         label.color = color;
         label.position = text.position.map(|x| x as f32);
@@ -237,13 +263,14 @@ impl Simulation {
 
     /// Adds a ball like the scene's own, of random colour and velocity, and returns its id.
     pub fn add_at(&mut self, position: [f64; 2]) -> Result<usize> {
-        let (id, limit) = (self.count(), self.ball_limit());
-        ensure!(id < limit, "This scene holds at most {limit} balls.");
+        self.settle()?;
+        let (count, limit) = (self.count(), self.ball_limit());
+        ensure!(count < limit, "This scene holds at most {limit} balls.");
         let ball = self.random_ball(position);
         self.solver.add(&[ball.body])?;
         Arc::make_mut(&mut self.looks).push(Look::from(&ball));
         self.looks_version = new_version();
-        Ok(id)
+        Ok(self.flow.as_mut().map_or(count, Flow::add))
     }
 
     fn random_ball(&mut self, position: [f64; 2]) -> Ball {
@@ -270,20 +297,37 @@ impl Simulation {
         }
     }
 
-    /// Keeps the ids below `count`.
-    pub fn truncate(&mut self, count: usize) -> Result<()> {
+    /// Removes the balls that [`Self::add_at`] added.
+    pub fn clear_added(&mut self) -> Result<()> {
+        match self.has_flow() {
+            true => self.rebuild(self.recipe.clone(), |it, slot| !it.is_added(slot)),
+            false => self.truncate(self.originals),
+        }
+    }
+
+    pub fn clear_all(&mut self) -> Result<()> {
+        match self.has_flow() {
+            true => self.rebuild(self.recipe.clone(), |_, _| false),
+            false => self.truncate(0),
+        }
+    }
+
+    /// Keeps the ids below `count`, in a scene where they are the slots.
+    fn truncate(&mut self, count: usize) -> Result<()> {
         if count < self.count() {
             self.solver.truncate(count)?;
             self.looks = Arc::new(self.looks[..count].to_vec());
             self.looks_version = new_version();
             self.originals = self.originals.min(count);
-            self.trails.truncate(count);
+            self.trails.renumber(|slot| (slot < count).then_some(slot));
         }
         Ok(())
     }
 
     pub fn set_motion(&mut self, id: usize, position: [f64; 2], velocity: [f64; 2]) -> Result<()> {
-        self.solver.set_motion(id, position, velocity)
+        self.settle()?;
+        let slot = (self.slot_of(id)).with_context(|| format!("there is no ball {id}"))?;
+        self.solver.set_motion(slot, position, velocity)
     }
 
     /// See [`Solver::stir`].
@@ -293,11 +337,12 @@ impl Simulation {
 
     /// See [`Solver::watch`].
     pub fn watch(&mut self, id: Option<usize>) {
-        self.solver.watch(id);
+        self.solver.watch(id.and_then(|id| self.slot_of(id)));
     }
 
     pub fn set_laws(&mut self, laws: Laws) -> Result<()> {
-        backend::check_new_laws(self.count(), self.laws(), laws, &self.recipe.backend)?;
+        self.recipe.check_rules(laws)?;
+        (self.recipe.needs(Drawing::None)).check_new_laws(self.looks.len(), laws)?;
         self.solver.set_laws(laws)?;
         self.recipe.laws = laws;
         Ok(())
@@ -314,48 +359,80 @@ impl Simulation {
 
     /// Keeps the balls. On an error nothing changes.
     pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
+        let recipe = Recipe {
+            rules,
+            ..self.recipe.clone()
+        };
+        recipe.check_rules(self.laws())?;
         rules.check_count(self.count())?;
         let across = (self.looks.iter()).fold(0.0, |most, look| look.radius.max(most)) * 2.0;
         ensure!(
             rules == Rules::Classic || self.world().iter().all(|&side| across <= side as f32),
             "physical rules cannot hold a ball that is wider than the world"
         );
-        self.move_to(Recipe {
-            rules,
-            ..self.recipe.clone()
-        })
+        self.rebuild(recipe, |_, _| true)
     }
 
     /// Keeps the balls. On an error nothing changes.
     pub fn set_backend(&mut self, backend: &Backend) -> Result<()> {
-        check_memory(self.count(), self.laws(), backend, Drawing::None)?;
-        self.move_to(Recipe {
+        let recipe = Recipe {
             backend: backend.clone(),
             ..self.recipe.clone()
-        })
+        };
+        recipe.needs(Drawing::None).check(self.count())?;
+        self.rebuild(recipe, |_, _| true)
     }
 
-    fn move_to(&mut self, recipe: Recipe) -> Result<()> {
-        self.solver = recipe.solver(self.bodies()?.into_iter())?;
+    /// Moves the balls to a new solver, in which no slot is vacant. They keep their ids. With sources
+    /// or drains, only those move whose slot `keeps` chooses.
+    fn rebuild(&mut self, recipe: Recipe, keeps: impl Fn(&Self, usize) -> bool) -> Result<()> {
+        self.settle()?;
+        let lineup = self.lineup()?;
+        if self.has_flow() {
+            let kept = lineup.members().filter(|ball| keeps(self, ball.slot));
+            let (slots, bodies): (Vec<_>, Vec<_>) = kept.map(|it| (it.slot, it.body)).unzip();
+            self.solver = recipe.solver(bodies.into_iter(), self.age())?;
+            self.compact(&slots);
+        } else {
+            self.solver = recipe.solver(lineup.members().map(|ball| ball.body), self.age())?;
+        }
         self.recipe = recipe;
         Ok(())
+    }
+
+    /// Follows a solver whose slots 0, 1, 2 and so on hold the balls that were in `kept`.
+    fn compact(&mut self, kept: &[usize]) {
+        let mut moved = vec![None; self.looks.len()];
+        for (new, &old) in kept.iter().enumerate() {
+            moved[old] = Some(new);
+        }
+        self.trails.renumber(|slot| moved[slot]);
+        self.looks = Arc::new(kept.iter().map(|&slot| self.looks[slot]).collect());
+        self.looks_version = new_version();
+        if let Some(flow) = &mut self.flow {
+            flow.compact(kept);
+        }
     }
 
     pub fn set_color_by_speed(&mut self, on: bool) {
         self.color_by_speed = on;
     }
 
-    /// Draws trails behind these balls, besides those that have one in the scene.
-    pub fn set_trails(&mut self, ids: impl IntoIterator<Item = usize>) {
-        let own = (self.listed().iter().map(|listed| listed.trail)).enumerate();
-        let wanted = own.chain(ids.into_iter().map(|id| (id, TRAIL_TICKS)));
-        let wanted = wanted.filter(|&(id, ticks)| ticks > 0 && id < self.count());
+    /// Draws trails behind the balls in these slots, besides those that have one in the scene.
+    pub fn set_trails(&mut self, slots: impl IntoIterator<Item = usize>) {
+        let own = (self.listed().iter().enumerate())
+            .filter(|(_, listed)| listed.trail > 0)
+            .filter_map(|(id, listed)| Some((self.slot_of(id)?, listed.trail)));
+        let asked = slots.into_iter().filter(|&slot| self.is_occupied(slot));
+        let wanted = own.chain(asked.map(|slot| (slot, TRAIL_TICKS)));
         self.trails.follow(wanted.collect());
     }
 
     /// A copy that goes on exactly as this one does.
     pub fn fork(&mut self) -> Result<Self> {
+        self.settle()?;
         Ok(Self {
+            flow: self.flow.clone(),
             scene: self.scene.clone(),
             recipe: self.recipe.clone(),
             solver: self.solver.fork()?,
@@ -372,7 +449,8 @@ impl Simulation {
     pub fn fork_bytes(&self) -> usize {
         // Looks are shared, but any added ball or colour cycle parts them.
         let looks = size_of_val(&self.looks[..]);
-        size_of::<Self>() + self.solver.fork_bytes() + self.trails.bytes() + looks
+        let flow = self.flow.as_ref().map_or(0, Flow::bytes);
+        size_of::<Self>() + self.solver.fork_bytes() + self.trails.bytes() + looks + flow
     }
 }
 

@@ -1,7 +1,7 @@
 //! The present state as a scene file.
 
-use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,7 +13,7 @@ use crate::scene::{Listed, Scene, limits};
 /// No `[[ball]]` table is shorter.
 const LEAST_BYTES_A_BALL: u64 = 80;
 /// A draft is written after every edit and as the window closes, so it must be quick at any count.
-const MOST_CROWD_BALLS_IN_DRAFT: usize = 20_000;
+const MOST_MADE_BALLS_IN_DRAFT: usize = 20_000;
 
 /// A copy of a simulation's balls and settings, which another thread can take the time to write.
 pub struct SceneCopy {
@@ -22,34 +22,36 @@ pub struct SceneCopy {
 }
 
 impl Simulation {
-    /// Writes a scene that opens with the balls as they are now.
+    /// Writes a scene that opens with the balls as they are now. Call [`Self::settle`] first.
     pub fn save(&self, path: &Path) -> Result<()> {
         check_size(self.count(), self.count() as u64 * LEAST_BYTES_A_BALL)?;
-        self.copy(0..0)?.save(path)
+        self.copy(true)?.save(path)
     }
 
-    /// What [`Self::save`] would write, except that large crowds stay recipes and start afresh.
+    /// What [`Self::save`] would write, except that crowds and sources that have made many balls stay
+    /// recipes and start afresh.
     pub fn draft(&self) -> Result<SceneCopy> {
-        let crowds = self.listed().len()..self.originals;
-        let is_large = crowds.len() > MOST_CROWD_BALLS_IN_DRAFT;
-        self.copy(if is_large { crowds } else { 0..0 })
+        let listed = (0..self.listed().len()).filter_map(|id| self.slot_of(id));
+        let made = self.count() - self.added() - listed.count();
+        self.copy(made <= MOST_MADE_BALLS_IN_DRAFT)
     }
 
-    /// Lists every ball but those in `unlisted`, which is empty or else all the crowds' ids.
-    fn copy(&self, unlisted: Range<usize>) -> Result<SceneCopy> {
-        let mut bodies = Vec::with_capacity(self.count() - unlisted.len());
-        self.solver.visit(&mut |id, body| {
-            if !unlisted.contains(&id) {
-                bodies.push((id, body));
+    /// Lists every ball, or else only those that were listed or added.
+    fn copy(&self, lists_all: bool) -> Result<SceneCopy> {
+        self.check_settled()?;
+        let mut bodies = Vec::with_capacity(if lists_all { self.count() } else { 0 });
+        self.solver.visit(&mut |slot, body| {
+            if lists_all || self.is_added(slot) || self.id_in(slot) < self.listed().len() {
+                bodies.push((slot, body));
             }
         })?;
-        bodies.sort_unstable_by_key(|&(id, _)| id);
-        let listed = |(id, body): (usize, Body)| {
-            let original = self.listed().get(id);
+        bodies.sort_unstable_by_key(|&(slot, _)| self.id_in(slot));
+        let listed = |(slot, body): (usize, Body)| {
+            let original = self.listed().get(self.id_in(slot));
             let ball = Ball {
                 body,
                 // A cycling ball is saved in its first colour; the phase does the rest.
-                color: original.map_or(self.looks[id].color, |original| original.ball.color),
+                color: original.map_or(self.looks[slot].color, |original| original.ball.color),
                 shape: original.map_or(Shape::Circle, |original| original.ball.shape),
             };
             Listed {
@@ -60,13 +62,19 @@ impl Simulation {
         };
         let mut scene = Scene::clone(&self.scene);
         scene.balls = bodies.into_iter().map(listed).collect();
-        if unlisted.is_empty() {
+        if lists_all {
             scene.crowds.clear();
+            if let Some(flow) = &self.flow {
+                let sources = &mut Arc::make_mut(&mut scene.fixtures).sources;
+                for (source, given) in sources.iter_mut().zip(flow.given()) {
+                    source.count = source.count.map(|count| count - given);
+                }
+            }
         }
         scene.rules = self.rules();
         scene.world = self.world();
         scene.laws = self.laws();
-        scene.phase += self.tick;
+        scene.phase = self.age();
         scene.color_by_speed = self.color_by_speed;
         scene.speed_scale = self.color_by_speed.then_some(self.hot_speed);
         Ok(SceneCopy {
@@ -122,6 +130,7 @@ fn shortest(body: Body) -> Body {
         } else {
             short(body.mass)
         },
-        ..Body::default()
+        angle: short(body.angle.rem_euclid(360.0)),
+        spin: short(body.spin),
     }
 }

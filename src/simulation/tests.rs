@@ -110,7 +110,7 @@ fn the_lab_takes_twenty_balls_and_says_so() {
 #[test]
 fn a_ball_added_after_clearing_inherits_nothing() {
     let mut square = small("square");
-    square.truncate(0).unwrap();
+    square.clear_all().unwrap();
     square.add_at([99.0; 2]).unwrap();
     let color = square.looks()[0].color;
     run(&mut square, 5);

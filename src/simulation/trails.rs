@@ -13,23 +13,26 @@ pub struct Trails(Vec<Trail>);
 
 #[derive(Clone)]
 struct Trail {
-    id: usize,
+    slot: usize,
     ticks: usize,
     /// Oldest first.
     points: VecDeque<[f32; 2]>,
+    /// Whether its ball was found in the last tick.
+    is_found: bool,
 }
 
 impl Trails {
-    /// Follows just these ids, each for a number of ticks; the first entry for an id counts.
+    /// Follows just these slots, each for a number of ticks; the first entry for a slot counts.
     /// A ball that had a trail keeps it.
     pub fn follow(&mut self, mut wanted: Vec<(usize, usize)>) {
-        wanted.sort_by_key(|&(id, _)| id);
-        wanted.dedup_by_key(|&mut (id, _)| id);
+        wanted.sort_by_key(|&(slot, _)| slot);
+        wanted.dedup_by_key(|&mut (slot, _)| slot);
         let mut old = std::mem::take(self);
-        let trail = |(id, ticks): (usize, usize)| Trail {
-            id,
+        let trail = |(slot, ticks): (usize, usize)| Trail {
+            slot,
             ticks,
-            points: match old.of(id) {
+            is_found: true,
+            points: match old.of(slot) {
                 Some(trail) => std::mem::take(&mut trail.points),
                 None => VecDeque::with_capacity(ticks + 1),
             },
@@ -37,37 +40,52 @@ impl Trails {
         self.0 = wanted.into_iter().map(trail).collect();
     }
 
-    fn of(&mut self, id: usize) -> Option<&mut Trail> {
-        let index = self.0.binary_search_by_key(&id, |trail| trail.id).ok()?;
+    fn of(&mut self, slot: usize) -> Option<&mut Trail> {
+        let index = self
+            .0
+            .binary_search_by_key(&slot, |trail| trail.slot)
+            .ok()?;
         Some(&mut self.0[index])
     }
 
-    /// Forgets the balls from `count` on.
-    pub fn truncate(&mut self, count: usize) {
-        self.0.retain(|trail| trail.id < count);
+    /// Moves each trail to its ball's new slot, or forgets it if there is none.
+    pub fn renumber(&mut self, moved: impl Fn(usize) -> Option<usize>) {
+        (self.0).retain_mut(|trail| moved(trail.slot).map(|slot| trail.slot = slot).is_some());
+        self.0.sort_unstable_by_key(|trail| trail.slot);
     }
 
-    /// Adds where each ball is now.
+    /// Adds where each ball is now. The trail of a drained ball ends, before its slot can be filled.
     pub fn record(&mut self, solver: &dyn Solver) -> Result<()> {
         /// Asking for one ball may be a round trip to a GPU, so past this many, ask once for all.
         const FEW: usize = 4;
+        self.0.iter_mut().for_each(|trail| trail.is_found = false);
         if self.0.len() > FEW {
-            return solver.visit(&mut |id, body| {
-                if let Some(trail) = self.of(id) {
+            solver.visit(&mut |slot, body| {
+                if let Some(trail) = self.of(slot) {
                     trail.push(body.position);
                 }
-            });
+            })?;
+        } else {
+            for trail in &mut self.0 {
+                if let Some(body) = solver.find(trail.slot)? {
+                    trail.push(body.position);
+                }
+            }
         }
-        for trail in &mut self.0 {
-            trail.push(solver.body(trail.id)?.position);
-        }
+        self.0.retain(|trail| trail.is_found);
         Ok(())
     }
 
     /// Each trail in its ball's colour, fading with age.
     pub fn draw(&self, looks: &[Look], lines: &mut Vec<Line>) {
-        for Trail { id, ticks, points } in &self.0 {
-            let Color([red, green, blue, _]) = looks[*id].color;
+        for Trail {
+            slot,
+            ticks,
+            points,
+            ..
+        } in &self.0
+        {
+            let Color([red, green, blue, _]) = looks[*slot].color;
             // The newest piece is left out: between ticks the ball has not covered it yet.
             let newest_first = points.iter().rev().skip(1);
             let pieces = newest_first.clone().zip(newest_first.skip(1)).enumerate();
@@ -93,6 +111,7 @@ impl Trails {
 
 impl Trail {
     fn push(&mut self, position: [f64; 2]) {
+        self.is_found = true;
         while self.points.len() > self.ticks {
             self.points.pop_front();
         }

@@ -21,7 +21,11 @@ const STRETCHES: usize = 20;
 pub struct Bench {
     #[serde(flatten)]
     conditions: Conditions,
+    /// The mean over the ticks.
     balls: usize,
+    /// The fewest and the most, where sources or drains make balls come and go.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    balls_range: Option<[usize; 2]>,
     ticks: u64,
     world: [f64; 2],
     /// `quads`, or `splats` if the compute pass took the tiny balls.
@@ -46,7 +50,7 @@ impl Bench {
     /// There must be a frame. `drawn_as` is `None` if nothing was drawn.
     pub fn new(
         conditions: Conditions,
-        (balls, world): (usize, [f64; 2]),
+        (world, has_flow): ([f64; 2], bool),
         drawn_as: Option<&'static str>,
         frames: Vec<Costs>,
     ) -> Self {
@@ -64,9 +68,13 @@ impl Bench {
                 .map(|index| spread(stretch(index), cost).mean)
                 .collect()
         };
+        let counts = || frames.iter().map(|frame| frame.balls);
+        let total: f64 = counts().map(|balls| balls as f64).sum();
+        let range = [counts().min(), counts().max()].map(Option::unwrap_or_default);
         Self {
             conditions,
-            balls,
+            balls: (total / frames.len() as f64).round() as usize,
+            balls_range: has_flow.then_some(range),
             ticks: frames.len() as u64,
             world,
             drawn_as,
@@ -94,6 +102,14 @@ impl Bench {
             .filter_map(|(name, spread)| Some((name, spread?)))
     }
 
+    /// Follows the count, if that is a mean.
+    fn variation(&self) -> String {
+        let range = self.balls_range.map(|range| range.map(grouped));
+        range.map_or(String::new(), |[fewest, most]| {
+            format!(" (on average; from {fewest} to {most})")
+        })
+    }
+
     fn rate(&self) -> String {
         let total: f64 = self.spreads().map(|(_, spread)| spread.mean).sum();
         let unit = self.drawn_as.map_or("ticks", |_| "frames");
@@ -112,7 +128,7 @@ impl Bench {
         };
         let rows = Vec::from_iter(self.spreads().map(row));
         let body = html! {
-            p.verdict { (grouped(self.balls)) " balls ran at " (self.rate()) "." }
+            p.verdict { (grouped(self.balls)) " balls" (self.variation()) " ran at " (self.rate()) "." }
             (report::table(&["ms", "mean", "sd", "p50", "p99", "max"], &rows))
             (self.plot().figure()?)
             h2 { "Conditions" }
@@ -167,7 +183,7 @@ impl fmt::Display for Bench {
             "scene    {}, {width:.0} x {height:.0} px",
             conditions.scene
         )?;
-        writeln!(f, "balls    {balls}\nticks    {ticks}")?;
+        writeln!(f, "balls    {balls}{}\nticks    {ticks}", self.variation())?;
         match conditions.physics {
             Physics::Cpu => writeln!(
                 f,

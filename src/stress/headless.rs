@@ -67,14 +67,16 @@ impl Headless {
         let costs = workload.run_frame(screen)?;
         let now = before + Duration::from_secs_f64(costs.total_ms() / 1e3);
         let simulation = &workload.simulation;
+        let fixtures = &simulation.scene().fixtures;
         let has_ended = self.search.observe(Observation {
             now,
             ticks: simulation.tick(),
-            ticks_to_follow: ticks_to_follow(simulation.world()[1], simulation.laws()),
+            ticks_to_follow: ticks_to_follow(simulation.world(), simulation.laws(), fixtures),
+            live_balls: fixtures.has_flow().then_some(costs.balls),
             tick_ms: costs.tick_ms,
             publish_ms: costs.publish_ms,
             draw_ms: costs.draw_ms,
-            warning: simulation.solver().warning(),
+            warning: simulation.warning(),
         });
         self.running = (!has_ended).then_some((workload, now));
         Ok(has_ended)

@@ -21,6 +21,9 @@ pub struct Outcome {
     pub max_balls: usize,
     /// The limit lies within this.
     pub max_balls_range: [usize; 2],
+    /// Where balls come and go: how many there were in the hardest second of a trial of the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_balls: Option<usize>,
     pub target_fps: f64,
     /// The rate that a count had to reach.
     pub pass_fps: f64,
@@ -93,9 +96,19 @@ impl fmt::Display for Limit {
 impl Outcome {
     /// `ceiling` is the most balls that could be made and why, if that is what ended the search.
     pub(super) fn new(rule: Rule, steps: &[Step], ceiling: Option<(usize, &str)>) -> Self {
+        let outcome = Self::of_starting_counts(rule, steps, ceiling);
+        let answers = (steps.iter()).filter(|step| step.held && step.balls == outcome.max_balls);
+        Self {
+            live_balls: answers.filter_map(|step| step.live_balls).min(),
+            ..outcome
+        }
+    }
+
+    fn of_starting_counts(rule: Rule, steps: &[Step], ceiling: Option<(usize, &str)>) -> Self {
         let mut outcome = Self {
             max_balls: 0,
             max_balls_range: [0; 2],
+            live_balls: None,
             target_fps: rule.target_fps,
             pass_fps: rule.pass_fps(),
             pass_low_1pct_fps: rule.pass_low_fps(),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::fixture::{Fixtures, Obstacle, Source};
 use crate::simulation::Drawing;
 use crate::solver::Laws;
 
@@ -89,18 +90,25 @@ impl fmt::Display for Rule {
     }
 }
 
-/// How many ticks it takes to see the hardest stretch of a scene in a world of this height.
-pub fn ticks_to_follow(height: f64, laws: Laws) -> u64 {
+/// How many ticks it takes to see the hardest stretch of a scene.
+pub fn ticks_to_follow(world: [f64; 2], laws: Laws, fixtures: &Fixtures) -> u64 {
     let [least, most] = FOLLOWED;
-    if laws.gravity[1] != 0.0 {
-        let fall = (2.0 * height / laws.pull()).sqrt();
-        (FALLS_FOLLOWED * fall).clamp(least, most) as u64
-    } else if laws.may_rest() {
-        // Inelastic balls gather into clusters.
-        least as u64
-    } else {
-        0
+    // Inelastic balls gather into clusters, and an obstacle that moves may squeeze or heat them.
+    let moves = fixtures.obstacles.iter().any(Obstacle::moves);
+    if !(laws.may_rest() || moves || fixtures.has_flow()) {
+        return 0;
     }
+    // A fall ends at the first wall that it reaches.
+    let [across, down] = [0, 1].map(|axis| (2.0 * world[axis] / laws.gravity[axis].abs()).sqrt());
+    let fall = Some(across.min(down)).filter(|_| laws.pull() != 0.0);
+    let pouring = |source: &Source| match source.count {
+        Some(count) => count as f64 / source.rate,
+        None if fixtures.drains.is_empty() => most,
+        // The count levels off once the first balls have reached a drain.
+        None => least,
+    };
+    let filling = fixtures.sources.iter().map(pouring).fold(0.0, f64::max);
+    (filling + FALLS_FOLLOWED * fall.unwrap_or(0.0)).clamp(least, most) as u64
 }
 
 #[cfg(test)]
@@ -116,7 +124,7 @@ mod tests {
                 damping: 1.0,
                 ..Laws::default()
             };
-            ticks_to_follow(height, laws)
+            ticks_to_follow([10.0, height], laws, &Fixtures::default())
         };
         // A fall of 1,250 px at 1/64 px/tick² takes √(2 · 1250 · 64) = 400 ticks.
         assert_eq!(follow(1250.0, 1.0 / 64.0, 0.0), 1200);
@@ -124,5 +132,30 @@ mod tests {
         assert_eq!(follow(1250.0, 1e-12, 0.0), 3600);
         assert_eq!(follow(1250.0, 0.0, 0.5), 300);
         assert_eq!(follow(1250.0, 0.0, 1.0), 0);
+    }
+
+    #[test]
+    fn a_slanting_fall_ends_at_the_nearer_wall() {
+        let laws = Laws {
+            gravity: [-1.0 / 64.0, 1.0 / 64.0],
+            ..Laws::default()
+        };
+        let ticks = ticks_to_follow([1250.0, 5000.0], laws, &Fixtures::default());
+        assert_eq!(ticks, 1200);
+    }
+
+    #[test]
+    fn a_scene_with_a_source_is_followed_while_it_fills() {
+        let follow = |count| {
+            let fixtures = Fixtures {
+                sources: vec![Source {
+                    count,
+                    ..crate::simulation::testing::source(0.5)
+                }],
+                ..Fixtures::default()
+            };
+            ticks_to_follow([100.0; 2], Laws::default(), &fixtures)
+        };
+        assert_eq!([Some(1), Some(400), None].map(follow), [300, 800, 3600]);
     }
 }

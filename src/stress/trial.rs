@@ -31,6 +31,8 @@ pub struct Observation {
     pub ticks: u64,
     /// See [`super::ticks_to_follow`].
     pub ticks_to_follow: u64,
+    /// The count now, where sources or drains make balls come and go.
+    pub live_balls: Option<usize>,
     /// The latest costs: of the solver, of writing the frame and of drawing it.
     pub tick_ms: f64,
     pub publish_ms: f64,
@@ -41,6 +43,7 @@ pub struct Observation {
 /// What one trial measured. Costs are means, and `None` where nothing was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Step {
+    /// At tick 0.
     pub balls: usize,
     pub fps: f64,
     pub ticks_per_s: f64,
@@ -53,6 +56,9 @@ pub struct Step {
     pub ticks: u64,
     pub seconds: f64,
     pub warning: Option<&'static str>,
+    /// The mean count in its hardest second, where balls come and go.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_balls: Option<usize>,
 }
 
 impl Step {
@@ -98,6 +104,7 @@ struct Round {
     start: Observation,
     frames: u32,
     cost_sums: [f64; 3],
+    ball_sum: f64,
 }
 
 impl Trial {
@@ -181,6 +188,7 @@ impl Round {
 
     fn add(&mut self, frame: Observation) {
         self.frames += 1;
+        self.ball_sum += frame.live_balls.unwrap_or(0) as f64;
         let costs = [frame.tick_ms, frame.publish_ms, frame.draw_ms];
         self.cost_sums = [0, 1, 2].map(|index| self.cost_sums[index] + costs[index]);
     }
@@ -220,6 +228,7 @@ impl Round {
             ticks: 0,
             seconds,
             warning: None,
+            live_balls: (last.live_balls).map(|_| (self.ball_sum / frames).round() as usize),
         }
     }
 }

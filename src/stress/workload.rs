@@ -11,12 +11,15 @@ use crate::frame::Frame;
 use crate::render::{Offscreen, Shot};
 use crate::simulation::Simulation;
 
-/// Milliseconds, each until the device has finished. Without drawing, the last two are zero.
+/// Milliseconds, each until the device has finished. Without drawing, only the tick has a cost.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Costs {
     pub tick_ms: f64,
     pub publish_ms: f64,
     pub draw_ms: f64,
+    /// How many there were after the tick.
+    #[serde(skip)]
+    pub balls: usize,
 }
 
 impl Costs {
@@ -42,6 +45,7 @@ impl Workload {
         let (simulation, frame) = (&mut self.simulation, &mut self.frame);
         let mut costs = Costs {
             tick_ms: time(|| simulation.step().and_then(|()| simulation.finish()))?,
+            balls: simulation.count(),
             ..Costs::default()
         };
         if let Some(screen) = screen {

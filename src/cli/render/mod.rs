@@ -18,7 +18,7 @@ use crate::output::record::{Clip, Format, Moment, record};
 use crate::pacing::Mode;
 use crate::render::{Offscreen, Shot};
 use crate::scene::Scene;
-use crate::simulation::{Drawing, Simulation, check_memory};
+use crate::simulation::{Drawing, Needs, Simulation};
 use crate::system::terminal::{shown, tell};
 use side_by_side::{Panels, SideBySide};
 
@@ -117,12 +117,7 @@ fn record_scene(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
     let hardware = open(args, size)?;
     let mut screen = hardware.screen.context("there is nothing to draw on")?;
     args.solver.pool()?.install(|| {
-        check_memory(
-            scene.count(),
-            scene.laws,
-            &hardware.backend,
-            Drawing::Offscreen,
-        )?;
+        Needs::of(&scene, &hardware.backend, Drawing::Offscreen).check(scene.count())?;
         let mut take = Take::new(Simulation::new(scene, &hardware.backend)?);
         let bar = begin(last_tick)?;
         let draw = |moment| take.picture(moment, &mut screen, &bar);
@@ -165,12 +160,7 @@ fn record_modes(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
     let mut panel = Offscreen::new(&gpu, panels.panel, args.drawing.draw)?;
     args.solver.pool()?.install(|| {
         let backend = &hardware.backend;
-        check_memory(
-            scene.count() * modes.len(),
-            scene.laws,
-            backend,
-            Drawing::Offscreen,
-        )?;
+        Needs::of(&scene, backend, Drawing::Offscreen).check(scene.count() * modes.len())?;
         // The modes run at different speeds, so each needs a simulation of its own.
         let take = |_| Simulation::new(scene.clone(), backend).map(Take::new);
         let mut takes = modes.iter().map(take).collect::<Result<Vec<_>>>()?;

@@ -44,6 +44,12 @@ impl Outcome {
         if let Some(range) = self.range_in_words() {
             answer += &format!(" {range}");
         }
+        if let Some(live) = self.live_balls.map(grouped) {
+            answer += &format!(
+                " That counts the balls at tick 0; with the sources and drains, the hardest second \
+                 had {live}."
+            );
+        }
         let lines = [answer, self.limit_in_words()];
         lines.into_iter().chain(self.caveat.clone()).collect()
     }

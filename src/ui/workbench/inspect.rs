@@ -99,20 +99,19 @@ fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Sta
 }
 
 fn show_picker(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    let (count, selected) = (status.count, status.selection.as_ref());
-    let id = selected.map(|selection| selection.mark.id);
+    let count = status.count;
     let buttons = [
         (count > 0, Button::new("Previous")),
         (count > 0, Button::new("Next")),
-        (id.is_some(), Button::new("Deselect")),
+        (status.selection.is_some(), Button::new("Deselect")),
     ];
-    let chosen = match widgets::button_row(ui, buttons.into_iter()) {
-        Some(0) => Some((id.unwrap_or(0) + count - 1) % count),
-        Some(1) => Some(id.map_or(0, |id| (id + 1) % count)),
-        Some(_) => None,
+    let command = match widgets::button_row(ui, buttons.into_iter()) {
+        Some(0) => Command::SelectPrevious,
+        Some(1) => Command::SelectNext,
+        Some(_) => Command::Select(None),
         None => return,
     };
-    actions.push(Command::Select(chosen).into());
+    actions.push(command.into());
 }
 
 fn show_stepping(ui: &mut Ui, actions: &mut Vec<Action>) {
