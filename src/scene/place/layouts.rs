@@ -87,7 +87,7 @@ impl Area<'_> {
     }
 
     /// Free places for discs of `radius`, at most one to a cell: `count` or more if that can be.
-    /// Where other discs take up cells, the lattice is made finer to make up for them.
+    /// Where other discs or barriers take up cells, the lattice is made finer to make up for them.
     fn lattice_places(&mut self, count: usize, radius: f64) -> Vec<[f64; 2]> {
         const ROUNDS: usize = 3;
         let mut places = Vec::new();
@@ -154,6 +154,8 @@ impl Area<'_> {
                 if self.room.try_place(id, centre) {
                     break;
                 }
+                slots.start +=
+                    (self.room.barred_after(id, centre, pitch)).min(columns - 1 - column);
             }
         }
         Ok(())
@@ -214,8 +216,10 @@ impl Area<'_> {
             if self.room.try_place(*id, centre) {
                 self.room.occupy(*id);
                 waiting = rest;
+            } else {
+                left += 2.0 * radius * self.room.barred_after(*id, centre, 2.0 * radius) as f64;
             }
-            // Past an obstacle too, so that the row stays in step with its neighbours.
+            // Past what is in the way too, so that the row stays in step with its neighbours.
             left += 2.0 * radius;
         }
         Ok(waiting)

@@ -1,14 +1,16 @@
 //! Turning crowds into balls: seeded, the same on every platform, and without overlap.
 //!
 //! Listed balls stand where the file puts them. Piles go next, and then the other crowds, largest
-//! balls first, each around all that is there already (see `layouts`). Crowds of one layout, size
-//! and region are placed as one batch. If a batch jams, all start again in a honeycomb, as loose as
-//! will fit. If touching balls do not, an automatic world is widened until they do (see `widen`),
-//! and any other scene is refused. The number of tries is bounded for each ball, so time and memory
-//! follow the count, and not the world's area or the crowds.
+//! balls first, each around all that is there already (see `layouts`) and clear of obstacles and
+//! drains (see `barriers`). Crowds of one layout, size and region are placed as one batch. If a
+//! batch jams, all start again in a honeycomb, as loose as will fit. If touching balls do not, an
+//! automatic world is widened until they do (see `widen`), and any other scene is refused. The
+//! number of tries is bounded for each ball, so time and memory follow the count, and not the
+//! world's area or the crowds.
 //!
 //! Only positions and radii are held. Velocities and colours are drawn as the balls are handed on.
 
+mod barriers;
 mod layouts;
 mod room;
 #[cfg(test)]
@@ -22,6 +24,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
+use self::barriers::Barriers;
 use self::layouts::{Area, Jammed, Patience};
 use self::room::{Disc, Room};
 use super::{Crowd, Layout, Scene, disc_area, limits};
@@ -117,13 +120,22 @@ impl Scene {
 
     fn no_room(&self, crowd: &Crowd) -> InputError {
         let [width, height] = crowd.extent(self.world);
+        let among = match self.has_barriers() {
+            true => " clear of the obstacles and drains",
+            false => "",
+        };
         InputError::new(format!(
-            "{}: a crowd of {} cannot fit in {width:.0} by {height:.0} px, where the scene's balls \
-             would cover {:.0}% of the world; use fewer or smaller balls, or a larger world",
+            "{}: a crowd of {} cannot fit in {width:.0} by {height:.0} px{among}, where the \
+             scene's balls would cover {:.0}% of the world; use fewer or smaller balls, or a \
+             larger world",
             crowd.origin,
             crowd.count,
             100.0 * self.ball_area() / (self.world[0] * self.world[1]),
         ))
+    }
+
+    fn has_barriers(&self) -> bool {
+        !self.fixtures.obstacles.is_empty() || !self.fixtures.drains.is_empty()
     }
 
     fn generator(&self, crowd: usize, stream: Stream) -> Pcg64Mcg {
@@ -188,16 +200,23 @@ impl Scene {
         /// What the balls would cover if they were as large as their places.
         const FILLS: [f64; 4] = [0.89, 0.85, 0.78, 0.68];
         const WIDEST: f64 = 1.25;
+        /// Barriers take an unknown share of the room, so each of these is tried in turn.
+        const AMONG_BARRIERS: [f64; 6] = [WIDEST, 1.17, 1.11, 1.06, 1.03, 1.01];
         let area = |[width, height]: [f64; 2]| width * height;
         let covers = (self.crowds.iter()).map(|c| c.area() / area(c.extent(self.world)));
         let cover = covers.fold(self.ball_area() / area(self.world), f64::max);
-        let loose = FILLS.map(|fill| (fill / cover).sqrt().min(WIDEST));
+        let loose = if self.has_barriers() {
+            let may_fit = |spacing: &f64| cover * spacing * spacing <= DENSEST_COVER;
+            AMONG_BARRIERS.into_iter().filter(may_fit).collect()
+        } else {
+            Vec::from(FILLS.map(|fill| (fill / cover).sqrt().min(WIDEST)))
+        };
         loose.into_iter().filter(|&s| s > 1.0).chain([1.0])
     }
 
     /// In a honeycomb of this spacing if there is one, or else each crowd in its own layout.
     fn place(&self, honeycomb: Option<f64>) -> Result<Vec<Disc>, InputError> {
-        let mut room = Room::new(self.discs());
+        let mut room = Room::new(self.discs(), Barriers::of(self));
         let mut patience = Patience::for_discs(self.count());
         let mut placed = Vec::from_iter(0..self.balls.len() as u32);
         for mut batch in self.batches(honeycomb.is_some()) {

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use super::barriers::Barriers;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Disc {
     pub centre: [f64; 2],
@@ -20,16 +22,18 @@ pub struct Room {
     first: Vec<u32>,
     next: Vec<u32>,
     occupied: Vec<bool>,
+    barriers: Barriers,
 }
 
 impl Room {
-    pub fn new(discs: Vec<Disc>) -> Self {
+    pub fn new(discs: Vec<Disc>, barriers: Barriers) -> Self {
         Self {
             levels: BTreeMap::new(),
             first: vec![0; (2 * discs.len()).next_power_of_two()],
             next: vec![0; discs.len()],
             occupied: vec![false; discs.len()],
             discs,
+            barriers,
         }
     }
 
@@ -41,9 +45,18 @@ impl Room {
         self.discs[id as usize].radius
     }
 
-    /// Whether the disc is clear of all that occupy the room.
+    /// Whether the disc is clear of the barriers, and of all that occupy the room.
     pub fn is_free(&self, disc: Disc) -> bool {
-        !(self.levels.iter().rev()).any(|(&level, ids)| self.blocks(level, ids, disc))
+        self.barriers.depth(disc).is_none()
+            && !(self.levels.iter().rev()).any(|(&level, ids)| self.blocks(level, ids, disc))
+    }
+
+    /// How many more places in a row, `pitch` apart, are surely in the barrier that this one is in.
+    /// Skipping them keeps a large drain from using up a small crowd's tries.
+    pub fn barred_after(&self, id: u32, centre: [f64; 2], pitch: f64) -> u64 {
+        let radius = self.radius(id);
+        let depth = self.barriers.depth(Disc { centre, radius });
+        depth.map_or(0, |depth| (depth / pitch) as u64)
     }
 
     pub fn place(&mut self, id: u32, centre: [f64; 2]) {

@@ -1,3 +1,5 @@
+mod fixtures;
+
 use std::f64::consts::PI;
 
 use proptest::prelude::*;
