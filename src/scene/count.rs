@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Crowd, Growth, Scene, limits};
+use super::crowd::ROOMY_COVER;
+use super::{Crowd, Growth, Scene, disc_area, limits};
 use crate::error::InputError;
 
 impl Scene {
@@ -13,15 +14,18 @@ impl Scene {
         let authored = (self.authored.clone()).unwrap_or_else(|| Arc::new(self.clone()));
         let mut scene = Self {
             world: authored.world,
+            min_world: authored.min_world,
+            phase: authored.phase,
+            fixtures: authored.fixtures.clone(),
             balls: authored.balls.iter().take(count).copied().collect(),
             crowds: Vec::new(),
             authored: Some(authored.clone()),
             ..self.clone()
         };
         scene.crowds = authored.crowds_of(count - scene.balls.len());
-        scene.scale_world(match scene.growth {
+        let factor = scene.scale_world(match scene.growth {
             Growth::Fixed => 1.0,
-            Growth::Proportional => (count as f64 / authored.count().max(1) as f64).sqrt(),
+            Growth::Proportional => (count as f64 / authored.capacity()).sqrt(),
             Growth::Auto => scene.auto_side().map_or(1.0, |side| side / scene.world[0]),
         });
         if scene.world.iter().any(|&side| side > limits::MAX_WORLD) {
@@ -31,9 +35,27 @@ impl Scene {
                 limits::MAX_WORLD
             )));
         }
+        if !scene.enlarge_fixtures(factor) {
+            return Err(InputError::new(format!(
+                "{count} balls would take an obstacle, a source or a drain of {} past the limit of \
+                 {} px",
+                scene.name,
+                limits::MAX_WORLD
+            )));
+        }
         scene.size_crowds();
         scene.check_room()?;
         Ok(scene)
+    }
+
+    /// The count that the world is the right size for. A world with fixtures and no crowd, such as
+    /// one that sources will fill, may have far more room than its balls at tick 0 need.
+    fn capacity(&self) -> f64 {
+        let count = self.count().max(1) as f64;
+        if self.fixtures.is_empty() || self.count() > self.balls.len() {
+            return count;
+        }
+        count.max(ROOMY_COVER * self.world[0] * self.world[1] / disc_area(self.typical_radius()))
     }
 
     /// Crowds of `total` balls, in the proportions of this scene's.
@@ -64,9 +86,10 @@ impl Scene {
     }
 
     /// Scales the world and the places of listed balls, but keeps room around the largest ball.
-    fn scale_world(&mut self, factor: f64) {
-        if factor == 1.0 {
-            return;
+    /// A world with fixtures never shrinks, which would close its passages. Returns the factor used.
+    fn scale_world(&mut self, factor: f64) -> f64 {
+        if factor == 1.0 || (factor < 1.0 && !self.fixtures.is_empty()) {
+            return 1.0;
         }
         let short_side = self.world[0].min(self.world[1]);
         let largest = match self.growth {
@@ -85,5 +108,6 @@ impl Scene {
             let body = &mut listed.ball.body;
             body.position = body.position.map(|x| x * factor.max(least));
         }
+        factor.max(least)
     }
 }

@@ -7,6 +7,8 @@ use crate::ball::Color;
 
 /// Between neighbours in a pile, in radii.
 pub const PILE_PITCH: f64 = 2.2;
+/// What the scene's balls would cover if all were of the size that a crowd takes by default.
+pub const ROOMY_COVER: f64 = 0.25;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
@@ -106,17 +108,17 @@ impl Crowd {
 impl Scene {
     /// Gives the crowds that name no radius one that suits the world and the count.
     pub(super) fn size_crowds(&mut self) {
-        /// What the scene's balls would cover if all were of the chosen size.
-        const COVER: f64 = 0.25;
         if self.growth == Growth::Auto {
             return;
         }
         let count = self.count() as f64;
+        // The gaps between a scene's obstacles are made for the balls of its sources.
+        let most = self.source_radius().unwrap_or(DEFAULT_RADIUS);
         for crowd in self.crowds.iter_mut().filter(|crowd| crowd.sized_to_fit) {
             let [width, height] = crowd.extent(self.world);
-            let roomy = (COVER * width * height / (PI * count)).sqrt();
+            let roomy = (ROOMY_COVER * width * height / (PI * count)).sqrt();
             let radius = roomy.min(width.min(height) / 4.0);
-            crowd.radius = [radius.clamp(limits::MIN_RADIUS, DEFAULT_RADIUS); 2];
+            crowd.radius = [radius.clamp(limits::MIN_RADIUS, most); 2];
         }
     }
 }

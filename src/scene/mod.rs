@@ -8,6 +8,7 @@ mod built_in;
 mod count;
 mod crowd;
 mod effects;
+mod enlarge;
 mod fields;
 mod hints;
 pub mod limits;
@@ -24,6 +25,8 @@ mod write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+
+use glam::DVec2;
 
 pub use built_in::{BuiltIn, built_ins};
 pub use crowd::{Crowd, Layout};
@@ -156,11 +159,15 @@ impl Scene {
     }
 
     /// The world for a stage of this many logical pixels, if the world follows the window. It has
-    /// the stage's shape, and is larger than the stage where that is too small for the balls.
+    /// the stage's shape, and is larger than the stage where that is too small for the balls or
+    /// the sources.
     pub fn world_for_stage(&self, stage: [f64; 2]) -> Option<[f64; 2]> {
         /// Balls jam when they cover much more of the world than this.
         const MAX_COVER: f64 = 0.6;
-        let least = self.min_world?;
+        let least = (self.fixtures.sources.iter()).fold(self.min_world?, |least, source| {
+            let far_side = DVec2::from(source.position) + source.radius[1];
+            far_side.max(source.span().into()).max(least.into()).into()
+        });
         let [width, height] = stage.map(|side| side.max(1.0));
         let across = 2.0 * self.largest_radius();
         let scale = (self.ball_area() / (MAX_COVER * width * height))
@@ -175,17 +182,27 @@ impl Scene {
     pub fn hot_speed(&self) -> f64 {
         self.speed_scale.unwrap_or_else(|| {
             // In a gas 2% of the balls pass twice the rms speed; this fall is half the world.
-            let fall = (self.laws.pull() * self.world[1]).sqrt();
-            (2.0 * self.rms_speed()).max(fall).max(0.01)
+            let gravity = DVec2::from(self.laws.gravity).abs();
+            let fall = gravity.dot(self.world.into()).sqrt();
+            let jets = (self.fixtures.sources.iter()).map(|it| DVec2::from(it.velocity).length());
+            jets.fold((2.0 * self.rms_speed()).max(fall).max(0.01), f64::max)
         })
     }
 
-    /// The size for a ball that joins the scene: its largest crowd's, or else its last ball's.
+    /// The size for a ball that joins the scene: its largest crowd's, or else its sources', or else
+    /// its last ball's.
     pub fn typical_radius(&self) -> f64 {
         let crowd = self.crowds.iter().max_by_key(|crowd| crowd.count);
         (crowd.map(|crowd| crowd.radius[1]))
+            .or_else(|| self.source_radius())
             .or_else(|| Some(self.balls.last()?.ball.body.radius))
             .unwrap_or(DEFAULT_RADIUS)
+    }
+
+    /// Of the largest ball that a source may give.
+    fn source_radius(&self) -> Option<f64> {
+        let radii = self.fixtures.sources.iter().map(|source| source.radius[1]);
+        radii.reduce(f64::max)
     }
 
     /// Of all the balls at tick 0.
@@ -209,7 +226,7 @@ impl Scene {
     fn largest_radius(&self) -> f64 {
         let listed = self.balls.iter().map(|listed| listed.ball.body.radius);
         let crowds = self.crowds.iter().map(|crowd| crowd.radius[1]);
-        listed.chain(crowds).fold(0.0, f64::max)
+        (listed.chain(crowds).chain(self.source_radius())).fold(0.0, f64::max)
     }
 }
 

@@ -42,3 +42,17 @@ fn any_count_is_placed_at_any_cover() {
         }
     }
 }
+
+#[test]
+fn a_larger_count_is_placed_clear_of_an_obstacle_that_grew_with_the_world() {
+    let scene = SceneFile::new(
+        "world = [100, 100]\ngrow = true\n[[crowd]]\ncount = 900\nradius = 1\n\
+         [[obstacle]]\ncenter = [50, 50]\nradius = 20",
+    );
+    let rows = trace(scene.path(), "--ticks 0 --balls 8100");
+    assert_eq!(rows.len(), 8100);
+    let distances = rows.iter().map(|row| (row.x - 150.0).hypot(row.y - 150.0));
+    let nearest = distances.fold(f64::INFINITY, f64::min);
+    // Positions are rounded to `f32`. The first pixel around the peg has room for 40 centres.
+    assert!((61.0 - 1e-4..62.0).contains(&nearest), "{nearest}");
+}

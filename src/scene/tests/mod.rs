@@ -1,8 +1,12 @@
+mod fixtures;
+
 use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use super::read::flow::{DRAIN_KEYS, SOURCE_KEYS};
+use super::read::obstacle::OBSTACLE_KEYS;
 use super::read::{BALL_KEYS, CROWD_KEYS, SCENE_KEYS, TEXT_KEYS};
 use super::testing::{built_in, cases};
 use super::*;
@@ -81,8 +85,17 @@ fn the_classics_keep_their_originals_ticks_and_loops() {
 
 #[test]
 fn the_manual_has_every_key_and_built_in_scene() {
-    let manual = include_str!("../../docs/scenes.md");
-    let keys = [SCENE_KEYS, BALL_KEYS, CROWD_KEYS, TEXT_KEYS].concat();
+    let manual = include_str!("../../../docs/scenes.md");
+    let keys = [
+        SCENE_KEYS,
+        BALL_KEYS,
+        CROWD_KEYS,
+        TEXT_KEYS,
+        OBSTACLE_KEYS,
+        SOURCE_KEYS,
+        DRAIN_KEYS,
+    ]
+    .concat();
     for name in keys.into_iter().chain(built_ins().map(|scene| scene.name)) {
         let spellings = [format!("`{name}`"), format!("[{name}]")];
         assert!(spellings.iter().any(|s| manual.contains(s)), "{name}");
