@@ -16,6 +16,13 @@ pub struct Body {
     pub spin: f64,
 }
 
+impl Body {
+    /// Whether it has an angle or a spin, which a solver must then keep.
+    pub fn is_turned(&self) -> bool {
+        self.angle != 0.0 || self.spin != 0.0
+    }
+}
+
 /// A body and its appearance. A ball's id is its index in the scene's list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball {

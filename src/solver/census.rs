@@ -18,6 +18,18 @@ pub struct Class {
 }
 
 impl Class {
+    fn of(radius: f32, mass: f32) -> Self {
+        Self {
+            count: 1,
+            smallest: radius,
+            largest: radius,
+            lightest: mass,
+            heaviest: mass,
+            mass: mass.into(),
+            area: PI * f64::from(radius).powi(2),
+        }
+    }
+
     pub fn join(self, other: Self) -> Self {
         Self {
             count: self.count + other.count,
@@ -45,17 +57,16 @@ pub struct Census {
 
 impl Census {
     pub fn add(&mut self, radius: f32, mass: f32) {
-        let ball = Class {
-            count: 1,
-            smallest: radius,
-            largest: radius,
-            lightest: mass,
-            heaviest: mass,
-            mass: mass.into(),
-            area: PI * f64::from(radius).powi(2),
-        };
+        let ball = Class::of(radius, mass);
         file(&mut self.by_radius, ball, |class| class.smallest);
         file(&mut self.by_mass, ball, |class| class.lightest);
+    }
+
+    /// A class keeps its extremes until it is empty, so they become bounds.
+    pub fn remove(&mut self, radius: f32, mass: f32) {
+        let ball = Class::of(radius, mass);
+        unfile(&mut self.by_radius, ball, |class| class.smallest);
+        unfile(&mut self.by_mass, ball, |class| class.lightest);
     }
 
     pub fn by_radius(&self) -> &[Class] {
@@ -91,11 +102,27 @@ impl Census {
     }
 }
 
-fn file(classes: &mut Vec<Class>, ball: Class, value_of: fn(&Class) -> f32) {
+/// The place of the ball's octave, or where that would go.
+fn search(classes: &[Class], ball: Class, value_of: fn(&Class) -> f32) -> Result<usize, usize> {
     let octave = |class: &Class| value_of(class).to_bits() >> (f32::MANTISSA_DIGITS - 1);
-    match classes.binary_search_by_key(&octave(&ball), octave) {
+    classes.binary_search_by_key(&octave(&ball), octave)
+}
+
+fn file(classes: &mut Vec<Class>, ball: Class, value_of: fn(&Class) -> f32) {
+    match search(classes, ball, value_of) {
         Ok(place) => classes[place] = classes[place].join(ball),
         Err(place) => classes.insert(place, ball),
+    }
+}
+
+fn unfile(classes: &mut Vec<Class>, ball: Class, value_of: fn(&Class) -> f32) {
+    let place = search(classes, ball, value_of).expect("the ball was counted");
+    let class = &mut classes[place];
+    class.count -= 1;
+    class.mass = (class.mass - ball.mass).max(class.lightest.into());
+    class.area = (class.area - ball.area).max(Class::of(class.smallest, 0.0).area);
+    if class.count == 0 {
+        classes.remove(place);
     }
 }
 

@@ -14,20 +14,20 @@ const ENERGY_MARGIN: f64 = 0.01;
 #[derive(Clone, Default)]
 pub struct Audit {
     checks: u32,
-    /// `None` where the laws promise nothing: balls that begin in contact may be pushed apart, and
-    /// a solver that has warned is past its limits.
+    /// `None` where the laws promise nothing: balls that begin in contact may be pushed apart.
     first_energy: Option<f64>,
 }
 
 impl Audit {
     /// Panics in a debug build if a ball is outside or not finite, if the balls have gained energy,
-    /// or if elastic ones have lost any.
+    /// or if elastic ones have lost any. The energy `is_exempt` among fixtures, which may bring or
+    /// take some, and in a solver that has warned of its limits.
     pub fn check(
         &mut self,
         bodies: impl ExactSizeIterator<Item = Body> + Clone,
         world: [f32; 2],
         laws: Laws,
-        has_warning: bool,
+        is_exempt: bool,
     ) {
         if !cfg!(debug_assertions) {
             return;
@@ -35,7 +35,7 @@ impl Audit {
         let world = world.map(f64::from);
         bodies.clone().for_each(|body| assert_inside(body, world));
         self.checks = self.checks.saturating_add(1);
-        if has_warning || bodies.len() > MOST_BALLS || self.checks > MOST_CHECKS {
+        if is_exempt || bodies.len() > MOST_BALLS || self.checks > MOST_CHECKS {
             self.first_energy = None;
             return;
         }
@@ -44,7 +44,8 @@ impl Audit {
             self.first_energy = Some(now);
         }
         if let Some(first) = self.first_energy {
-            let is_conservative = laws.restitution == 1.0 && laws.damping == 1.0;
+            let is_conservative =
+                laws.restitution == 1.0 && laws.damping == 1.0 && !laws.is_rough();
             let margin = ENERGY_MARGIN * first;
             assert!(
                 now <= first + margin && (!is_conservative || now >= first - margin),
@@ -64,11 +65,14 @@ fn assert_inside(body: Body, world: [f64; 2]) {
     assert!(is_finite, "{body:?} has no finite speed");
 }
 
-/// Kinetic, and potential from the wall that gravity points to.
+/// Of motion and of spin, and potential from the corner that gravity points to.
 fn energy(body: Body, world: [f64; 2], laws: Laws) -> f64 {
-    let ground = if laws.gravity[1] > 0.0 { world[1] } else { 0.0 };
-    let [vx, vy] = body.velocity;
-    body.mass * (0.5 * (vx * vx + vy * vy) + laws.gravity[1] * (ground - body.position[1]))
+    let along = |axis: usize| {
+        let gravity = laws.gravity[axis];
+        let ground = if gravity > 0.0 { world[axis] } else { 0.0 };
+        0.5 * body.velocity[axis].powi(2) + gravity * (ground - body.position[axis])
+    };
+    body.mass * (along(0) + along(1) + 0.25 * (body.spin.to_radians() * body.radius).powi(2))
 }
 
 fn are_apart(bodies: impl Iterator<Item = Body> + Clone) -> bool {

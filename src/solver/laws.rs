@@ -76,7 +76,7 @@
 //! step. Each move is therefore dithered, and is right on average. See [`moved`].
 
 use bytemuck::{Pod, Zeroable};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::tag::{LOADED, SUPPORTED, id_of, support};
 use super::tuning::*;
@@ -114,9 +114,23 @@ impl Laws {
         DVec2::from(self.gravity).length()
     }
 
+    pub(super) fn acceleration(&self) -> Vec2 {
+        DVec2::from(self.gravity).as_vec2()
+    }
+
+    /// Gravity's direction, or zero.
+    pub(super) fn down(&self) -> Vec2 {
+        (DVec2::from(self.gravity) / self.pull().max(f64::MIN_POSITIVE)).as_vec2()
+    }
+
     /// Whether contacts can last. Elastic balls with no weight only ever bounce.
     pub fn may_rest(&self) -> bool {
         self.pull() != 0.0 || self.restitution < 1.0
+    }
+
+    /// Whether contacts change the balls' spin.
+    pub fn is_rough(&self) -> bool {
+        self.friction > 0.0 || self.rolling > 0.0
     }
 
     /// The share of the balls whose speed sets the number of steps. The last rows of a pile to land
@@ -144,7 +158,7 @@ const GOLDEN: u32 = 0x9e37_79b9;
 pub struct RestLaw {
     /// The least rest speed, in px/tick.
     pub still: f32,
-    /// The rest speed of a ball that falls straight onto a supported one, with gravity's sign.
+    /// The rest speed of a ball that falls straight onto a supported one.
     pub pressing: f32,
     /// In radii a tick: the rest speed inside a pile.
     pub sinking: f32,
@@ -155,32 +169,41 @@ pub struct RestLaw {
 
 impl RestLaw {
     pub fn new(laws: Laws, dt: f32) -> Self {
-        let (gain, restitution) = (laws.gravity[1] as f32 * dt, laws.restitution as f32);
-        Self {
-            still: STILLNESS * gain.abs(),
-            pressing: REST_STEPS * gain * f32::from(restitution < 1.0),
+        let law = Self {
+            still: STILLNESS * (laws.pull() as f32 * dt),
             sinking: SINKING / dt,
-            catching: CATCHING / dt * f32::from(restitution == 0.0),
+            ..Self::default()
+        };
+        law.at_restitution(laws.restitution as f32)
+    }
+
+    /// The law at an obstacle that has a restitution of its own.
+    #[inline(always)]
+    pub fn at_restitution(&self, restitution: f32) -> Self {
+        Self {
+            pressing: REST_STEPS / STILLNESS * self.still * f32::from(restitution < 1.0),
+            catching: CATCHING / SINKING * self.sinking * f32::from(restitution == 0.0),
             restitution,
+            ..*self
         }
     }
 
-    /// The rest speed of two balls, where `normal_y` leads from the first to the second and
-    /// `radius` is the smaller one.
+    /// The rest speed of two balls, where `downward` is the part along gravity of the normal from
+    /// the first to the second, and `radius` is the smaller one.
     ///
     /// At restitution 0 an impact and a contact end alike, and inside a pile pairwise impacts would
     /// never end. There it is as high as a contact can take.
     #[inline(always)]
-    pub fn speed(&self, [a, b]: [u32; 2], normal_y: f32, radius: f32) -> f32 {
-        let closing = self.pressing * (support(b) - support(a)) * normal_y;
+    pub fn speed(&self, [a, b]: [u32; 2], downward: f32, radius: f32) -> f32 {
+        let closing = self.pressing * (support(b) - support(a)) * downward;
         let yields = (self.restitution == 0.0) | (a & b & LOADED != 0);
         (self.still + closing.max(0.0)).max(self.sinking * radius * f32::from(yields))
     }
 
     /// Whether a near pair that approaches at this speed is a resting contact for the coming step.
     #[inline(always)]
-    pub fn rests(&self, tags: [u32; 2], approach: f32, normal_y: f32, radius: f32) -> bool {
-        let rest_speed = self.speed(tags, normal_y, radius);
+    pub fn rests(&self, tags: [u32; 2], approach: f32, downward: f32, radius: f32) -> bool {
+        let rest_speed = self.speed(tags, downward, radius);
         if self.restitution < 1.0 {
             // Where nothing rebounds, a contact that stops a pair as it meets leaves no overlap.
             let caught = self.catching * radius;
@@ -208,12 +231,20 @@ pub fn shares(mass_a: f32, mass_b: f32) -> [f32; 2] {
 /// The factor that fits a contact's stored force to a new gravity. A pile whose weight is taken
 /// away would otherwise throw itself upwards. Some of the force may be a passing blow, so it is at
 /// most doubled.
-pub fn carry(old_gravity: f32, gravity: f32) -> f32 {
-    if old_gravity == 0.0 {
+pub fn carry(old_gravity: Vec2, gravity: Vec2) -> f32 {
+    if old_gravity.length_squared() == 0.0 {
         1.0
     } else {
-        (gravity / old_gravity).clamp(0.0, 2.0)
+        (gravity.dot(old_gravity) / old_gravity.length_squared()).clamp(0.0, 2.0)
     }
+}
+
+/// The part of the velocity `gain` that gravity gave a ball in a step, which was borne by contacts
+/// that `added` this velocity. It lies along their force, so a ball on a slope stays on the slope.
+#[inline(always)]
+pub fn borne(gain: Vec2, added: Vec2) -> Vec2 {
+    let share = gain.dot(added) / added.length_squared().max(f32::MIN_POSITIVE);
+    added * share.clamp(-1.0, 1.0)
 }
 
 /// The unit normal along which a sunken pair is pushed, where `excess` is its overlap past what is

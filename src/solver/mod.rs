@@ -6,6 +6,7 @@ pub mod classic;
 #[cfg(test)]
 pub mod conformance;
 pub mod cpu;
+mod friction;
 pub mod gpu;
 mod invariants;
 mod laws;

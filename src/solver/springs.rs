@@ -3,6 +3,7 @@
 //! Stiffness is for each unit of a pair's reduced mass, in 1/tick². `laws` has the contact itself.
 
 use super::Laws;
+use super::boundary::Scenery;
 use super::census::Census;
 use super::tuning::*;
 
@@ -39,14 +40,20 @@ impl Springs {
     /// In a close pack a contact bears about 0.6 of the weight of a column, on half a ball's mass.
     /// Under `depth` balls it gives by 1.2·depth·g/k, which is `PILE_SAG` of a diameter for the k
     /// chosen here. A heavy ball on a stack of light ones sinks by 2·ratio·g/k for each of them.
-    pub fn new(census: &Census, laws: Laws, width: f32, method: &Method) -> Self {
+    pub fn new(
+        census: &Census,
+        laws: Laws,
+        (world, scenery): ([f32; 2], &Scenery),
+        method: &Method,
+    ) -> Self {
         let Some(all) = census.total() else {
             return Self::default();
         };
         let (radius, light) = (census.small_radius(), census.light_mass());
         let (pull, count) = (laws.pull() as f32, all.count as f32);
         let heap = all.count.min(HEAP_HEIGHT) as f32;
-        let column_share = (2.0 * radius / width).min(1.0);
+        let column_share =
+            (2.0 * radius / pile_width(all.area as f32, laws, world, scenery)).min(1.0);
         let ratio = all.heaviest / light;
         let depth = (all.mass as f32 * column_share / light + ratio).max(heap);
 
@@ -99,5 +106,19 @@ impl Springs {
     /// The least share of a force that relaxes in a substep of this length.
     pub fn least_relaxation(&self, substep: f32) -> f32 {
         (self.relaxation * substep).min(MOST_RELAXATION)
+    }
+}
+
+/// How wide a pile of this area is expected to be, across gravity. In an empty box it is level. A
+/// corner makes it about square, and obstacles may stack it several times as tall as it is wide.
+fn pile_width(area: f32, laws: Laws, world: [f32; 2], scenery: &Scenery) -> f32 {
+    let [x, y] = laws.gravity.map(f64::abs);
+    let [across, height] = if x > y { [world[1], world[0]] } else { world };
+    if scenery.has_obstacles() {
+        (0.5 * area.sqrt()).max(area / height).min(across)
+    } else if x.min(y) > 0.0 {
+        area.sqrt().min(across)
+    } else {
+        across
     }
 }

@@ -106,6 +106,36 @@ constants! {
     /// many, and all its pairs would take quadratic time and memory.
     MOST_PARTNERS: usize = 32;
 
+    // ---- Obstacles ----
+
+    /// In radii: the gap within which a ball touches an obstacle.
+    TOUCHING: f32 = 1e-4;
+    /// In one search for a time of impact. A straight piece takes one, and a curve about five.
+    MOST_ADVANCES: u32 = 32;
+    /// In radii: the most that the closing acceleration × time² may be in a glide. A tighter curve
+    /// is taken in bounces.
+    MOST_GLIDE: f32 = 0.5;
+    /// The surfaces that one ball leans on at a time. Two fix it, and a third wedges it.
+    MOST_LEANS: usize = 3;
+    /// Turns that those take in a substep.
+    LEAN_ROUNDS: u32 = 2;
+    /// Likewise before the first substep, which has no warm start.
+    FIRST_LEAN_ROUNDS: u32 = 12;
+    /// In radii: a centre comes no nearer to an obstacle than this, however it is pushed.
+    CORE: f32 = 0.25;
+    /// Moves out of obstacles that a ball gets in a step. Four bring it out from the core.
+    MOST_NUDGES: u32 = 6;
+    /// In radians a step, for a turning obstacle. Its series for the angle hold to twice this.
+    MOST_TURN: f32 = 0.125;
+    /// Cells of the distance field, for each piece. They are then an eighth of a peg's spacing.
+    CELLS_A_PIECE: usize = 64;
+    /// With fewer, too many balls would seem to be near a long wall.
+    LEAST_FIELD_CELLS: usize = 1 << 14;
+    /// More would not stay in a cache.
+    MOST_FIELD_CELLS: usize = 1 << 18;
+    /// In cells: how far the field looks. A ball that reaches further searches the tree.
+    FIELD_HORIZON: f32 = 16.0;
+
     // ---- Steps ----
 
     /// In a tick.

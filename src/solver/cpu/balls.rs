@@ -5,19 +5,27 @@ use std::ops::Range;
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use glam::Vec2;
 
 use super::lanes::LANES;
-use super::tasks::Divide;
+use super::tasks::{Divide, split};
 use crate::ball::Body;
+use crate::solver::boundary::{Checkpoint, Flight};
 use crate::solver::census::Census;
 use crate::solver::tag::id_of;
 
 /// Declares the owner of the arrays and a mutable run of them, with what treats all arrays alike.
+/// An array that is marked with a flag is empty unless that flag is set.
 macro_rules! arrays {
-    ($($name:ident: $element:ty),*) => {
+    ($($name:ident: $element:ty $(where $flag:ident)?),*) => {
         #[derive(Clone, Default)]
         pub struct Balls {
             $(pub $name: Vec<$element>,)*
+            /// The ids are below this. It exceeds the count by the vacant slots.
+            pub slots: usize,
+            pub can_spin: bool,
+            /// Whether there are obstacles or drains.
+            pub is_guarded: bool,
         }
 
         /// The balls from index `first` on, as one task sees them.
@@ -27,14 +35,16 @@ macro_rules! arrays {
         }
 
         impl Balls {
-            pub const BYTES_EACH: usize = 0 $(+ size_of::<$element>())*;
+            pub fn bytes(&self) -> usize {
+                0 $(+ size_of_val(&self.$name[..]))*
+            }
 
             pub fn all(&mut self) -> Run<'_> {
                 Run { first: 0, $($name: &mut self.$name,)* }
             }
 
             pub fn resize(&mut self, count: usize) {
-                $(self.$name.resize(count, Default::default());)*
+                $(self.$name.resize(count $(* usize::from(self.$flag))?, Default::default());)*
             }
 
             /// Keeps the ids below `count`, in their order.
@@ -44,6 +54,14 @@ macro_rules! arrays {
                     let mut is_kept = kept.iter();
                     self.$name.retain(|_| is_kept.next() == Some(&true));
                 )*
+                self.slots = self.slots.min(count);
+            }
+
+            /// The last ball takes its index.
+            pub fn remove(&mut self, index: usize) {
+                $(if true $(&& self.$flag)? {
+                    self.$name.swap_remove(index);
+                })*
             }
         }
 
@@ -51,7 +69,7 @@ macro_rules! arrays {
             type Cut = usize;
 
             fn divide(self, index: usize) -> (Self, Self) {
-                $(let $name = self.$name.split_at_mut(index - self.first);)*
+                $(let $name = split(self.$name, index - self.first);)*
                 (
                     Run { first: self.first, $($name: $name.0,)* },
                     Run { first: index, $($name: $name.1,)* },
@@ -61,6 +79,7 @@ macro_rules! arrays {
     };
 }
 
+// Angles and spins are in degrees, as in a `Body`. Checkpoints last for one step.
 arrays! {
     x: f32,
     y: f32,
@@ -70,7 +89,10 @@ arrays! {
     mass: f32,
     previous_x: f32,
     previous_y: f32,
-    tag: u32
+    tag: u32,
+    angle: f32 where can_spin,
+    spin: f32 where can_spin,
+    checkpoint: Checkpoint where is_guarded
 }
 
 impl Balls {
@@ -78,16 +100,31 @@ impl Balls {
         self.tag.len()
     }
 
-    /// The new balls take the next ids.
+    /// The new balls take the next slots.
     pub fn extend(&mut self, bodies: impl ExactSizeIterator<Item = Body>) {
+        self.fill((self.slots..self.slots + bodies.len()).zip(bodies));
+    }
+
+    /// Appends balls, each with a slot that is vacant or new.
+    pub fn fill(&mut self, bodies: impl ExactSizeIterator<Item = (usize, Body)>) {
         let first = self.len();
         self.resize(first + bodies.len());
-        for (index, body) in (first..).zip(bodies) {
-            self.tag[index] = index as u32;
+        for (index, (slot, body)) in (first..).zip(bodies) {
+            self.slots = self.slots.max(slot + 1);
+            self.tag[index] = slot as u32;
             self.radius[index] = body.radius as f32;
             self.mass[index] = body.mass as f32;
             self.place(index, body.position, body.velocity);
+            if body.is_turned() {
+                self.let_spin();
+                (self.angle[index], self.spin[index]) = (body.angle as f32, body.spin as f32);
+            }
         }
+    }
+
+    pub fn let_spin(&mut self) {
+        self.can_spin = true;
+        self.resize(self.len());
     }
 
     pub fn place(&mut self, index: usize, position: [f64; 2], velocity: [f64; 2]) {
@@ -103,7 +140,8 @@ impl Balls {
             velocity: [self.vx[index].into(), self.vy[index].into()],
             radius: self.radius[index].into(),
             mass: self.mass[index].into(),
-            ..Body::default()
+            angle: self.angle.get(index).map_or(0.0, |&angle| angle.into()),
+            spin: self.spin.get(index).map_or(0.0, |&spin| spin.into()),
         }
     }
 
@@ -142,6 +180,38 @@ impl Run<'_> {
     #[inline(always)]
     pub fn paths(&self) -> Paths<'_> {
         Paths::new(self.first, [self.x, self.y, self.vx, self.vy, self.radius])
+    }
+
+    #[inline(always)]
+    pub fn flight(&self, ball: usize) -> Flight {
+        let path = self.paths().one(ball);
+        Flight {
+            position: path.position(),
+            velocity: path.velocity(),
+            radius: path.radius,
+            angle: self.angle.get(ball).copied().unwrap_or(0.0),
+            spin: self.spin.get(ball).copied().unwrap_or(0.0),
+        }
+    }
+
+    pub fn set_flight(&mut self, ball: usize, flight: &Flight) {
+        [self.x[ball], self.y[ball]] = flight.position.into();
+        [self.vx[ball], self.vy[ball]] = flight.velocity.into();
+        if !self.spin.is_empty() {
+            (self.angle[ball], self.spin[ball]) = (flight.angle, flight.spin);
+        }
+    }
+}
+
+impl Path {
+    #[inline(always)]
+    pub fn position(&self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+
+    #[inline(always)]
+    pub fn velocity(&self) -> Vec2 {
+        Vec2::new(self.vx, self.vy)
     }
 }
 

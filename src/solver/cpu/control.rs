@@ -7,11 +7,12 @@ use super::publish::publish;
 use super::resting::Resting;
 use super::solver::CpuSolver;
 use crate::ball::Body;
+use crate::fixture::Fixtures;
 use crate::frame::Motions;
-use crate::solver::boundary::confine;
+use crate::solver::boundary::{Scenery, confine};
 use crate::solver::invariants::Audit;
 use crate::solver::tag::id_of;
-use crate::solver::{Hit, Laws, Solver};
+use crate::solver::{Hit, Laws, Offer, Solver};
 
 impl CpuSolver {
     fn index_of(&self, id: usize) -> Result<usize> {
@@ -32,12 +33,24 @@ impl CpuSolver {
         self.grid.reset();
     }
 
+    /// Gives the balls the arrays that the laws and the scenery call for.
+    pub(super) fn fit_arrays(&mut self) {
+        let balls = &mut self.balls;
+        let can_spin = balls.can_spin || self.laws.is_rough() || self.scenery.is_rough;
+        let wanted = (can_spin, !self.scenery.is_empty());
+        if (balls.can_spin, balls.is_guarded) != wanted {
+            (balls.can_spin, balls.is_guarded) = wanted;
+            balls.resize(balls.len());
+            self.grid.reset();
+        }
+    }
+
     /// A ball that is thrown is neither supported nor part of a pile any more.
     fn set_free(&mut self, index: usize) {
         self.balls.tag[index] = id_of(self.balls.tag[index]);
     }
 
-    fn bring_inside(&mut self, index: usize) {
+    pub(super) fn bring_inside(&mut self, index: usize) {
         let balls = &mut self.balls;
         let radius = balls.radius[index];
         for x in [&mut balls.x[index], &mut balls.previous_x[index]] {
@@ -51,7 +64,7 @@ impl CpuSolver {
 
 impl Solver for CpuSolver {
     fn count(&self) -> usize {
-        self.balls.len()
+        self.balls.slots
     }
 
     fn step(&mut self) -> Result<()> {
@@ -59,8 +72,24 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
+    fn furnish(&mut self, fixtures: &Fixtures, age: u64) -> Result<()> {
+        self.disturb();
+        (self.scenery, self.age) = (Scenery::new(fixtures, self.world).into(), age);
+        self.fit_arrays();
+        Ok(())
+    }
+
+    fn offer(&mut self, offers: &[Offer]) -> Result<()> {
+        self.flow.offers.extend_from_slice(offers);
+        Ok(())
+    }
+
+    fn take_vacated(&mut self) -> Option<Vec<usize>> {
+        self.flow.reports.pop_front()
+    }
+
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
-        for index in 0..self.count() {
+        for index in 0..self.balls.len() {
             visitor(self.balls.id(index), self.balls.body(index));
         }
         Ok(())
@@ -76,9 +105,9 @@ impl Solver for CpuSolver {
     }
 
     fn add(&mut self, bodies: &[Body]) -> Result<()> {
-        let first = self.count();
+        let first = self.balls.len();
         self.change_count(|balls| balls.extend(bodies.iter().copied()));
-        (first..self.count()).for_each(|index| self.bring_inside(index));
+        (first..self.balls.len()).for_each(|index| self.bring_inside(index));
         Ok(())
     }
 
@@ -98,7 +127,7 @@ impl Solver for CpuSolver {
 
     fn stir(&mut self, centre: [f64; 2], reach: f64, velocity: [f64; 2]) -> Result<()> {
         self.disturb();
-        for index in 0..self.count() {
+        for index in 0..self.balls.len() {
             let x = f64::from(self.balls.x[index]) - centre[0];
             let y = f64::from(self.balls.y[index]) - centre[1];
             if x * x + y * y <= reach * reach {
@@ -112,9 +141,10 @@ impl Solver for CpuSolver {
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
         self.disturb();
         self.laws = laws;
+        self.fit_arrays();
         if !laws.may_rest() {
             self.resting = Resting::default();
-            (0..self.count()).for_each(|index| self.set_free(index));
+            (0..self.balls.len()).for_each(|index| self.set_free(index));
         }
         Ok(())
     }
@@ -122,7 +152,8 @@ impl Solver for CpuSolver {
     fn resize(&mut self, world: [f64; 2]) -> Result<()> {
         self.disturb();
         self.world = world.map(|length| length as f32);
-        (0..self.count()).for_each(|index| self.bring_inside(index));
+        self.scenery = self.scenery.resized(self.world).into();
+        (0..self.balls.len()).for_each(|index| self.bring_inside(index));
         self.grid.reset();
         Ok(())
     }
@@ -132,7 +163,7 @@ impl Solver for CpuSolver {
     }
 
     fn fork_bytes(&self) -> usize {
-        size_of::<Self>() + self.count() * Balls::BYTES_EACH + self.resting.bytes()
+        size_of::<Self>() + self.balls.bytes() + self.resting.bytes()
     }
 
     fn watch(&mut self, id: Option<usize>) {

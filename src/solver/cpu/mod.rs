@@ -1,6 +1,6 @@
 //! The CPU solver for physical rules. It follows `solver::laws`.
 //!
-//! A tick is one or more steps, and a step has four stages:
+//! A tick is one or more steps, and a step has five stages:
 //!
 //! 1. `grid` sorts the balls by cell, so that neighbours are close in memory.
 //! 2. The balls move to where the step would leave them: on exact parabolas (`flight`), or held up
@@ -8,6 +8,7 @@
 //! 3. `impacts` finds the paths that crossed on the way, and replays those collisions in order of
 //!    time.
 //! 4. `parting` moves apart the pairs that are sunken.
+//! 5. `guard` keeps every ball on its side of the obstacles, and `flow` removes the drained ones.
 //!
 //! The result depends on the state alone. Work is divided into strips that the scene decides, not
 //! the thread count, and every sum is in a fixed order with no fused or approximate operation.
@@ -15,7 +16,9 @@
 mod balls;
 mod control;
 mod flight;
+mod flow;
 mod grid;
+mod guard;
 mod impacts;
 mod lanes;
 mod parting;

@@ -2,10 +2,12 @@
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use glam::Vec2;
 
 use super::balls::{Balls, Path};
 use super::survey::quantile;
 use crate::solver::Laws;
+use crate::solver::boundary::{Boundary, Scenery};
 use crate::solver::census::Census;
 use crate::solver::laws::RestLaw;
 use crate::solver::springs::{Method, Springs};
@@ -20,11 +22,22 @@ const METHOD: Method = Method {
 
 /// What one step needs to know. Times are in ticks.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Step<'a> {
     pub duration: f32,
-    pub gravity: f32,
+    pub gravity: Vec2,
+    /// Gravity's direction, or zero.
+    pub down: Vec2,
+    /// Gravity's strength.
+    pub pull: f32,
     pub restitution: f32,
+    /// Between balls, as is `rolling`.
+    pub friction: f32,
+    pub rolling: f32,
+    /// Whether there is either of those.
+    pub is_rough: bool,
     pub world: [f32; 2],
+    /// `None` where the plain walls do; see [`crate::solver::boundary`].
+    pub boundary: Option<Boundary<'a>>,
     /// Whether contacts can last; see [`Laws::may_rest`].
     pub may_rest: bool,
     pub rest: RestLaw,
@@ -39,7 +52,12 @@ pub struct Step {
     pub all_alike: bool,
 }
 
-impl Step {
+impl Step<'_> {
+    #[inline(always)]
+    pub fn has_obstacles(&self) -> bool {
+        (self.boundary.as_ref()).is_some_and(|boundary| boundary.scenery.has_obstacles())
+    }
+
     /// The factor on radii when looking for neighbours.
     #[inline(always)]
     pub fn growth(&self) -> f32 {
@@ -66,7 +84,7 @@ impl Step {
 pub struct Plan {
     /// A power of two, so that the steps add up to exactly one tick.
     pub steps: u32,
-    pub step: Step,
+    pub step: Step<'static>,
     pub too_fast: bool,
 }
 
@@ -76,13 +94,14 @@ impl Plan {
         balls: &Balls,
         census: &Census,
         laws: Laws,
-        world: [f32; 2],
+        (world, scenery): ([f32; 2], &Scenery),
         last_steps: u32,
     ) -> Option<Self> {
         let all = census.total()?;
-        let for_speed = steps_for_speed(balls, laws);
+        let for_speed = steps_for_speed(balls, laws, scenery);
         let for_fall = laws.steps_to_fall(census.small_radius());
-        let wanted = for_speed.max(for_fall).min(MOST_STEPS);
+        let for_movers = scenery.steps_to_follow(census.small_radius());
+        let wanted = for_speed.max(for_fall).max(for_movers).min(MOST_STEPS);
         // A scene near a threshold keeps what it has, since each change lays the grid out anew.
         let steps = if (0.4..=1.0).contains(&(wanted / last_steps as f32)) {
             last_steps
@@ -98,13 +117,19 @@ impl Plan {
             steps,
             step: Step {
                 duration,
-                gravity: laws.gravity[1] as f32,
+                gravity: laws.acceleration(),
+                down: laws.down(),
+                pull: laws.pull() as f32,
+                friction: laws.friction as f32,
+                rolling: laws.rolling as f32,
+                is_rough: laws.is_rough(),
+                boundary: None,
                 restitution: laws.restitution as f32,
                 world,
                 may_rest: laws.may_rest(),
                 rest,
                 least_rest_speed: rest.speed([0; 2], 0.0, all.smallest),
-                springs: Springs::new(census, laws, world[0], &METHOD),
+                springs: Springs::new(census, laws, (world, scenery), &METHOD),
                 dither: 0.0,
                 opens_tick: true,
                 all_alike: all.is_uniform(),
@@ -114,8 +139,8 @@ impl Plan {
     }
 }
 
-fn steps_for_speed(balls: &Balls, laws: Laws) -> f32 {
-    if balls.len() <= FEW_BALLS {
+fn steps_for_speed(balls: &Balls, laws: Laws, scenery: &Scenery) -> f32 {
+    if balls.len() <= FEW_BALLS && scenery.is_empty() {
         return 0.0;
     }
     let radii_a_tick = |index: usize| {

@@ -10,13 +10,18 @@ use zerocopy::FromBytes;
 
 use super::balls::Balls;
 use super::tasks::chunks;
-use crate::frame::{HostMotions, Motion};
+use crate::frame::{HostMotions, Motion, Rotation};
 use crate::solver::tag::id_of;
 
 pub fn publish(balls: &Balls, host: &mut HostMotions, with_speeds: bool) {
-    let count = balls.len();
-    host.motions.resize(count, Motion::default());
-    host.speeds.resize(if with_speeds { count } else { 0 }, 0.0);
+    let (count, slots) = (balls.len(), balls.slots);
+    if count < slots {
+        host.motions.clear();
+    }
+    host.motions.resize(slots, Motion::VACANT);
+    host.speeds.resize(if with_speeds { slots } else { 0 }, 0.0);
+    (host.rotations).resize(if balls.can_spin { slots } else { 0 }, Rotation::default());
+    let rotations = shared(&mut host.rotations).as_chunks::<2>().0;
     let motions = shared(&mut host.motions).as_chunks::<4>().0;
     let speeds = shared(&mut host.speeds);
     chunks(count).for_each(|range| {
@@ -26,6 +31,14 @@ pub fn publish(balls: &Balls, host: &mut HostMotions, with_speeds: bool) {
         for (index, id) in ids.clone().enumerate() {
             for (word, field) in motions[id as usize].iter().zip(fields) {
                 word.store(field[index].to_bits(), Ordering::Relaxed);
+            }
+        }
+        if balls.can_spin {
+            for (index, id) in range.clone().zip(ids.clone()) {
+                let fields = [balls.angle[index], balls.spin[index]];
+                for (word, degrees) in rotations[id as usize].iter().zip(fields) {
+                    word.store(degrees.to_radians().to_bits(), Ordering::Relaxed);
+                }
             }
         }
         if with_speeds {

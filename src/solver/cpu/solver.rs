@@ -1,14 +1,19 @@
 //! The solver's state, and the order of work in a tick.
 
+use std::sync::Arc;
+
 use super::balls::Balls;
 use super::flight::{damp, fly};
+use super::flow::Flow;
 use super::grid::Grid;
+use super::guard::guard;
 use super::impacts::Impacts;
 use super::lanes::vectorised;
 use super::plan::{Plan, Step};
 use super::resting::Resting;
 use super::survey::Survey;
 use crate::ball::Body;
+use crate::solver::boundary::{Boundary, Pose, Scenery};
 use crate::solver::census::Census;
 use crate::solver::invariants::Audit;
 use crate::solver::laws::{RestLaw, dither};
@@ -20,6 +25,10 @@ pub struct CpuSolver {
     pub(super) balls: Balls,
     pub(super) world: [f32; 2],
     pub(super) laws: Laws,
+    pub(super) scenery: Arc<Scenery>,
+    /// Of the scene, as the next tick begins.
+    pub(super) age: u64,
+    pub(super) flow: Flow,
     pub(super) census: Census,
     pub(super) grid: Grid,
     pub(super) impacts: Impacts,
@@ -28,6 +37,8 @@ pub struct CpuSolver {
     pub(super) hits: Vec<Hit>,
     pub(super) warning: Option<&'static str>,
     pub(super) audit: Audit,
+    /// Working memory for a step.
+    poses: Vec<Pose>,
     /// In the last tick.
     steps: u32,
     /// Since the start, wrapping around.
@@ -38,7 +49,11 @@ impl CpuSolver {
     pub fn new(bodies: impl ExactSizeIterator<Item = Body>, world: [f64; 2], laws: Laws) -> Self {
         let mut balls = Balls::default();
         balls.extend(bodies);
-        Self {
+        let mut solver = Self {
+            scenery: Arc::default(),
+            age: 0,
+            flow: Flow::default(),
+            poses: Vec::new(),
             census: balls.census(),
             balls,
             world: world.map(|length| length as f32),
@@ -52,38 +67,69 @@ impl CpuSolver {
             audit: Audit::default(),
             steps: 1,
             step_number: 0,
-        }
+        };
+        solver.fit_arrays();
+        solver
     }
 
     pub(super) fn tick(&mut self) {
         self.hits.clear();
-        let plan = Plan::new(&self.balls, &self.census, self.laws, self.world, self.steps);
+        let (scenery, mut poses) = (self.scenery.clone(), std::mem::take(&mut self.poses));
+        let (world, laws) = (self.world, self.laws);
+        let plan = Plan::new(
+            &self.balls,
+            &self.census,
+            laws,
+            (world, &scenery),
+            self.steps,
+        );
         self.warning = plan.as_ref().and_then(|plan| self.warning_for(plan));
-        let Some(Plan {
-            steps, mut step, ..
-        }) = plan
-        else {
-            return;
-        };
-        self.steps = steps;
-        for _ in 0..steps {
-            step.dither = dither(self.step_number);
-            let survey = Survey::of(&self.balls, &step);
-            if step.may_rest {
-                self.step_with_contacts(&step, survey);
-            } else {
-                self.step_elastic(&step, survey);
+        if let Some(Plan { steps, step, .. }) = plan {
+            self.steps = steps;
+            for done in 0..steps {
+                scenery.pose(self.age, [done, steps], step.duration, &mut poses);
+                let boundary = || Boundary::new(&scenery, &poses, world, laws, step.duration);
+                self.take_step(&Step {
+                    boundary: scenery.needs_boundary(laws).then(boundary),
+                    dither: dither(self.step_number),
+                    opens_tick: done == 0,
+                    ..step
+                });
             }
-            step.opens_tick = false;
-            self.step_number = self.step_number.wrapping_add(1);
         }
-        if self.laws.damping < 1.0 {
-            damp(&mut self.balls.vx, self.laws.damping as f32);
-            damp(&mut self.balls.vy, self.laws.damping as f32);
+        if laws.damping < 1.0 {
+            let balls = &mut self.balls;
+            for speeds in [&mut balls.vx, &mut balls.vy, &mut balls.spin] {
+                damp(speeds, laws.damping as f32);
+            }
         }
         self.collect_hits();
+        self.age += 1;
+        if scenery.has_flow {
+            // A step of no length, at the end of the tick.
+            scenery.pose(self.age, [0, 1], 1.0, &mut poses);
+            self.admit(&Boundary::new(&scenery, &poses, world, laws, 0.0));
+        }
+        self.poses = poses;
         let bodies = (0..self.balls.len()).map(|index| self.balls.body(index));
-        (self.audit).check(bodies, self.world, self.laws, self.warning.is_some());
+        let is_exempt = self.warning.is_some() || scenery.has_flow || !scenery.is_empty();
+        self.audit.check(bodies, world, laws, is_exempt);
+    }
+
+    fn take_step(&mut self, step: &Step) {
+        if self.balls.len() == 0 {
+            return;
+        }
+        let survey = Survey::of(&self.balls, step);
+        if step.may_rest {
+            self.step_with_contacts(step, survey);
+        } else {
+            self.step_elastic(step, survey);
+        }
+        if (step.boundary.as_ref()).is_some_and(|boundary| guard(self.balls.all(), boundary)) {
+            self.remove_drained();
+        }
+        self.step_number = self.step_number.wrapping_add(1);
     }
 
     /// Sorts, moves and collides each strip in one go, while it is in cache.
@@ -103,9 +149,11 @@ impl CpuSolver {
     /// A quiet step is one in which no impact can come. It needs no search for impacts, and while
     /// the list of contacts holds, no sort either.
     fn step_with_contacts(&mut self, step: &Step, survey: Survey) {
-        let (ground, radius) = (step.gravity.signum(), self.census.small_radius());
+        let (ground, radius) = (f32::from(step.pull > 0.0), self.census.small_radius());
         let landing_speed = step.rest.speed(RestLaw::at_wall(0), ground, radius);
-        let is_slow = step.restitution < 1.0 && 2.0 * survey.top_speed <= landing_speed;
+        let is_slow = step.restitution < 1.0
+            && 2.0 * survey.top_speed <= landing_speed
+            && self.scenery.top_speed == 0.0;
         let keeps_list = is_slow && self.resting.still_holds();
         if !keeps_list {
             self.resting.remember(&mut self.balls);
@@ -114,7 +162,9 @@ impl CpuSolver {
             self.resting.list(&self.balls, &self.grid, step);
         }
         let is_quiet = keeps_list || (is_slow && self.resting.expects_no_impact(step));
-        let substeps = step.springs.substeps(survey.top_speed, step.duration);
+        let substeps = step
+            .springs
+            .substeps(survey.top_speed.max(self.scenery.top_speed), step.duration);
         (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
         if !is_quiet {
             self.impacts.prepare(self.grid.largest_strip());

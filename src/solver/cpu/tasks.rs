@@ -31,6 +31,11 @@ impl<A: Divide, B: Divide> Divide for (A, B) {
     }
 }
 
+/// Cuts an array in two. One that a scene does not use is empty, and so are both its parts.
+pub fn split<T>(items: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
+    items.split_at_mut(if items.is_empty() { 0 } else { at })
+}
+
 /// The items of an array from index `first` on.
 pub struct Part<'a, T> {
     pub first: usize,
@@ -47,7 +52,7 @@ impl<T: Send> Divide for Part<'_, T> {
     type Cut = usize;
 
     fn divide(self, index: usize) -> (Self, Self) {
-        let (left, right) = self.items.split_at_mut(index - self.first);
+        let (left, right) = split(self.items, index - self.first);
         let part = |first, items| Self { first, items };
         (part(self.first, left), part(index, right))
     }

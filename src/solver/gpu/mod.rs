@@ -164,7 +164,7 @@ impl Solver for GpuSolver {
             let ends_tick = step + 1 == plan.steps;
             self.dispatcher.get_mut().set_params(Params {
                 linked_count,
-                carry: carry(old_gravity, gravity),
+                carry: carry([0.0, old_gravity].into(), [0.0, gravity].into()),
                 dither: dither(self.step_number),
                 damping: if ends_tick { damping } else { 1.0 },
                 watched: self.watched.map_or(NONE, |id| id as u32),

@@ -66,7 +66,7 @@ impl Setting {
         }
         Ok(Self {
             grid: Grid::new(&census, world),
-            springs: Springs::new(&census, laws, world[0], &METHOD),
+            springs: Springs::new(&census, laws, (world, &Default::default()), &METHOD),
             census,
             world,
             laws,

@@ -51,10 +51,27 @@ impl Clone for Grid {
 }
 
 impl Grid {
-    /// To be called when the number of balls or the world changes.
+    /// To be called when the balls, their arrays or the world change.
     pub fn reset(&mut self) {
         self.partition.forget();
         self.spare = Balls::default();
+    }
+
+    /// To be called instead when a few balls were removed or appended. The layout stays, and the
+    /// next sort finds each ball that is in the wrong strip, as it always does.
+    pub fn recount(&mut self, balls: &Balls) {
+        let count = balls.len();
+        for strip in &mut self.partition.strips {
+            strip.balls = strip.balls.start.min(count)..strip.balls.end.min(count);
+        }
+        if let Some(last) = self.partition.strips.last_mut() {
+            last.balls.end = count;
+        }
+        (self.spare.can_spin, self.spare.is_guarded) = (balls.can_spin, balls.is_guarded);
+        self.spare.slots = balls.slots;
+        self.spare.resize(count);
+        self.spare.radius.copy_from_slice(&balls.radius);
+        self.spare.mass.copy_from_slice(&balls.mass);
     }
 
     /// Sorts the balls, and calls `then` on each strip while it is still in cache. The last call

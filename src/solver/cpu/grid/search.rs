@@ -123,7 +123,7 @@ impl<S: Simd> Search<'_, S> {
         let balls = self.balls(row);
         // Balls are in order only as far as their cells, and those past the wall are in the last.
         let cell_width = 1.0 / bulk.columns.per_pixel;
-        let wall = cell_width * bulk.columns.count() as f32;
+        let wall = cell_width * bulk.columns.count() as f32 + sweep.drift_x();
         let most_shifts = if self.cells.is_in_order(row) {
             MOST_SHIFTS
         } else {
@@ -132,7 +132,7 @@ impl<S: Simd> Search<'_, S> {
         for start in balls.clone().step_by(LANES) {
             let own = paths.lanes(self.simd, start);
             let bounds = sweep.bounds_lanes(own);
-            let limit = bounds[2] + (bulk.reach + cell_width);
+            let limit = bounds[2] + (bulk.reach + cell_width + sweep.drift_x());
             let limit = (limit.simd_lt(wall)).select(limit, f32x16::splat(self.simd, f32::MAX));
             let mut open = first_lanes(balls.end - start - 1);
             let mut shift = 0;

@@ -184,6 +184,10 @@ pub fn scatter(balls: &Balls, strip: &Strip, places: &[u32], run: &mut Run, step
             [run.radius, run.mass],
         );
     }
+    if balls.can_spin {
+        let turning = [&balls.angle, &balls.spin];
+        scatter_arrays(strip, places, turning, [run.angle, run.spin]);
+    }
     if !step.opens_tick {
         let previous = [&balls.previous_x, &balls.previous_y];
         scatter_arrays(strip, places, previous, [run.previous_x, run.previous_y]);

@@ -4,6 +4,7 @@
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use glam::Vec2;
 
 use crate::solver::cpu::balls::Path;
 use crate::solver::cpu::plan::Step;
@@ -13,9 +14,9 @@ use crate::solver::cpu::plan::Step;
 pub struct Sweep {
     pub from: f32,
     pub to: f32,
-    /// How long after the start of the step that moment is.
-    elapsed: f32,
-    gravity: f32,
+    /// The velocity that gravity has added by that moment, and the distance.
+    gained: Vec2,
+    fallen: Vec2,
     /// The factor on radii.
     growth: f32,
     /// Pairs are passed over unless their relative speed squared is above this.
@@ -28,8 +29,8 @@ impl Sweep {
         Self {
             from: 0.0,
             to: step.duration,
-            elapsed: 0.0,
-            gravity: step.gravity,
+            gained: Vec2::ZERO,
+            fallen: Vec2::ZERO,
             growth: step.growth(),
             least_speed_squared: -1.0,
         }
@@ -40,8 +41,8 @@ impl Sweep {
         Self {
             from: -step.duration,
             to: 0.0,
-            elapsed: step.duration,
-            gravity: step.gravity,
+            gained: step.gravity * step.duration,
+            fallen: 0.5 * step.gravity * step.duration * step.duration,
             growth: 1.0,
             least_speed_squared: if step.may_rest {
                 step.least_rest_speed * step.least_rest_speed
@@ -54,12 +55,12 @@ impl Sweep {
     /// Left, top, right and bottom of all that a ball covers, as the grid sees it: without gravity.
     #[inline(always)]
     pub fn bounds(&self, path: Path) -> [f32; 4] {
-        let vy = path.vy - self.gravity * self.elapsed;
-        let y = path.y - 0.5 * self.gravity * self.elapsed * self.elapsed;
+        let (vx, vy) = (path.vx - self.gained.x, path.vy - self.gained.y);
+        let (x, y) = (path.x - self.fallen.x, path.y - self.fallen.y);
         let middle = 0.5 * (self.from + self.to);
         let half = 0.5 * (self.to - self.from);
         let radius = path.radius * self.growth;
-        let (x, half_width) = (path.x + path.vx * middle, radius + path.vx.abs() * half);
+        let (x, half_width) = (x + vx * middle, radius + vx.abs() * half);
         let (y, half_height) = (y + vy * middle, radius + vy.abs() * half);
         [
             x - half_width,
@@ -71,12 +72,12 @@ impl Sweep {
 
     #[inline(always)]
     pub fn bounds_lanes<S: Simd>(&self, path: Path<f32x16<S>>) -> [f32x16<S>; 4] {
-        let vy = path.vy - self.gravity * self.elapsed;
-        let y = path.y - 0.5 * self.gravity * self.elapsed * self.elapsed;
+        let (vx, vy) = (path.vx - self.gained.x, path.vy - self.gained.y);
+        let (x, y) = (path.x - self.fallen.x, path.y - self.fallen.y);
         let middle = 0.5 * (self.from + self.to);
         let half = 0.5 * (self.to - self.from);
         let radius = path.radius * self.growth;
-        let (x, half_width) = (self.middle_x(path), radius + path.vx.abs() * half);
+        let (x, half_width) = (x + vx * middle, radius + vx.abs() * half);
         let (y, half_height) = (y + vy * middle, radius + vy.abs() * half);
         [
             x - half_width,
@@ -84,6 +85,12 @@ impl Sweep {
             x + half_width,
             y + half_height,
         ]
+    }
+
+    /// How far gravity has put `middle_x` to the right of the middle of the bounds.
+    #[inline(always)]
+    pub fn drift_x(&self) -> f32 {
+        self.fallen.x + self.gained.x * (0.5 * (self.from + self.to))
     }
 
     #[inline(always)]

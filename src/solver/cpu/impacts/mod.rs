@@ -8,6 +8,7 @@
 //! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
 //! a ball's latest path for the whole step, so a few collisions come slightly early or late.
 
+mod obstacles;
 mod pair;
 mod queue;
 mod replay;

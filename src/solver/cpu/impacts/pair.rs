@@ -1,7 +1,10 @@
 //! Two balls: when they touch, and how they bounce.
 
+use glam::Vec2;
+
 use crate::solver::cpu::balls::{Path, Run};
 use crate::solver::cpu::plan::Step;
+use crate::solver::friction::{Wheels, levers, rim_per_degree};
 use crate::solver::tag::{SUPPORTED, support};
 use crate::solver::tuning::{APPROACH_NOISE, SLOP};
 
@@ -71,28 +74,35 @@ impl Pair {
     #[inline(always)]
     pub fn touching(&self, left: f32, [a, b]: [u32; 2], step: &Step) -> Touch {
         let (x, y) = self.offset(left);
-        let vy = self.vy + step.gravity * left * (support(b) - support(a));
+        let lag = left * (support(b) - support(a));
+        let (vx, vy) = (
+            self.vx + step.gravity.x * lag,
+            self.vy + step.gravity.y * lag,
+        );
         Touch {
             x,
             y,
-            closing: -(x * self.vx + y * vy),
+            closing: -(x * vx + y * vy),
+            sliding: y * vx - x * vy,
         }
     }
 
     /// Whether a meeting with `left` to go is faster than the rest speed.
     #[inline(always)]
     pub fn is_impact(&self, left: f32, tags: [u32; 2], step: &Step) -> bool {
-        let Touch { y, closing, .. } = self.touching(left, tags, step);
-        let rest_speed = (step.rest).speed(tags, y / self.distance, self.smaller_radius);
+        let Touch { x, y, closing, .. } = self.touching(left, tags, step);
+        let downward = (x * step.down.x + y * step.down.y) / self.distance;
+        let rest_speed = (step.rest).speed(tags, downward, self.smaller_radius);
         closing > rest_speed * self.distance
     }
 }
 
-/// The offset of two balls that touch, and their approach times its length.
+/// The offset of two balls that touch, and their speeds along and across it, times its length.
 pub struct Touch {
     x: f32,
     y: f32,
     closing: f32,
+    sliding: f32,
 }
 
 impl Touch {
@@ -103,6 +113,35 @@ impl Touch {
         let scale = (1.0 + restitution) * self.closing / squared;
         [self.x * scale, self.y * scale]
     }
+
+    /// Changes the pair's spins by friction with `left` to go, and returns what that adds to the
+    /// second ball's relative velocity.
+    #[inline(never)]
+    pub fn rub(
+        &self,
+        run: &mut Run,
+        pair: [usize; 2],
+        shares: [f32; 2],
+        left: f32,
+        step: &Step,
+    ) -> Vec2 {
+        let offset = Vec2::new(self.x, self.y);
+        let scale = 1.0 / offset.length().max(1e-12);
+        let impulse = (1.0 + step.restitution) * self.closing.max(0.0) * scale;
+        let radii = pair.map(|ball| run.radius[ball]);
+        let [a, b] = [0, 1].map(|side| run.spin[pair[side]] * rim_per_degree(radii[side]));
+        let levers = levers(radii);
+        let wheels = Wheels { shares, levers };
+        let limits = [step.friction * impulse, step.rolling * impulse];
+        let slip = self.sliding * scale + a + b;
+        let grip = wheels.grip(slip, levers[0] * a - levers[1] * b, limits);
+        for (ball, rim) in pair.into_iter().zip(wheels.rim_changes(grip)) {
+            let change = rim / rim_per_degree(run.radius[ball]);
+            run.spin[ball] += change;
+            run.angle[ball] += change * left;
+        }
+        offset.perp() * (scale * grip[0])
+    }
 }
 
 /// Changes a ball's velocity with `left` to go, and so where it ends the step.
@@ -110,14 +149,18 @@ impl Touch {
 pub fn kick(run: &mut Run, ball: usize, [x, y]: [f32; 2], left: f32, tag: u32, step: &Step) {
     run.vx[ball] += x;
     run.vy[ball] += y;
-    run.x[ball] += x * left;
-    if tag & SUPPORTED == 0 {
-        run.y[ball] += y * left;
-    } else if run.vy[ball].abs() > step.gravity.abs() * step.duration {
-        // It leaves its support, on a parabola that starts at this moment.
-        let gain = step.gravity * left;
-        run.y[ball] += (run.vy[ball] + 0.5 * gain) * left;
-        run.vy[ball] += gain;
-        run.tag[ball] &= !SUPPORTED;
+    let mut moved = Vec2::new(x, y) * left;
+    if tag & SUPPORTED != 0 {
+        moved -= step.down * moved.dot(step.down);
+        let sinking = step.down.dot(Vec2::new(run.vx[ball], run.vy[ball]));
+        if sinking.abs() > step.pull * step.duration {
+            // It leaves its support, on a parabola that starts at this moment.
+            moved += step.down * ((sinking + 0.5 * step.pull * left) * left);
+            run.vx[ball] += step.gravity.x * left;
+            run.vy[ball] += step.gravity.y * left;
+            run.tag[ball] &= !SUPPORTED;
+        }
     }
+    run.x[ball] += moved.x;
+    run.y[ball] += moved.y;
 }

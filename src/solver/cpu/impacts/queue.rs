@@ -7,9 +7,11 @@ use crate::solver::cpu::tasks::make_room;
 use crate::solver::tuning::SLICES;
 
 #[derive(Clone, Copy)]
-pub enum Obstacle {
+pub enum Target {
     Ball(u32),
     Wall(Wall),
+    /// Of an obstacle.
+    Piece(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -17,7 +19,7 @@ pub struct Event {
     /// The time from the event to the end of the step.
     pub left: f32,
     pub ball: u32,
-    pub obstacle: Obstacle,
+    pub target: Target,
     /// The bounces that those involved had made when this was foreseen. One more makes it void.
     pub bounces: u32,
 }

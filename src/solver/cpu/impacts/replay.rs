@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::pair::{Pair, kick};
-use super::queue::{Event, Obstacle, Order, Queue};
+use super::queue::{Event, Order, Queue, Target};
 use super::{Seeds, wall};
 use crate::solver::boundary;
 use crate::solver::cpu::balls::Run;
@@ -36,7 +36,7 @@ pub struct Scratch {
     /// Working memory for parting those.
     shifts: Vec<[f32; 2]>,
     /// For each ball of the run. All zero between tasks.
-    bounces: Vec<u16>,
+    pub(super) bounces: Vec<u16>,
     /// The time left at the latest bounce of each ball that has made one.
     last_bounce: Vec<f32>,
     bounced: Vec<u32>,
@@ -66,7 +66,7 @@ pub struct Replay<'a, 'b, S> {
     pub simd: S,
     pub run: &'a mut Run<'b>,
     pub cells: Cells<'a>,
-    pub step: &'a Step,
+    pub step: &'a Step<'a>,
     /// Two balls that have both bounced this often in the step pass each other by.
     pub ration: u16,
     pub watched: Option<u32>,
@@ -88,11 +88,14 @@ impl<S: Simd> Replay<'_, '_, S> {
             let mut earliest = 0.0;
             for event in &due {
                 let (ball, left) = (event.ball as usize, event.left);
-                if event.bounces == self.bounces(ball, event.obstacle) {
+                if event.bounces == self.bounces(ball, event.target) {
                     earliest = left.max(earliest);
-                    match event.obstacle {
-                        Obstacle::Ball(other) => self.collide([ball, other as usize], left),
-                        Obstacle::Wall(wall) => self.strike(ball, wall, left),
+                    match event.target {
+                        Target::Ball(other) => self.collide([ball, other as usize], left),
+                        Target::Wall(wall) if self.step.boundary.is_none() => {
+                            self.strike(ball, wall, left);
+                        }
+                        rigid => self.strike_boundary(ball, rigid, left),
                     }
                 }
             }
@@ -144,11 +147,11 @@ impl<S: Simd> Replay<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn bounces(&self, ball: usize, obstacle: Obstacle) -> u32 {
+    fn bounces(&self, ball: usize, target: Target) -> u32 {
         let of = |ball: usize| u32::from(self.scratch.bounces[ball]);
-        match obstacle {
-            Obstacle::Ball(other) => of(ball) + of(other as usize),
-            Obstacle::Wall(_) => of(ball),
+        match target {
+            Target::Ball(other) => of(ball) + of(other as usize),
+            Target::Wall(_) | Target::Piece(_) => of(ball),
         }
     }
 
@@ -167,16 +170,19 @@ impl<S: Simd> Replay<'_, '_, S> {
     fn flying_since(&self, ball: usize) -> f32 {
         let has_bounced = self.scratch.bounces[ball] > 0;
         let left = self.scratch.last_bounce[ball];
-        std::hint::select_unpredictable(has_bounced, left, self.step.duration)
+        let left = std::hint::select_unpredictable(has_bounced, left, self.step.duration);
+        // An earlier task may have bounced it off an obstacle, and its path runs back through that.
+        let checkpoint = self.run.checkpoint.get(ball);
+        checkpoint.map_or(left, |safe| left.min(self.step.duration - safe.time))
     }
 
     #[inline(always)]
-    fn foresee(&mut self, left: f32, ball: usize, obstacle: Obstacle) {
+    pub(super) fn foresee(&mut self, left: f32, ball: usize, target: Target) {
         let event = Event {
             left,
             ball: ball as u32,
-            obstacle,
-            bounces: self.bounces(ball, obstacle),
+            target,
+            bounces: self.bounces(ball, target),
         };
         self.scratch.queue.push(event);
     }
@@ -204,7 +210,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 continue;
             }
             if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration {
-                self.foresee(left, a, Obstacle::Ball(indices[1]));
+                self.foresee(left, a, Target::Ball(indices[1]));
             } else if self.step.restitution < 1.0 {
                 // Impacts without end are an inelastic collapse, which ends in resting contact.
                 self.run.tag[a] |= LOADED;
@@ -226,6 +232,9 @@ impl<S: Simd> Replay<'_, '_, S> {
                 self.foresee_walls(start + lane, self.step.duration);
             }
         }
+        if self.step.has_obstacles() {
+            self.foresee_all_obstacles(balls);
+        }
     }
 
     #[inline(always)]
@@ -238,7 +247,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         if outside {
             for wall in boundary::ALL {
                 if let Some(left) = wall::crossing(wall, path, left, self.step) {
-                    self.foresee(left, ball, Obstacle::Wall(wall));
+                    self.foresee(left, ball, Target::Wall(wall));
                 }
             }
         }
@@ -249,12 +258,17 @@ impl<S: Simd> Replay<'_, '_, S> {
         let (step, tags) = (self.step, self.tags([a, b]));
         let run = &mut *self.run;
         let pair = Pair::new(run.paths().one(a), run.paths().one(b));
-        let change = pair.touching(left, tags, step).rebound(step.restitution);
+        let touch = pair.touching(left, tags, step);
+        let mut change = touch.rebound(step.restitution);
         let [share_a, share_b] = if step.all_alike {
             [0.5; 2]
         } else {
             shares(run.mass[a], run.mass[b])
         };
+        if step.is_rough {
+            let rubbed = touch.rub(run, [a, b], [share_a, share_b], left, step);
+            change = [change[0] + rubbed.x, change[1] + rubbed.y];
+        }
         let mut strayed = [false; 2];
         for (place, (ball, share)) in [(a, -share_a), (b, share_b)].into_iter().enumerate() {
             let [x, y] = change.map(|part| part * share);
@@ -311,6 +325,9 @@ impl<S: Simd> Replay<'_, '_, S> {
                 self.scratch.meet_strays(turn, bounds);
             }
             self.foresee_walls(ball, self.scratch.last_bounce[ball]);
+            if !self.run.checkpoint.is_empty() {
+                self.follow_among_obstacles(ball, self.scratch.last_bounce[ball]);
+            }
         }
         self.scratch.turned.clear();
         self.foresee_pairs(false);
@@ -320,7 +337,7 @@ impl<S: Simd> Replay<'_, '_, S> {
 impl Scratch {
     /// Voids what was foreseen for a ball that has bounced.
     #[inline(always)]
-    fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
+    pub(super) fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
         self.bounces[ball] = self.bounces[ball].wrapping_add(1);
         self.last_bounce[ball] = left;
         self.bounced.push(ball as u32);

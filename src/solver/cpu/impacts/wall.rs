@@ -10,10 +10,7 @@ use crate::solver::tag::SUPPORTED;
 #[inline(always)]
 fn motion(wall: Wall, path: Path, step: &Step) -> (f32, f32) {
     let (axis, sign) = (axis(wall), outward(wall));
-    (
-        [path.vx, path.vy][axis] * sign,
-        [0.0, step.gravity][axis] * sign,
-    )
+    ([path.vx, path.vy][axis] * sign, step.gravity[axis] * sign)
 }
 
 /// The time left when the ball crossed a wall that it ends beyond, and at most `left`.

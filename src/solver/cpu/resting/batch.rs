@@ -38,7 +38,7 @@ pub struct Batch {
     pub balls: [[u32; LANES]; 2],
     /// The speed at which free flight widens the gap.
     parting: [f32; LANES],
-    normal: [[f32; LANES]; 2],
+    pub normal: [[f32; LANES]; 2],
     pub impulse: [f32; LANES],
     history: [f32; LANES],
     gap: [f32; LANES],
@@ -46,7 +46,7 @@ pub struct Batch {
     least_gap: [f32; LANES],
     /// The speed at which a deep overlap opens when nothing holds it, and zero for a shallow one.
     unjamming: [f32; LANES],
-    shares: [[f32; LANES]; 2],
+    pub shares: [[f32; LANES]; 2],
     pub used: u8,
 }
 
@@ -72,7 +72,7 @@ impl Batch {
     }
 
     /// Measures the contacts at the start of a step, multiplies their loads by `scale`, and applies
-    /// their impulses.
+    /// their impulses. Returns the relative velocities.
     #[inline(always)]
     pub fn begin<S: Simd>(
         &mut self,
@@ -81,7 +81,7 @@ impl Batch {
         step: &Step,
         scale: Load,
         added: &mut [Added],
-    ) {
+    ) -> [[f32; LANES]; 2] {
         let paths = balls.paths(first..balls.len());
         let mut fields = [[0.0; LANES]; 5];
         for lane in 0..LANES {
@@ -138,18 +138,48 @@ impl Batch {
         let impulse = bears.select(impulse, zero);
         self.impulse = impulse.to_array();
         self.history = bears.select(history, zero).to_array();
-        let sides = [
-            gather(simd, added, &self.balls[0]),
-            gather(simd, added, &self.balls[1]),
-        ];
-        self.apply(simd, impulse, sides, added);
+        self.apply(
+            simd,
+            self.along_normal(simd, impulse),
+            self.sides(simd, added),
+            added,
+        );
+        [vx, vy]
     }
 
-    /// Corrects the impulses by the law of resting contacts in `solver::laws`.
+    /// What has been added to the first balls, and to the second.
+    #[inline(always)]
+    pub fn sides<S: Simd>(&self, simd: S, added: &[Added]) -> [[f32x8<S>; 4]; 2] {
+        [
+            gather(simd, added, &self.balls[0]),
+            gather(simd, added, &self.balls[1]),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn along_normal<S: Simd>(&self, simd: S, impulse: f32x8<S>) -> [f32x8<S>; 2] {
+        [
+            impulse * f32x8::load_array(simd, self.normal[0]),
+            impulse * f32x8::load_array(simd, self.normal[1]),
+        ]
+    }
+
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, pass: &Pass, added: &mut [Added]) {
-        let a = gather(simd, added, &self.balls[0]);
-        let b = gather(simd, added, &self.balls[1]);
+        let sides = self.sides(simd, added);
+        let change = self.correct(simd, pass, sides);
+        self.apply(simd, self.along_normal(simd, change), sides, added);
+    }
+
+    /// Corrects the impulses by the law of resting contacts in `solver::laws`, and returns by how
+    /// much.
+    #[inline(always)]
+    pub fn correct<S: Simd>(
+        &mut self,
+        simd: S,
+        pass: &Pass,
+        [a, b]: [[f32x8<S>; 4]; 2],
+    ) -> f32x8<S> {
         let normal_x = f32x8::load_array(simd, self.normal[0]);
         let normal_y = f32x8::load_array(simd, self.normal[1]);
         let free = f32x8::load_array(simd, self.parting);
@@ -172,19 +202,17 @@ impl Batch {
         let new = (relaxed - parting - gap.max(0.0) * pass.per_substep).max(0.0);
         self.impulse = new.to_array();
         self.history = (history * pass.fading + new).to_array();
-        self.apply(simd, new - old, [a, b], added);
+        new - old
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(
+    pub fn apply<S: Simd>(
         &self,
         simd: S,
-        impulse: f32x8<S>,
+        [x, y]: [f32x8<S>; 2],
         [a, b]: [[f32x8<S>; 4]; 2],
         added: &mut [Added],
     ) {
-        let x = impulse * f32x8::load_array(simd, self.normal[0]);
-        let y = impulse * f32x8::load_array(simd, self.normal[1]);
         let share_a = f32x8::load_array(simd, self.shares[0]);
         let share_b = f32x8::load_array(simd, self.shares[1]);
         scatter(

@@ -2,6 +2,8 @@
 
 use super::Added;
 use super::batch::{Batch, Load};
+use super::grip::{Grip, Rim, Roll, Rough};
+use super::leaning::Leaning;
 use super::near::Margin;
 use super::pass::Pass;
 use super::wall::WallContact;
@@ -12,7 +14,7 @@ use crate::solver::cpu::grid::Region;
 use crate::solver::cpu::lanes::{prefetch, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::tag::LOADED;
-use crate::solver::tuning::BATCHES_AHEAD;
+use crate::solver::tuning::{BATCHES_AHEAD, LEAN_ROUNDS};
 
 #[derive(Clone, Copy)]
 pub enum Partner {
@@ -24,7 +26,14 @@ pub enum Partner {
 pub struct Group {
     pub region: Region,
     pub batches: Vec<Batch>,
+    /// One for each batch where the balls are rough, as are `rolls` where they resist rolling.
+    pub grips: Vec<Grip>,
+    pub rolls: Vec<Roll>,
+    /// A scene has either plain walls or leaning balls.
     pub walls: Vec<WallContact>,
+    pub leaning: Vec<Leaning>,
+    /// Whether `leaning` was found for the coming step.
+    pub is_fresh: bool,
     /// Pairs that overlap by more than is tolerated, with indices into all the balls.
     pub sunken: Vec<[u32; 2]>,
     /// How far its balls are from where they were listed, in radii.
@@ -49,18 +58,25 @@ impl Group {
     pub fn clear(&mut self) {
         self.region = Region::default();
         self.batches.clear();
+        self.grips.clear();
+        self.rolls.clear();
         self.walls.clear();
+        self.leaning.clear();
         self.sunken.clear();
     }
 
-    /// Visits the contacts that bear an impulse, with indices into all the balls.
+    /// Visits the contacts that keep an impulse, with indices into all the balls. The last argument
+    /// is their friction and their torque, if they are rough.
     #[inline(always)]
-    pub fn for_each_load(&self, mut visit: impl FnMut(usize, Partner, Load)) {
+    pub fn for_each_load(&self, mut visit: impl FnMut(usize, Partner, Load, Option<[f32; 2]>)) {
         let first = self.first_ball();
-        for batch in &self.batches {
+        for (place, batch) in self.batches.iter().enumerate() {
+            let (grip, roll) = (self.grips.get(place), self.rolls.get(place));
             for lane in (0..batch.used as usize).filter(|&lane| batch.impulse[lane] > 0.0) {
                 let [a, b] = [0, 1].map(|side| first + batch.balls[side][lane] as usize);
-                visit(a, Partner::Ball(b), batch.load(lane));
+                let torque = || roll.map_or(0.0, |roll| roll.impulse[lane]);
+                let grip = grip.map(|grip| [grip.impulse[lane], torque()]);
+                visit(a, Partner::Ball(b), batch.load(lane), grip);
             }
         }
         for contact in self.walls.iter().filter(|contact| contact.impulse > 0.0) {
@@ -68,7 +84,12 @@ impl Group {
                 impulse: contact.impulse,
                 history: 0.0,
             };
-            visit(first + contact.ball, Partner::Wall(contact.wall), load);
+            visit(
+                first + contact.ball,
+                Partner::Wall(contact.wall),
+                load,
+                None,
+            );
         }
     }
 
@@ -84,13 +105,39 @@ impl Group {
     }
 
     /// Measures the contacts at the start of a step, and applies their impulses after `scale`.
-    pub fn begin(&mut self, balls: &Balls, step: &Step, scale: Load, added: &mut [Added]) {
+    pub fn begin(
+        &mut self,
+        balls: &Balls,
+        step: &Step,
+        scale: Load,
+        added: &mut [Added],
+        rims: &mut [Rim],
+    ) {
         let first = self.first_ball();
-        vectorised!(simd => for batch in &mut self.batches {
-            prefetch(batch, BATCHES_AHEAD);
-            batch.begin(simd, (balls, first), step, scale, added);
-        });
+        if step.is_rough {
+            vectorised!(simd => for mut rough in self.rough() {
+                let relative = rough.batch.begin(simd, (balls, first), step, scale, added);
+                rough.begin(simd, relative, scale.impulse, (added, rims));
+            });
+        } else {
+            vectorised!(simd => for batch in &mut self.batches {
+                prefetch(batch, BATCHES_AHEAD);
+                batch.begin(simd, (balls, first), step, scale, added);
+            });
+        }
         let paths = balls.paths(self.region.balls.clone());
+        if let Some(boundary) = &step.boundary
+            && !std::mem::take(&mut self.is_fresh)
+        {
+            for leaning in &mut self.leaning {
+                let (ball, mut margin) = (leaning.ball, Margin::WIDEST);
+                let tag = balls.tag[first + ball];
+                match Leaning::new(ball, paths.one(ball), tag, boundary, &mut margin) {
+                    Some(new) => *leaning = new,
+                    None => leaning.leans.retain(|_| false),
+                }
+            }
+        }
         for contact in &mut self.walls {
             let impulse = contact.impulse * scale.impulse;
             *contact = WallContact::new(contact.ball, contact.wall, paths.one(contact.ball), step);
@@ -99,14 +146,38 @@ impl Group {
         }
     }
 
-    pub fn solve(&mut self, pass: &Pass, added: &mut [Added]) {
-        vectorised!(simd => for batch in &mut self.batches {
-            prefetch(batch, BATCHES_AHEAD);
-            batch.solve(simd, pass, added);
-        });
+    pub fn solve(&mut self, pass: &Pass, added: &mut [Added], rims: &mut [Rim]) {
+        if self.grips.is_empty() {
+            vectorised!(simd => for batch in &mut self.batches {
+                prefetch(batch, BATCHES_AHEAD);
+                batch.solve(simd, pass, added);
+            });
+        } else {
+            vectorised!(simd => for mut rough in self.rough() {
+                prefetch(rough.batch, BATCHES_AHEAD);
+                rough.solve(simd, pass, added, rims);
+            });
+        }
         for contact in &mut self.walls {
             contact.solve(pass, added);
         }
+        self.lean(pass, LEAN_ROUNDS, added, rims);
+    }
+
+    pub fn lean(&mut self, pass: &Pass, rounds: u32, added: &mut [Added], rims: &mut [Rim]) {
+        for leaning in &mut self.leaning {
+            leaning.solve(pass, rounds, added, rims);
+        }
+    }
+
+    #[inline(always)]
+    fn rough(&mut self) -> impl Iterator<Item = Rough<'_>> {
+        let mut rolls = self.rolls.iter_mut();
+        (self.batches.iter_mut().zip(&mut self.grips)).map(move |(batch, grip)| Rough {
+            batch,
+            grip,
+            roll: rolls.next(),
+        })
     }
 
     /// Takes out the little that later contacts have pushed leaning balls into their walls. A ball
@@ -127,6 +198,10 @@ impl Group {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.batches[..]) + size_of_val(&self.walls[..])
+        size_of_val(&self.batches[..])
+            + size_of_val(&self.walls[..])
+            + size_of_val(&self.grips[..])
+            + size_of_val(&self.rolls[..])
+            + size_of_val(&self.leaning[..])
     }
 }

@@ -1,16 +1,19 @@
 //! Choosing a step's resting contacts, and packing them into batches.
 
 use super::batch::{self, Batch, Load};
+use super::grip::{Grip, Roll};
 use super::group::{Group, Partner};
+use super::leaning::Leaning;
 use super::memory::Memory;
 use super::near::{Margin, NearPairs};
 use super::wall::WallContact;
-use crate::solver::boundary;
+use crate::solver::boundary::{self, Boundary};
 use crate::solver::cpu::balls::{Balls, Paths};
 use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
 use crate::solver::cpu::lanes::{LANES, set_lanes, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
+use crate::solver::friction::levers;
 use crate::solver::laws::shares;
 use crate::solver::tuning::SKIN;
 
@@ -28,7 +31,7 @@ pub struct Scratch {
 pub struct Lister<'a> {
     pub balls: &'a Balls,
     pub grid: &'a Grid,
-    pub step: &'a Step,
+    pub step: &'a Step<'a>,
     pub memory: &'a Memory,
 }
 
@@ -44,8 +47,10 @@ impl Lister<'_> {
             }
         });
         self.fill_batches(group, paths, scratch);
-        if group.region.seam_row.is_none() {
-            self.list_walls(group, paths);
+        match (group.region.seam_row, &self.step.boundary) {
+            (None, None) => self.list_walls(group, paths),
+            (None, Some(boundary)) => self.list_leaning(group, paths, boundary),
+            (Some(_), _) => {}
         }
     }
 
@@ -106,6 +111,9 @@ impl Lister<'_> {
         });
         make_room(&mut group.batches, end / batch::LANES);
         group.batches.resize(end / batch::LANES, Batch::default());
+        let for_each_batch = |is_used: bool| group.batches.len() * usize::from(is_used);
+        (group.grips).resize(for_each_batch(self.step.is_rough), Grip::default());
+        (group.rolls).resize(for_each_batch(self.step.rolling > 0.0), Roll::default());
         for &(pair, color) in &scratch.contacts {
             let [a, b] = pair.map(|index| paths.first + index as usize);
             let shares = if self.step.all_alike {
@@ -113,10 +121,38 @@ impl Lister<'_> {
             } else {
                 shares(self.balls.mass[a], self.balls.mass[b])
             };
-            let load = self.memory.load(self.balls, a, Partner::Ball(b));
-            let lane = &mut next_lane[color as usize];
-            group.batches[*lane / batch::LANES].push(pair, shares, load);
-            *lane += lanes_each(color as usize);
+            let next = &mut next_lane[color as usize];
+            let (place, lane) = (*next / batch::LANES, *next % batch::LANES);
+            *next += lanes_each(color as usize);
+            let load = if self.step.is_rough {
+                let (load, [friction, torque]) =
+                    self.memory.rough_load(self.balls, a, Partner::Ball(b));
+                group.grips[place].impulse[lane] = friction;
+                if let Some(roll) = group.rolls.get_mut(place) {
+                    let radii = [self.balls.radius[a], self.balls.radius[b]];
+                    [roll.levers[0][lane], roll.levers[1][lane]] = levers(radii);
+                    roll.impulse[lane] = torque;
+                }
+                load
+            } else {
+                self.memory.load(self.balls, a, Partner::Ball(b))
+            };
+            group.batches[place].push(pair, shares, load);
+        }
+    }
+
+    fn list_leaning(&self, group: &mut Group, paths: Paths, boundary: &Boundary) {
+        group.is_fresh = true;
+        for ball in 0..paths.len() {
+            let path = paths.one(ball);
+            if boundary.is_near(
+                path.position(),
+                boundary.lean_reach(path.velocity(), path.radius),
+            ) {
+                let tag = self.balls.tag[paths.first + ball];
+                let leaning = Leaning::new(ball, path, tag, boundary, &mut group.margin);
+                group.leaning.extend(leaning);
+            }
         }
     }
 

@@ -5,28 +5,34 @@
 //! nothing keeps its exact parabola. Strips and seams take turns, each set in parallel.
 
 mod batch;
+mod ending;
+mod grip;
 mod group;
+mod leaning;
 mod list;
 mod memory;
 mod near;
 mod pass;
 mod wall;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::balls::{Balls, Run};
-use super::flight::keep_previous;
 use super::grid::Grid;
+use super::guard::keep_inside;
 use super::lanes::vectorised;
 use super::parting::part;
 use super::plan::Step;
 use super::tasks::{Divide, Part, PerThread, fan_out};
 use crate::solver::Hit;
-use crate::solver::boundary::confine;
-use crate::solver::laws::{carry, flushed, moved};
-use crate::solver::tag::{SUPPORTED, id_of};
-use crate::solver::tuning::LOADING;
+use crate::solver::boundary::hit;
+use crate::solver::friction::rim_per_degree;
+use crate::solver::laws::carry;
+use crate::solver::tuning::{FIRST_LEAN_ROUNDS, LOADING};
 use batch::Load;
+use ending::{drift, end_plain_step, end_step};
+use grip::Rim;
 use group::{Group, Partner};
 use list::{Lister, Scratch};
 use memory::Memory;
@@ -47,6 +53,8 @@ pub struct Resting {
     added: Vec<Added>,
     /// The velocity part of `added` one substep ago. Between steps, working memory for parting.
     earlier: Vec<[f32; 2]>,
+    /// Empty unless the balls can spin.
+    rims: Vec<Rim>,
     /// Every group's sunken pairs.
     sunken: Vec<[u32; 2]>,
     /// The furthest that parting moved a ball after the strips' drift was taken, in radii.
@@ -58,7 +66,7 @@ pub struct Resting {
     /// Whether the balls lack their `LOADED` flags, which a quiet step leaves for later.
     owes_flags: bool,
     /// The substep and the gravity that the impulses were found for.
-    found_for: (f32, f32),
+    found_for: (f32, Vec2),
     scratch: PerThread<Scratch>,
 }
 
@@ -83,11 +91,11 @@ impl Resting {
         if self.owes_flags {
             self.mark_loaded(balls);
         }
-        self.memory.clear(balls.len());
+        self.memory.clear(balls.slots);
         let groups = self.strips.iter_mut().chain(&mut self.seams);
         for group in groups.chain([&mut self.outliers]) {
-            group.for_each_load(|ball, partner, load| {
-                self.memory.insert(balls, ball, partner, load);
+            group.for_each_load(|ball, partner, load, grip| {
+                self.memory.insert(balls, ball, partner, load, grip);
             });
             group.clear();
         }
@@ -127,6 +135,7 @@ impl Resting {
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
         self.added.resize(balls.len(), Added::default());
         self.earlier.resize(balls.len(), [0.0; 2]);
+        self.rims.resize(balls.spin.len(), Rim::default());
         let margins = self.groups().map(|group| group.margin);
         self.margin = Some(margins.fold(Margin::WIDEST, Margin::least));
     }
@@ -134,36 +143,50 @@ impl Resting {
     /// Moves the balls through the step. No impacts follow a quiet one, so that also keeps all the
     /// balls inside.
     pub fn advance(&mut self, balls: &mut Balls, step: &Step, substeps: u32, is_quiet: bool) {
-        // Walls are rigid, so one pass solves them.
-        let has_pairs = self.groups().any(|group| !group.batches.is_empty());
-        let substeps = if has_pairs { substeps } else { 1 };
+        // Plain walls are rigid and straight, so one pass solves them.
+        let is_simple = |group: &Group| group.batches.is_empty() && group.leaning.is_empty();
+        let substeps = if self.groups().all(is_simple) {
+            1
+        } else {
+            substeps
+        };
         let substep = step.duration / substeps as f32;
         let scale = self.rescale(substep, step.gravity);
-        let begin = |group: &mut Group, added: &mut [Added]| group.begin(balls, step, scale, added);
-        self.in_strips(|group, added, earlier| {
+        self.in_strips(|group, (added, earlier), rims| {
             added.fill(Added::default());
             earlier.fill([0.0; 2]);
-            begin(group, added);
+            for (rim, index) in rims.iter_mut().zip(group.region.balls.clone()) {
+                *rim = [balls.spin[index] * rim_per_degree(balls.radius[index]); 2];
+            }
+            group.begin(balls, step, scale, added, rims);
         });
-        self.in_the_rest(begin);
+        self.in_the_rest(|group, added, rims| group.begin(balls, step, scale, added, rims));
 
         for done in 0..substeps {
             let pass = Pass::new(step, substep, done);
-            self.in_strips(|group, added, earlier| {
-                if done > 0 {
-                    vectorised!(_ => next_substep(added, earlier, substep));
+            self.in_strips(|group, (added, earlier), rims| {
+                if done == 0 {
+                    group.lean(&pass, FIRST_LEAN_ROUNDS, added, rims);
+                } else {
+                    vectorised!(_ => next_substep(added, earlier, rims, substep));
                 }
-                group.solve(&pass, added);
+                group.solve(&pass, added, rims);
             });
-            self.in_the_rest(|group, added| group.solve(&pass, added));
+            self.in_the_rest(|group, added, rims| group.solve(&pass, added, rims));
         }
 
         let finish = |mut run: Run, strip: &mut Group| {
             let range = strip.region.balls.clone();
-            vectorised!(_ => end_step(&mut run, &self.added[range.clone()], step, substep));
-            strip.keep_behind_walls(&mut run, step);
+            let added = &self.added[range.clone()];
+            if step.boundary.is_some() {
+                let rims = self.rims.get(range.clone()).unwrap_or_default();
+                vectorised!(_ => end_step(&mut run, added, rims, step, substep));
+            } else {
+                vectorised!(_ => end_plain_step(&mut run, added, step, substep));
+                strip.keep_behind_walls(&mut run, step);
+            }
             if is_quiet {
-                keep_inside(&mut run, step);
+                keep_inside(&mut run, step.world);
                 strip.drift = drift(&run, &self.anchors[range], step);
             }
         };
@@ -184,13 +207,17 @@ impl Resting {
     /// Adds what the ball with this index leans on.
     pub fn supports(&self, balls: &Balls, index: usize, hits: &mut Vec<Hit>) {
         for group in (self.groups()).filter(|group| group.region.balls.contains(&index)) {
-            group.for_each_load(|ball, partner, _| match partner {
+            group.for_each_load(|ball, partner, _, _| match partner {
                 Partner::Wall(wall) if ball == index => hits.push(Hit::Wall(wall)),
                 Partner::Ball(other) if ball == index || other == index => {
                     hits.push(Hit::Ball(balls.id(ball + other - index)));
                 }
                 _ => {}
             });
+            let own = (group.leaning.iter()).filter(|own| group.first_ball() + own.ball == index);
+            let leans = own.flat_map(|own| own.leans.all());
+            let pushing = leans.filter(|lean| lean.push != Vec2::ZERO);
+            hits.extend(pushing.map(|lean| hit(lean.surface.partner)));
         }
     }
 
@@ -199,6 +226,7 @@ impl Resting {
             + self.memory.bytes()
             + size_of_val(&self.added[..])
             + size_of_val(&self.earlier[..])
+            + size_of_val(&self.rims[..])
             + size_of_val(&self.anchors[..])
     }
 
@@ -208,16 +236,24 @@ impl Resting {
 
     fn mark_loaded(&mut self, balls: &mut Balls) {
         let (substep, gravity) = self.found_for;
-        let least = LOADING * gravity.abs() * substep;
-        let mark = |group: &mut Group, tags: &mut [u32]| group.mark_loaded(least, tags);
-        in_groups(&mut self.strips, &mut balls.tag, mark);
-        in_groups(&mut self.seams, &mut balls.tag, mark);
-        mark(&mut self.outliers, &mut balls.tag);
+        let least = LOADING * gravity.length() * substep;
+        let mark = |tags: Part<u32>, group: &mut Group| {
+            group.mark_loaded(least, tags.divide(group.first_ball()).1.items);
+        };
+        for groups in [&mut self.strips, &mut self.seams] {
+            fan_out(
+                Part::whole(&mut balls.tag),
+                groups,
+                &Group::first_ball,
+                &mark,
+            );
+        }
+        self.outliers.mark_loaded(least, &mut balls.tag);
         self.owes_flags = false;
     }
 
     /// The factors that fit the stored loads to a new substep or gravity.
-    fn rescale(&mut self, substep: f32, gravity: f32) -> Load {
+    fn rescale(&mut self, substep: f32, gravity: Vec2) -> Load {
         let (old_substep, old_gravity) = std::mem::replace(&mut self.found_for, (substep, gravity));
         if old_substep == 0.0 {
             return Load::default();
@@ -229,93 +265,44 @@ impl Resting {
         }
     }
 
-    fn in_strips(&mut self, work: impl Fn(&mut Group, &mut [Added], &mut [[f32; 2]]) + Sync) {
-        let data = (Part::whole(&mut self.added), Part::whole(&mut self.earlier));
-        let start_of = |group: &Group| (group.first_ball(), group.first_ball());
+    /// Works on each strip with its own part of `added`, `earlier` and `rims`.
+    fn in_strips(
+        &mut self,
+        work: impl Fn(&mut Group, (&mut [Added], &mut [[f32; 2]]), &mut [Rim]) + Sync,
+    ) {
+        let linear = (Part::whole(&mut self.added), Part::whole(&mut self.earlier));
         fan_out(
-            data,
+            (linear, Part::whole(&mut self.rims)),
             &mut self.strips,
-            &start_of,
-            &|(added, earlier), group| {
-                work(group, added.items, earlier.items);
+            &|group| ((group.first_ball(), group.first_ball()), group.first_ball()),
+            &|((added, earlier), rims), group| {
+                work(group, (added.items, earlier.items), rims.items)
             },
         );
     }
 
-    fn in_the_rest(&mut self, work: impl Fn(&mut Group, &mut [Added]) + Sync) {
-        in_groups(&mut self.seams, &mut self.added, &work);
-        work(&mut self.outliers, &mut self.added);
+    /// Works on the seams in parallel, each from its first ball on, and then on the outliers.
+    fn in_the_rest(&mut self, work: impl Fn(&mut Group, &mut [Added], &mut [Rim]) + Sync) {
+        let start_of = |group: &Group| (group.first_ball(), group.first_ball());
+        let data = (Part::whole(&mut self.added), Part::whole(&mut self.rims));
+        fan_out(data, &mut self.seams, &start_of, &|data, group| {
+            let (_, (added, rims)) = data.divide(start_of(group));
+            work(group, added.items, rims.items);
+        });
+        work(&mut self.outliers, &mut self.added, &mut self.rims);
     }
-}
-
-/// Works on groups that share no ball, in parallel, each with `items` from its first ball on.
-fn in_groups<T: Send>(
-    groups: &mut [Group],
-    items: &mut [T],
-    work: impl Fn(&mut Group, &mut [T]) + Sync,
-) {
-    let from_first_ball = |part: Part<T>, group: &mut Group| {
-        let (_, part) = part.divide(group.first_ball());
-        work(group, part.items);
-    };
-    let start_of = &Group::first_ball;
-    fan_out(Part::whole(items), groups, start_of, &from_first_ball);
 }
 
 /// Moves the balls through a substep, and makes the warm start of the next. A substep's impulses
 /// sum to the velocity that a ball gained in it, so applying them again needs no contacts.
 #[inline(always)]
-fn next_substep(added: &mut [Added], earlier: &mut [[f32; 2]], substep: f32) {
+fn next_substep(added: &mut [Added], earlier: &mut [[f32; 2]], rims: &mut [Rim], substep: f32) {
+    for [rim, earlier] in rims {
+        *rim += *rim - std::mem::replace(earlier, *rim);
+    }
     for ([vx, vy, x, y], earlier) in added.iter_mut().zip(earlier) {
         (*x, *y) = (*x + *vx * substep, *y + *vy * substep);
         let [earlier_x, earlier_y] = std::mem::replace(earlier, [*vx, *vy]);
         (*vx, *vy) = (*vx + (*vx - earlier_x), *vy + (*vy - earlier_y));
     }
-}
-
-/// Moves the balls by their flight and by what contacts have added, and flags the supported ones.
-#[inline(always)]
-fn end_step(run: &mut Run, added: &[Added], step: &Step, substep: f32) {
-    keep_previous(run, step);
-    let (dt, gain) = (step.duration, step.gravity * step.duration);
-    let count = added.len();
-    let (xs, ys, tags) = (
-        &mut run.x[..count],
-        &mut run.y[..count],
-        &mut run.tag[..count],
-    );
-    let (vxs, vys) = (&mut run.vx[..count], &mut run.vy[..count]);
-    for (index, &[vx, vy, x, y]) in added.iter().enumerate() {
-        let (x, y) = (x + vx * substep, y + vy * substep);
-        // Substeps take gravity before they move, and so fall further than a parabola. That is
-        // kept for the part of gravity that the contacts bore, so a ball at rest stays put.
-        let borne = (-vy).max(gain.min(0.0)).min(gain.max(0.0));
-        let fall = (vys[index] + 0.5 * gain) * dt + 0.5 * borne * substep;
-        xs[index] = moved(xs[index], vxs[index] * dt + x, step.dither);
-        ys[index] = moved(ys[index], fall + y, step.dither);
-        vxs[index] = flushed(vxs[index] + vx);
-        vys[index] = flushed(vys[index] + (gain + vy));
-        let is_supported = (y != 0.0) & (vys[index].abs() < gain.abs());
-        tags[index] = id_of(tags[index]) | (SUPPORTED * u32::from(is_supported));
-    }
-}
-
-fn keep_inside(run: &mut Run, step: &Step) {
-    for ((x, y), &radius) in run.x.iter_mut().zip(&mut *run.y).zip(&*run.radius) {
-        *x = confine(*x, radius, step.world[0]);
-        *y = confine(*y, radius, step.world[1]);
-    }
-}
-
-/// The furthest, in radii, that a ball will be from its anchor after another step.
-fn drift(run: &Run, anchors: &[[f32; 2]], step: &Step) -> f32 {
-    let paths = run.paths();
-    let squares = anchors.iter().enumerate().map(|(index, [x, y])| {
-        let path = paths.one(index);
-        let x = path.x + path.vx * step.duration - x;
-        let y = path.y + path.vy * step.duration - y;
-        // The bits of positive numbers order as they do, and a maximum of integers vectorises.
-        ((x * x + y * y) / (path.radius * path.radius)).to_bits()
-    });
-    f32::from_bits(squares.max().unwrap_or(0)).sqrt()
 }

@@ -67,7 +67,8 @@ impl NearPairs {
             let approach = -(x * vx + y * vy) * scale;
             let keeps_normal = (gap < 0.0) | (vx * vx + vy * vy < (slide * distance).powi(2));
             let tags = from_fn(|side| tags[side][lane]);
-            let is_slow = (step.rest).rests(tags, approach, y * scale, radii[0].min(radii[1]));
+            let downward = (x * step.down.x + y * step.down.y) * scale;
+            let is_slow = (step.rest).rests(tags, approach, downward, radii[0].min(radii[1]));
             let rests = is_slow & keeps_normal;
             resting |= u32::from(rests) << lane;
             sunken |= u32::from(-gap > step.springs.tolerated * distance) << lane;

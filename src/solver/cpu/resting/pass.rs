@@ -1,15 +1,18 @@
 //! The numbers that every contact of one substep shares.
 
+use glam::Vec2;
+
 use crate::solver::cpu::plan::Step;
 use crate::solver::tuning::RELAXATION_BY_AGE;
 
 pub struct Pass {
     /// How long the balls have moved so far in this step.
     pub elapsed: f32,
+    pub substep: f32,
     pub per_substep: f32,
     /// The speed that gravity has added by the end of this substep, and the distance by its start.
-    pub fall_speed: f32,
-    pub fall: f32,
+    pub fall_speed: Vec2,
+    pub fall: Vec2,
     /// The impulse of a settled spring, for each px of overlap.
     pub spring: f32,
     /// The most that a spring adds to an impulse in a substep.
@@ -18,6 +21,8 @@ pub struct Pass {
     /// The share of its history that a contact keeps. A steady contact's age then settles where
     /// its relaxation is the least.
     pub fading: f32,
+    pub friction: f32,
+    pub rolling: f32,
 }
 
 impl Pass {
@@ -26,12 +31,15 @@ impl Pass {
         let least_relaxation = step.springs.least_relaxation(substep);
         Self {
             elapsed: substep * done as f32,
+            substep,
             per_substep: 1.0 / substep,
             fall_speed: step.gravity * substep * (done + 1) as f32,
             fall: step.gravity * substep * substep * (done * (done + 1) / 2) as f32,
             spring: step.springs.stiffness * substep,
             push: step.springs.push,
             least_relaxation,
+            friction: step.friction,
+            rolling: step.rolling,
             fading: 1.0 - least_relaxation / RELAXATION_BY_AGE,
         }
     }

@@ -1,4 +1,4 @@
-//! A ball that leans on a wall. Walls are rigid.
+//! A ball that leans on a plain wall. Walls are rigid.
 
 use super::Added;
 use super::pass::Pass;
@@ -37,8 +37,8 @@ impl WallContact {
     }
 
     pub fn rests(&self, tag: u32, radius: f32, step: &Step) -> bool {
-        let normal_y = [0.0, outward(self.wall)][axis(self.wall)];
-        (step.rest).rests(RestLaw::at_wall(tag), self.approach, normal_y, radius)
+        let downward = step.down[axis(self.wall)] * outward(self.wall);
+        (step.rest).rests(RestLaw::at_wall(tag), self.approach, downward, radius)
     }
 
     pub fn apply(&self, impulse: f32, added: &mut [Added]) {
@@ -48,7 +48,7 @@ impl WallContact {
     pub fn solve(&mut self, pass: &Pass, added: &mut [Added]) {
         let (axis, sign) = (axis(self.wall), outward(self.wall));
         let ball = added[self.ball];
-        let [fall_speed, fall] = [[0.0; 2], [pass.fall_speed, pass.fall]][axis];
+        let [fall_speed, fall] = [pass.fall_speed[axis], pass.fall[axis]];
         let gap = self.gap - self.approach * pass.elapsed - (ball[2 + axis] + fall) * sign;
         let approach = self.approach + (ball[axis] + fall_speed) * sign;
         let impulse = (self.impulse + approach - gap.max(0.0) * pass.per_substep).max(0.0);

@@ -62,7 +62,9 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
             world,
             ..
         } = setup.on_cpu(ELASTIC);
-        let step = Plan::new(&balls, &census, ELASTIC, world, 1).unwrap().step;
+        let step = Plan::new(&balls, &census, ELASTIC, (world, &Default::default()), 1)
+            .unwrap()
+            .step;
         let mut grid = Grid::default();
         let reach = Survey::of(&balls, &step).bulk_reach;
         grid.sort(&mut balls, &step, reach, |_, _| {});

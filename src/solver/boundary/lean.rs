@@ -1,0 +1,147 @@
+//! Lasting contact with the boundary, which is rigid.
+//!
+//! In each substep a surface pushes along its normal at the start, just enough that the ball does
+//! not end any deeper in it. That is the SHAKE scheme for constraints, so a ball keeps its speed
+//! around a curve.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::{ALL, Boundary, Surface};
+use crate::solver::friction::Wheels;
+use crate::solver::laws::RestLaw;
+use crate::solver::tuning::{MOST_LEANS, SKIN, SLOP};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Lean {
+    /// As the step began.
+    pub surface: Surface,
+    /// What it adds to the ball's velocity in a substep, and to its rim speed.
+    pub push: Vec2,
+    pub twist: f32,
+    pub padding: u32,
+}
+
+/// The nearest distinct surfaces of one ball.
+#[derive(Clone, Copy, Default)]
+pub struct Leans {
+    all: [Lean; MOST_LEANS],
+    count: usize,
+}
+
+/// A ball in a substep.
+pub struct Sliding {
+    /// From the start of the step to that of the substep.
+    pub shift: Vec2,
+    pub elapsed: f32,
+    /// With every impulse so far.
+    pub velocity: Vec2,
+    pub rim: f32,
+    pub radius: f32,
+}
+
+impl Leans {
+    pub fn all(&self) -> &[Lean] {
+        &self.all[..self.count]
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&Surface) -> bool) {
+        for place in 0..std::mem::take(&mut self.count) {
+            if keep(&self.all[place].surface) {
+                self.all[self.count] = self.all[place];
+                self.count += 1;
+            }
+        }
+    }
+
+    /// Two pieces that meet give one contact: the nearer surface hides the other, whose nearest
+    /// point lies on or behind its tangent. In a hollow corner neither hides the other.
+    fn add(&mut self, new: Surface, radius: f32) {
+        let hides = |near: &Surface, far: &Surface| {
+            let ahead = near.gap + radius - (far.gap + radius) * near.normal.dot(far.normal);
+            near.gap <= far.gap && ahead <= 0.25 * SLOP * radius
+        };
+        if self.all().iter().any(|lean| hides(&lean.surface, &new)) {
+            return;
+        }
+        self.retain(|old| !hides(&new, old));
+        let place = self
+            .all()
+            .partition_point(|lean| lean.surface.gap <= new.gap);
+        if place < MOST_LEANS {
+            self.all[place..].rotate_right(1);
+            self.all[place].surface = new;
+            self.count = MOST_LEANS.min(self.count + 1);
+        }
+    }
+
+    /// Corrects the pushes. One surface is solved exactly, and several take turns for `rounds`.
+    #[inline(always)]
+    pub fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32, rounds: u32) {
+        for _ in 0..if self.count > 1 { rounds } else { 1 } {
+            for lean in &mut self.all[..self.count] {
+                lean.solve(ball, substep, rolling);
+            }
+        }
+    }
+}
+
+impl Lean {
+    #[inline(always)]
+    fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32) {
+        let here = self.surface.after(ball.shift, ball.elapsed);
+        let ahead = ball.shift + ball.velocity * substep;
+        let there = self.surface.after(ahead, ball.elapsed + substep);
+        let sinking = (here.gap.min(0.0) - there.gap) / substep;
+        let impulse = (sinking - self.push.dot(here.normal)).max(0.0);
+
+        let tangent = here.normal.perp();
+        let turning = ball.rim - self.twist - here.turn * ball.radius;
+        let slip = (ball.velocity - self.push - here.velocity()).dot(tangent) + turning;
+        let grip =
+            Wheels::AT_WALL.grip(slip, turning, [here.friction * impulse, rolling * impulse]);
+        let push = here.normal * -impulse - tangent * grip[0];
+        let twist = Wheels::AT_WALL.rim_changes(grip)[0];
+        ball.velocity += push - std::mem::replace(&mut self.push, push);
+        ball.rim += twist - std::mem::replace(&mut self.twist, twist);
+    }
+}
+
+impl Boundary<'_> {
+    /// How far from its centre a ball may find a surface to lean on in this step.
+    #[inline(always)]
+    pub fn lean_reach(&self, velocity: Vec2, radius: f32) -> f32 {
+        radius * (1.0 + 2.0 * SKIN) + velocity.length() * self.dt
+    }
+
+    /// Whether anything is within that reach.
+    #[inline(always)]
+    pub fn is_near(&self, centre: Vec2, reach: f32) -> bool {
+        let to_walls = centre.min(self.world - centre).min_element();
+        to_walls.min(self.scenery.field.at(centre).clearance) <= reach
+    }
+
+    /// The surfaces that a ball comes within the skin of in this step.
+    pub fn surfaces_near(&self, centre: Vec2, velocity: Vec2, radius: f32) -> Leans {
+        let walls = ALL.map(|wall| self.wall_surface(wall, centre, radius));
+        let pieces = (self.nearby(centre, self.lean_reach(velocity, radius)))
+            .map(|piece| self.piece_surface(piece, centre, radius, 0.0));
+        let mut leans = Leans::default();
+        for surface in walls.into_iter().chain(pieces) {
+            let approach = (velocity - surface.velocity()).dot(surface.normal);
+            if surface.gap - approach.max(0.0) * self.dt <= 2.0 * SKIN * radius {
+                leans.add(surface, radius);
+            }
+        }
+        leans
+    }
+
+    /// Whether a near surface is a resting contact for the coming step.
+    pub fn rests_on(&self, surface: &Surface, velocity: Vec2, radius: f32, tag: u32) -> bool {
+        let approach = (velocity - surface.velocity()).dot(surface.normal);
+        let downward = surface.normal.dot(self.down);
+        let law = self.rest.at_restitution(surface.restitution);
+        law.rests(RestLaw::at_wall(tag), approach, downward, radius)
+    }
+}

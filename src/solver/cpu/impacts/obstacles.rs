@@ -1,0 +1,94 @@
+//! A task's impacts with obstacles, and with the walls of a scene that needs a `Boundary`.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::queue::Target;
+use super::replay::Replay;
+use crate::solver::boundary::hit;
+use crate::solver::cpu::guard::near_fixtures;
+use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
+use crate::solver::tag::{SUPPORTED, id_of};
+use crate::solver::tuning::WALL_ALLOWANCE;
+
+impl<S: Simd> Replay<'_, '_, S> {
+    #[inline(always)]
+    pub(super) fn foresee_all_obstacles(&mut self, balls: Range<usize>) {
+        let Some(boundary) = &self.step.boundary else {
+            return;
+        };
+        let dt = self.step.duration;
+        for start in balls.clone().step_by(LANES) {
+            let path = self.run.paths().lanes(self.simd, start);
+            let speed = (path.vx * path.vx + path.vy * path.vy).sqrt() + 0.5 * self.step.pull * dt;
+            let near = near_fixtures(self.simd, boundary, path, path.radius + speed * dt);
+            for lane in set_lanes(near & first_lanes(balls.end - start)) {
+                self.foresee_obstacles(start + lane, 0.0);
+            }
+        }
+    }
+
+    /// Looks ahead for a ball that turned with `left` to go. If it has come far, the straight way
+    /// from its checkpoint is no longer near its path, so the checkpoint moves here.
+    #[inline(never)]
+    pub(super) fn follow_among_obstacles(&mut self, ball: usize, left: f32) {
+        let Some(boundary) = &self.step.boundary else {
+            return;
+        };
+        let (flight, time) = (self.run.flight(ball), self.step.duration - left);
+        let place = flight.position_before(left, self.step.gravity);
+        let safe = &mut self.run.checkpoint[ball];
+        if place.distance_squared(safe.position) > flight.radius * flight.radius {
+            boundary.pass(safe, place, time, flight.radius);
+        }
+        let time = time.max(safe.time);
+        self.foresee_obstacles(ball, time);
+    }
+
+    #[inline(never)]
+    fn foresee_obstacles(&mut self, ball: usize, from: f32) {
+        let Some(boundary) = &self.step.boundary else {
+            return;
+        };
+        let first = boundary.first_impact(&self.run.flight(ball), self.run.tag[ball], from);
+        if let Some((time, piece)) = first {
+            self.foresee(
+                (self.step.duration - time).max(0.0),
+                ball,
+                Target::Piece(piece),
+            );
+        }
+    }
+
+    /// A ball that has had its share of bounces is left to the guard.
+    #[inline(never)]
+    pub(super) fn strike_boundary(&mut self, ball: usize, target: Target, left: f32) {
+        let step = self.step;
+        let may_bounce = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE as u16;
+        let Some(boundary) = step.boundary.as_ref().filter(|_| may_bounce) else {
+            return;
+        };
+        let (mut flight, time) = (self.run.flight(ball), step.duration - left);
+        let (place, end) = (flight.position_before(left, step.gravity), flight.position);
+        let surface = match target {
+            Target::Piece(piece) => boundary.piece_surface(piece, place, flight.radius, time),
+            Target::Wall(wall) => boundary.wall_surface(wall, place, flight.radius),
+            Target::Ball(_) => return,
+        };
+        let glides = boundary.strike(&mut flight, &surface, left);
+        self.run.set_flight(ball, &flight);
+        let tag = &mut self.run.tag[ball];
+        let is_level = flight.velocity.dot(step.down).abs() < step.pull * step.duration;
+        let is_supported = is_level && (glides || *tag & SUPPORTED != 0);
+        *tag = *tag & !SUPPORTED | (SUPPORTED * u32::from(is_supported));
+        if Some(id_of(*tag)) == self.watched {
+            self.scratch.hits.push(hit(surface.partner));
+        }
+        if let Some(safe) = self.run.checkpoint.get_mut(ball) {
+            boundary.pass(safe, place, time, flight.radius);
+        }
+        let strayed = (flight.position - end).abs().max_element() > flight.radius;
+        self.scratch.turn([ball; 2], strayed, left);
+    }
+}

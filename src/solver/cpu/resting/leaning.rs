@@ -1,0 +1,77 @@
+//! A ball that may lean on the walls or the obstacles of a scene with a `Boundary`.
+//!
+//! Its surfaces are found anew in every step, and their pushes start from nothing. They are rigid
+//! and act on one ball, so a few rounds find them again from the load that the ball bears.
+
+use glam::Vec2;
+
+use super::Added;
+use super::grip::Rim;
+use super::near::Margin;
+use super::pass::Pass;
+use crate::solver::boundary::{Boundary, Leans, Sliding};
+use crate::solver::cpu::balls::Path;
+
+#[derive(Clone, Copy, Default)]
+pub struct Leaning {
+    /// Counted from the group's first.
+    pub ball: usize,
+    pub leans: Leans,
+    /// As the step began.
+    velocity: Vec2,
+    radius: f32,
+}
+
+impl Leaning {
+    /// `None` if no surface is near. Narrows `margin` by those that are left to the impacts.
+    pub fn new(
+        ball: usize,
+        path: Path,
+        tag: u32,
+        boundary: &Boundary,
+        margin: &mut Margin,
+    ) -> Option<Self> {
+        let (velocity, radius) = (path.velocity(), path.radius);
+        let mut leans = boundary.surfaces_near(path.position(), velocity, radius);
+        if leans.all().is_empty() {
+            return None;
+        }
+        leans.retain(|surface| {
+            let rests = boundary.rests_on(surface, velocity, radius, tag);
+            let approach = (velocity - surface.velocity()).dot(surface.normal);
+            if !rests && approach > 0.0 {
+                *margin = margin.least(Margin {
+                    time: surface.gap / approach,
+                    leeway: surface.gap / radius,
+                });
+            }
+            rests
+        });
+        Some(Self {
+            ball,
+            leans,
+            velocity,
+            radius,
+        })
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, pass: &Pass, rounds: u32, added: &mut [Added], rims: &mut [Rim]) {
+        let [vx, vy, x, y] = &mut added[self.ball];
+        let free = self.velocity + pass.fall_speed;
+        let mut ball = Sliding {
+            shift: self.velocity * pass.elapsed + pass.fall + Vec2::new(*x, *y),
+            elapsed: pass.elapsed,
+            velocity: free + Vec2::new(*vx, *vy),
+            rim: rims.get(self.ball).map_or(0.0, |rim| rim[0]),
+            radius: self.radius,
+        };
+        let before = ball.velocity;
+        (self.leans).solve(&mut ball, pass.substep, pass.rolling, rounds);
+        // Adding the change alone leaves a ball that nothing pushed exactly as it was.
+        [*vx, *vy] = (Vec2::new(*vx, *vy) + (ball.velocity - before)).into();
+        if let Some(rim) = rims.get_mut(self.ball) {
+            rim[0] = ball.rim;
+        }
+    }
+}
