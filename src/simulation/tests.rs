@@ -1,3 +1,5 @@
+mod worlds;
+
 use proptest::prelude::*;
 
 use super::*;

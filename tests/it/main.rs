@@ -28,3 +28,4 @@ mod stress;
 mod unsaved;
 #[cfg(target_os = "linux")]
 mod window;
+mod worlds;

@@ -5,7 +5,12 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::frame::Motion;
 use crate::scene::Rules;
+
+const POURING: &str = "world = [760, 460]\ngravity = 0.5\nrestitution = 0.5
+[[source]]\nposition = [100, 300]\nvelocity = [9, 0]\nrate = 0.7\nradius = [6, 12]\nwidth = 80
+[[drain]]\nrect = [0, 400, 500, 460]";
 
 fn point() -> impl Strategy<Value = [f64; 2]> {
     prop_oneof![[-50.0..800.0, -50.0..500.0], [0.0..20.0, 0.0..20.0]]
@@ -24,6 +29,8 @@ fn command() -> impl Strategy<Value = Command> {
         Command::HalveCount,
         Command::ClearAdded,
         Command::ClearAll,
+        Command::SelectNext,
+        Command::SelectPrevious,
         Command::SetRules(Rules::Classic),
         Command::SetRules(Rules::Physical),
     ];
@@ -65,8 +72,10 @@ fn check(driver: &mut Driver) {
     let bodies = driver.bodies();
     let Driver { frame, status, .. } = driver;
     assert_eq!(status.count, bodies.len());
-    assert_eq!(frame.looks.len(), bodies.len());
-    assert_eq!(frame.motions.host_mut().motions.len(), bodies.len());
+    let motions = &frame.motions.host_mut().motions;
+    let drawn = motions.iter().filter(|&&motion| motion != Motion::VACANT);
+    assert_eq!(drawn.count(), bodies.len());
+    assert_eq!(frame.looks.len(), motions.len());
     assert_eq!(frame.tick, status.tick);
     assert!(status.added <= status.count);
     assert!(SPEEDS.contains(&status.speed));
@@ -75,7 +84,7 @@ fn check(driver: &mut Driver) {
         status
             .selection
             .iter()
-            .all(|selection| selection.mark.id < status.count)
+            .all(|selection| bodies.contains(&selection.body))
     );
     assert!(
         status
@@ -113,10 +122,13 @@ proptest! {
 
     #[test]
     fn any_commands_leave_a_consistent_state(
-        first in select(&["demo", "lab", "gas", "pile"]),
+        first in select(&["demo", "lab", "gas", "pile", POURING]),
         steps in prop::collection::vec((prop::collection::vec(command(), 1..4), 0..30u64), 1..25),
     ) {
-        let scene = Scene::load(first, &Overrides::default()).unwrap();
+        let scene = match first {
+            POURING => Scene::parse(first, "test").unwrap(),
+            name => Scene::load(name, &Overrides::default()).unwrap(),
+        };
         let mut driver = Driver::new(scene.with_count(12).unwrap());
         for (commands, ticks) in steps {
             driver.send(commands);

@@ -4,6 +4,7 @@ mod looking;
 mod playing;
 mod rewind;
 mod unsaved;
+mod worlds;
 
 use super::testing::Driver;
 use super::*;
