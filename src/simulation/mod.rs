@@ -10,6 +10,7 @@
 mod backend;
 mod budget;
 mod flow;
+mod headroom;
 mod ids;
 mod mouth;
 mod pouring;
@@ -96,7 +97,7 @@ impl Simulation {
         let solver = recipe.solver(bodies, scene.phase)?;
         let flow = scene.fixtures.has_flow().then(|| {
             let roster = Roster::new(looks.len(), scene.balls.len());
-            Flow::new(roster, scene.fixtures.sources.len(), scene.seed)
+            Flow::new(roster, &scene.fixtures, scene.seed)
         });
         let cycles = |&id: &usize| scene.balls[id].cycle.is_some();
         let mut simulation = Self {

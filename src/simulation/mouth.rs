@@ -4,7 +4,8 @@
 //! A ball is in the way of the next until it has moved on by its diameter. So the mouth is divided
 //! into as many lanes as there are balls due in that time, and the balls take the lanes in turn, each
 //! at a random place in its own. This is stratified sampling: a slow source has one lane, the whole
-//! mouth, and a fast one has lanes no wider than a ball.
+//! mouth, and a fast one has lanes no wider than a ball. If more are due in a tick than there are
+//! lanes, and they are fast enough to leave room, the first of them enter in rows ahead of the mouth.
 
 use std::f64::consts::GOLDEN_RATIO;
 use std::ops::Range;
@@ -54,10 +55,14 @@ pub struct Mouth<'a> {
     pitch: f64,
     /// The part of a lane in which a centre may lie.
     play: f64,
+    rows: u64,
+    /// From each row to the one ahead of it.
+    row_step: DVec2,
 }
 
 impl<'a> Mouth<'a> {
-    pub fn new(source: &'a Source, world: [f64; 2], gravity: [f64; 2]) -> Self {
+    /// No ball enters more than `headroom` ahead of it.
+    pub fn new(source: &'a Source, world: [f64; 2], gravity: [f64; 2], headroom: f64) -> Self {
         let (velocity, gravity) = (DVec2::from(source.velocity), DVec2::from(gravity));
         let forward = velocity.normalize_or(DVec2::Y.copysign(gravity));
         let largest = DVec2::splat(source.radius[1]);
@@ -69,12 +74,18 @@ impl<'a> Mouth<'a> {
         let slant = direction((source.spread / 2.0).min(90.0).to_radians()).x;
         // A little more than a diameter, so that neighbours in a stream do not touch.
         let diameter = 2.002 * source.radius[1] + 2.0 * rounding_gap(world);
-        let ticks = ticks_to_move(diameter, velocity.length() * slant, gravity.dot(forward));
+        let (speed, acceleration) = (velocity.length() * slant, gravity.dot(forward));
+        let ticks = ticks_to_move(diameter, speed, acceleration);
         let least_pitch = diameter / slant.max(LEAST_COSINE);
         let span = start.distance(end) + least_pitch;
         let wanted = (source.rate * ticks.ceil()).ceil();
         let lanes = (wanted.min(span / least_pitch) as u64).max(1);
         let pitch = span / lanes as f64;
+
+        // The rows share the distance that a ball goes in its first tick.
+        let depth = (speed + acceleration.min(0.0) / 2.0).min(headroom).max(0.0);
+        let rows = (source.rate / lanes as f64).ceil().min(depth / diameter);
+        let rows = (rows as u64).max(1);
         Self {
             source,
             world: world.into(),
@@ -84,21 +95,25 @@ impl<'a> Mouth<'a> {
             stride: scattering_stride(lanes),
             pitch,
             play: pitch - least_pitch,
+            rows,
+            row_step: forward * depth / rows as f64,
         }
     }
 
     /// The most balls that can enter in one tick.
-    pub fn lanes(&self) -> u64 {
-        self.lanes
+    pub fn capacity(&self) -> u64 {
+        self.lanes * self.rows
     }
 
-    /// The ball with this serial number, or `None` if it would be wider than the world.
-    pub fn ball(&self, serial: u128, chance: &mut Pcg64Mcg) -> Option<Ball> {
+    /// The ball with this serial number, which is of this `rank` among those of its tick. `None` if
+    /// it would be wider than the world.
+    pub fn ball(&self, serial: u128, rank: u64, chance: &mut Pcg64Mcg) -> Option<Ball> {
         let source = self.source;
         let [size, place, aim]: [f64; 3] = std::array::from_fn(|_| chance.random());
         let radius = source.radius[0] + size * (source.radius[1] - source.radius[0]);
         let lane = (serial % u128::from(self.lanes)) as u64 * self.stride % self.lanes;
         let position = self.start + self.along * (lane as f64 * self.pitch + place * self.play);
+        let position = position + self.row_step * (self.rows - 1 - rank / self.lanes) as f64;
         let turn = direction(((aim - 0.5) * source.spread).to_radians());
         let body = Body {
             position: (position.min(self.world - radius).max(DVec2::splat(radius))).into(),
@@ -149,8 +164,8 @@ mod tests {
     }
 
     fn balls(source: &Source, world: [f64; 2], serials: Range<u128>) -> Vec<Body> {
-        let (mouth, mut chance) = (Mouth::new(source, world, [0.0; 2]), chance([1, 2, 3]));
-        let ball = |serial| mouth.ball(serial, &mut chance).unwrap().body;
+        let (mouth, mut chance) = (Mouth::new(source, world, [0.0; 2], 0.0), chance([1, 2, 3]));
+        let ball = |serial| mouth.ball(serial, 0, &mut chance).unwrap().body;
         serials.map(ball).collect()
     }
 
@@ -209,6 +224,24 @@ mod tests {
     }
 
     #[test]
+    fn a_narrow_jet_enters_in_even_rows_as_far_as_its_headroom() {
+        let source = Source {
+            velocity: [15.0, 0.0],
+            ..source(3.0)
+        };
+        for (headroom, expected) in [
+            (f64::INFINITY, &[110.0, 105.0, 100.0][..]),
+            (9.0, &[104.5, 100.0]),
+            (0.0, &[100.0]),
+        ] {
+            let mouth = Mouth::new(&source, [200.0; 2], [0.0; 2], headroom);
+            let ball = |rank: u64| mouth.ball(rank.into(), rank, &mut chance([0; 3])).unwrap();
+            let places = (0..mouth.capacity()).map(|rank| ball(rank).body.position[0]);
+            assert_eq!(Vec::from_iter(places), expected);
+        }
+    }
+
+    #[test]
     fn a_mouth_is_cut_to_the_world() {
         let source = Source {
             position: [10.0, 0.0],
@@ -217,11 +250,11 @@ mod tests {
             ..source(100.0)
         };
         // Eleven diameters would fit into 46 px, and twelve would not.
-        assert_eq!(Mouth::new(&source, [46.0; 2], [0.0; 2]).lanes(), 11);
+        assert_eq!(Mouth::new(&source, [46.0; 2], [0.0; 2], 0.0).capacity(), 11);
         for Body { position, .. } in balls(&source, [46.0; 2], 0..100) {
             assert!((2.0..=44.0).contains(&position[0]) && position[1] == 2.0);
         }
-        let narrow = Mouth::new(&source, [46.0, 3.0], [0.0; 2]);
-        assert_eq!(narrow.ball(0, &mut chance([0; 3])), None);
+        let narrow = Mouth::new(&source, [46.0, 3.0], [0.0; 2], 0.0);
+        assert_eq!(narrow.ball(0, 0, &mut chance([0; 3])), None);
     }
 }

@@ -19,11 +19,12 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rand::RngExt;
 
+use super::headroom::headroom;
 use super::mouth::{self, Mouth};
 use super::roster::{Roster, Tenant};
 use super::spacing::Spacing;
 use crate::ball::Ball;
-use crate::fixture::Source;
+use crate::fixture::{Fixtures, Source};
 
 #[derive(Clone)]
 pub struct Flow {
@@ -49,6 +50,7 @@ struct Tap {
     /// The age of its latest offer.
     offered_at: u64,
     is_waiting: bool,
+    headroom: f64,
 }
 
 #[derive(Clone)]
@@ -71,11 +73,19 @@ pub struct Setting<'a> {
 }
 
 impl Flow {
-    pub fn new(roster: Roster, sources: usize, seed: u64) -> Self {
+    pub fn new(roster: Roster, fixtures: &Fixtures, seed: u64) -> Self {
+        let tap = |source: &Source| Tap {
+            // One ball a tick never needs a second row.
+            headroom: match source.rate > 1.0 {
+                true => headroom(source, &fixtures.obstacles),
+                false => 0.0,
+            },
+            ..Tap::default()
+        };
         Self {
             roster,
             seed,
-            taps: vec![Tap::default(); sources],
+            taps: fixtures.sources.iter().map(tap).collect(),
             free: BinaryHeap::new(),
             rounds: VecDeque::new(),
             reported: 0,
@@ -133,14 +143,14 @@ impl Flow {
             if due.is_empty() || left == 0 {
                 continue;
             }
-            let mouth = Mouth::new(source, world, setting.gravity);
+            let mouth = Mouth::new(source, world, setting.gravity, self.taps[index].headroom);
             let mut chance = mouth::chance([self.seed, index as u64, age]);
-            for serial in due.take(mouth.lanes().min(left) as usize) {
+            for (rank, serial) in (0..mouth.capacity().min(left)).zip(due) {
                 if balls.len() == room {
                     is_full = true;
                     break;
                 }
-                let ball = mouth.ball(serial, &mut chance);
+                let ball = mouth.ball(serial, rank, &mut chance);
                 if let Some(ball) = ball.filter(|ball| spacing.claim(&ball.body)) {
                     let slot = self.take_slot();
                     let tap = &mut self.taps[index];

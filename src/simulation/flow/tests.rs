@@ -18,7 +18,11 @@ fn setting(sources: &[Source]) -> Setting<'_> {
 }
 
 fn flow(setting: Setting) -> Flow {
-    Flow::new(Roster::new(0, 0), setting.sources.len(), 7)
+    let fixtures = Fixtures {
+        sources: setting.sources.to_vec(),
+        ..Fixtures::default()
+    };
+    Flow::new(Roster::new(0, 0), &fixtures, 7)
 }
 
 /// Runs ticks in which `is_blocked` refuses every offer. Returns the age at which each ball entered.

@@ -69,6 +69,7 @@ macro_rules! on_both_solvers {
 on_both_solvers!(
     a_stream_takes_new_ids_in_flat_memory,
     a_wide_mouth_achieves_a_high_rate,
+    a_narrow_jet_achieves_its_rate_and_passes_no_wall,
     a_blocked_source_gives_its_whole_count,
     waiting_forking_and_resetting_change_no_run,
     a_saved_scene_goes_on_pouring_and_turning,
@@ -94,6 +95,20 @@ fn a_wide_mouth_achieves_a_high_rate(backend: &Backend) {
     let mut curtain = open(text, backend);
     run(&mut curtain, 40);
     assert_eq!(ids(&mut curtain), Vec::from_iter(0..500));
+}
+
+fn a_narrow_jet_achieves_its_rate_and_passes_no_wall(backend: &Backend) {
+    let text = "world = [900, 99]\n[[source]]\nposition = [10, 50]\nvelocity = [30, 0]\nrate = 4.5
+        radius = 2\n";
+    let mut jet = open(text, backend);
+    run(&mut jet, 20);
+    assert_eq!(ids(&mut jet).len(), 90);
+
+    let wall = "[[obstacle]]\npoints = [[26, 0], [26, 99]]\nthickness = 1";
+    let mut jet = open(&format!("{text}count = 9\n{wall}"), backend);
+    run(&mut jet, 20);
+    let balls = balls(&mut jet);
+    assert!(!balls.is_empty() && balls.iter().all(|ball| ball.1.position[0] < 26.0));
 }
 
 fn a_blocked_source_gives_its_whole_count(backend: &Backend) {
