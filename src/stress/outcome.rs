@@ -15,6 +15,8 @@ use super::unrest::Unrest;
 const FLAT_SLOPE: f64 = 0.38;
 /// A rate that is offered leaves a quarter of each frame for the balls.
 const OFFERED_SHARE: f64 = 0.75;
+const DRAINED: &str = "Most of those balls had been drained by then, so this is not how many can run \
+                       at once. For that, search in a scene with no drain.";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
@@ -98,8 +100,12 @@ impl Outcome {
     pub(super) fn new(rule: Rule, steps: &[Step], ceiling: Option<(usize, &str)>) -> Self {
         let outcome = Self::of_starting_counts(rule, steps, ceiling);
         let answers = (steps.iter()).filter(|step| step.held && step.balls == outcome.max_balls);
+        let live_balls = answers.filter_map(|step| step.live_balls).min();
+        let is_drained = live_balls.is_some_and(|live| 2 * live < outcome.max_balls);
+        let caveats = (outcome.caveat.as_deref().into_iter()).chain(is_drained.then_some(DRAINED));
         Self {
-            live_balls: answers.filter_map(|step| step.live_balls).min(),
+            live_balls,
+            caveat: Some(Vec::from_iter(caveats).join(" ")).filter(|text| !text.is_empty()),
             ..outcome
         }
     }

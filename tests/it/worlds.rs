@@ -134,5 +134,6 @@ fn stress_tells_how_many_balls_a_drain_left() {
     let result: Value = serde_json::from_str(&printed).unwrap();
     assert!(result["max_balls"].as_u64().unwrap() >= 4);
     assert_eq!(result["live_balls"], 0);
+    assert!(result["caveat"].as_str().unwrap().contains("drained"));
     assert_eq!(result["steps"][0]["live_balls"], 0);
 }

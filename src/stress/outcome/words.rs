@@ -17,14 +17,15 @@ impl Outcome {
     /// The answer in a few words: `About 48,000 balls`.
     pub fn headline(&self) -> String {
         let [low, high] = self.max_balls_range.map(grouped);
-        match self.max_balls {
-            0 => "No count".to_owned(),
+        let count = match self.max_balls {
+            0 => return "No count".to_owned(),
             _ if self.is_vague() => format!("{low} to {high} balls"),
             balls if low == high || self.limited_by == Limit::Memory => {
                 format!("{} balls", grouped(balls))
             }
             balls => format!("About {} balls", grouped(balls)),
-        }
+        };
+        count + self.live_balls.map_or("", |_| " at tick 0")
     }
 
     /// The range, unless the headline has it or there is none.
@@ -45,10 +46,7 @@ impl Outcome {
             answer += &format!(" {range}");
         }
         if let Some(live) = self.live_balls.map(grouped) {
-            answer += &format!(
-                " That counts the balls at tick 0; with the sources and drains, the hardest second \
-                 had {live}."
-            );
+            answer += &format!(" With the sources and drains, the hardest second had {live}.");
         }
         let lines = [answer, self.limit_in_words()];
         lines.into_iter().chain(self.caveat.clone()).collect()
