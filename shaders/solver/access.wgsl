@@ -13,20 +13,44 @@ struct Motion {
     current: vec2f,
 }
 
+struct Found {
+    ball: Ball,
+    extra: Extra,
+}
+
 @group(0) @binding(25) var<uniform> edit: Edit;
-@group(0) @binding(26) var<storage, read_write> found: Ball;
+@group(0) @binding(26) var<storage, read_write> found: Found;
 // In the order of the ids.
 @group(0) @binding(27) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(28) var<storage, read_write> speeds: array<f32>;
-
-fn inside(position: vec2f, radius: f32) -> vec2f {
-    return clamp(position, low_limit(radius), high_limit(radius));
-}
+@group(0) @binding(42) var<storage, read_write> rotations: array<vec2f>;
 
 // A ball that is thrown is neither supported nor part of a pile any more.
 fn throw_ball(index: u32) {
     balls[index].velocity = edit.velocity;
     balls[index].tag &= ID_BITS;
+}
+
+// Writes `Motion::VACANT` in every slot, for the balls to overwrite.
+@compute @workgroup_size(GROUP)
+fn publish_vacancies(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    if index_of(id, groups) < arrayLength(&motions) {
+        motions[index_of(id, groups)] = Motion(vec2f(NOWHERE), vec2f(NOWHERE));
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn publish_rotations(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let index = index_of(id, groups);
+    if index < params.count && !is_vacant(balls[index]) {
+        rotations[id_of(balls[index])] = radians(vec2f(extras[index].angle, extras[index].spin));
+    }
 }
 
 @compute @workgroup_size(GROUP)
@@ -35,7 +59,7 @@ fn publish_motions(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     let index = index_of(id, groups);
-    if index < params.count {
+    if index < params.count && !is_vacant(balls[index]) {
         let ball = balls[index];
         motions[id_of(ball)] = Motion(previous[index], ball.position);
     }
@@ -47,7 +71,7 @@ fn publish_speeds(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     let index = index_of(id, groups);
-    if index < params.count {
+    if index < params.count && !is_vacant(balls[index]) {
         let ball = balls[index];
         speeds[id_of(ball)] = length(ball.velocity);
     }
@@ -57,7 +81,10 @@ fn publish_speeds(
 fn find(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
     if index < params.count && id_of(balls[index]) == edit.id {
-        found = balls[index];
+        found.ball = balls[index];
+        if SPINS {
+            found.extra = extras[index];
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 
 @group(0) @binding(6) var<storage, read> old_balls: array<Ball>;
 @group(0) @binding(7) var<storage, read> old_previous: array<vec2f>;
+@group(0) @binding(34) var<storage, read> old_extras: array<Extra>;
 // One buffer: the balls in each slot, and after the prefix sum the first ball of each.
 @group(0) @binding(8) var<storage, read_write> slot_counts: array<atomic<u32>>;
 @group(0) @binding(9) var<storage, read> slot_starts: array<u32>;
@@ -36,7 +37,10 @@ fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups
         rung++;
     }
     let level = params.levels[rung];
-    let slot = level.first_slot + slot_of(level, cell_of(level, old_balls[old].position));
+    var slot = level.first_slot + slot_of(level, cell_of(level, old_balls[old].position));
+    if is_vacant(old_balls[old]) {
+        slot = params.vacant_slot;
+    }
     places[old] = vec2u(slot, atomicAdd(&slot_counts[slot], 1u));
 }
 
@@ -55,7 +59,10 @@ fn move_ball(old: u32) -> u32 {
     let start = slot_starts[place.x];
     let end = slot_starts[place.x + 1u];
     var index = start;
-    if end - start > MOST_IN_CELL {
+    if FURNISHED && place.x == params.vacant_slot {
+        // Vacant balls are all alike, so their order changes nothing.
+        index += place.y;
+    } else if end - start > MOST_IN_CELL {
         index += place.y;
         report(CROWDED);
     } else if end - start > 1u {
@@ -71,6 +78,10 @@ fn move_ball(old: u32) -> u32 {
     balls[index] = ball;
     anchors[index] = ball.position;
     origins[index] = old;
+    if SPINS || FURNISHED {
+        let checkpoint = Checkpoint(ball.position, 0.0, 0u);
+        extras[index] = Extra(checkpoint, old_extras[old].angle, old_extras[old].spin);
+    }
     return index;
 }
 

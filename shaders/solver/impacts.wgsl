@@ -11,7 +11,8 @@
 
 struct Aim {
     ball: u32,
-    // A ball's index, a wall, or NONE for a fast ball that must look again after others move.
+    // A ball's index, a piece, a wall, or NONE for a fast ball that must look again after
+    // others move. See `WALL` in `src/solver/boundary/mod.rs`.
     partner: u32,
     time: f32,
 }
@@ -71,10 +72,11 @@ fn meeting(a: Ball, b: Ball) -> f32 {
     return select(params.dt, start + excess / (closing + root), root > least * reach);
 }
 
-// The normal of two balls that touch at `time`, and their approach along it.
+// The normal of two balls that touch at `time`, and their speeds along and across it.
 struct Touch {
     normal: vec2f,
     approach: f32,
+    sliding: f32,
 }
 
 fn touching(a: Ball, b: Ball, time: f32) -> Touch {
@@ -82,8 +84,8 @@ fn touching(a: Ball, b: Ball, time: f32) -> Touch {
     let second = as_falling(b);
     let offset = (second.position - first.position) + (second.velocity - first.velocity) * time;
     let normal = normal_of(offset, a, b);
-    let fall = vec2f(0.0, params.gravity * (fall_time(a, time) - fall_time(b, time)));
-    return Touch(normal, dot((a.velocity - b.velocity) + fall, normal));
+    let relative = (a.velocity - b.velocity) + params.gravity * (fall_time(a, time) - fall_time(b, time));
+    return Touch(normal, dot(relative, normal), dot(relative, perp(normal)));
 }
 
 // When two balls meet faster than their rest speed, or the end of the step.
@@ -91,14 +93,14 @@ fn time_to_ball(a: Ball, b: Ball) -> f32 {
     let time = meeting(as_falling(a), as_falling(b));
     if time < params.dt && params.substep > 0.0 {
         let touch = touching(a, b, time);
-        if touch.approach <= rest_speed(vec2u(a.tag, b.tag), touch.normal.y, min(a.radius, b.radius)) {
+        if touch.approach <= rest_speed(params.rest, vec2u(a.tag, b.tag), touch.normal, min(a.radius, b.radius)) {
             return params.dt;
         }
     }
     return time;
 }
 
-// When a ball meets the wall on one side of an axis, or the end of the step. It arrives with
+// When a ball meets the plain wall on one side of an axis, or the end of the step. It arrives with
 // speed² = v² + 2a·gap, and each form of the time avoids subtracting near equals.
 fn time_to_wall(ball: Ball, axis: u32, side: f32) -> f32 {
     let low = low_limit(ball.radius)[axis];
@@ -106,7 +108,7 @@ fn time_to_wall(ball: Ball, axis: u32, side: f32) -> f32 {
     let place = (ball.position + move_by(ball, ball.clock))[axis];
     let gap = max(side * (select(low, high, side > 0.0) - place), 0.0);
     let speed = side * velocity_at(ball, ball.clock)[axis];
-    let pull = side * f32(axis) * params.gravity;
+    let pull = side * params.gravity[axis];
     let arrival = sqrt(max(speed * speed + 2.0 * pull * gap, 0.0));
     let keeps_height = axis == 1u && (ball.tag & SUPPORTED) != 0u;
     if low >= high || keeps_height || (pull <= 0.0 && min(speed, arrival) <= 0.0) {
@@ -131,7 +133,7 @@ fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     let ball = balls[index];
     let path = as_falling(ball);
     let ends = array(path.position + move_by(path, ball.clock), path.position + move_by(path, params.dt));
-    let sag = abs(params.gravity) * params.dt * params.dt;
+    let sag = params.pull * params.dt * params.dt;
     let swept = ball.radius + 0.5 * distance(ends[0], ends[1]) + 0.125 * sag;
     // Of two balls, the one that strays farther from where it was sorted finds the other.
     let anchor = anchors[index];
@@ -153,9 +155,17 @@ fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     }
     if any(min(search.centre, params.world - search.centre) <= vec2f(search.radius)) {
         for (var wall = 0u; wall < 4u; wall++) {
-            let side = f32(wall % 2u) * 2.0 - 1.0;
-            aim = sooner(aim, WALL + wall, time_to_wall(ball, wall / 2u, side));
+            if BOUNDED {
+                aim = sooner(aim, WALL + wall, crossing(ball, wall));
+            } else {
+                aim = sooner(aim, WALL + wall, time_to_wall(ball, wall / 2u, f32(wall % 2u) * 2.0 - 1.0));
+            }
         }
+    }
+    if FURNISHED {
+        boundary_work = 0u;
+        aim = first_impact(aim, ball, pass_checkpoint(index, ball));
+        search.work += boundary_work;
     }
     if parts_sunken {
         store_parting(index, ball, push);
@@ -170,9 +180,9 @@ fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     return search.work;
 }
 
-// The second ball of an aim, which for a wall is the first again.
+// The second ball of an aim, which for the boundary is the first again.
 fn other_of(aim: Aim) -> u32 {
-    return select(aim.ball, aim.partner, aim.partner < WALL);
+    return select(aim.ball, aim.partner, aim.partner < OBSTACLE);
 }
 
 fn post(aim: Aim, index: u32) {
@@ -236,11 +246,15 @@ fn strike_aims(first: u32, stride: u32) -> bool {
         withdraw(aim);
         enlist(aim.ball);
         let won = atomicLoad(&locks[aim.ball].owner) == bid && atomicLoad(&locks[other].owner) == bid;
-        if won && aim.partner < WALL {
+        if won && aim.partner < OBSTACLE {
             hard += u32(strike_ball(aim));
             enlist(other);
         } else if won && aim.partner != NONE {
-            strike_wall(aim);
+            if BOUNDED {
+                strike_boundary(aim);
+            } else {
+                strike_wall(aim);
+            }
         }
         struck = struck || (won && aim.partner != NONE);
     }
@@ -257,7 +271,11 @@ fn strike_ball(aim: Aim) -> bool {
     let touch = touching(a, b, aim.time);
     // Dividing by the normal's own length keeps a device's rough square root out of the energy.
     let approach = max(touch.approach, 0.0) / dot(touch.normal, touch.normal);
-    let change = touch.normal * ((1.0 + params.rest.restitution) * approach);
+    let impulse = (1.0 + params.rest.restitution) * approach;
+    var change = touch.normal * impulse;
+    if is_rough() {
+        change += perp(touch.normal) * rub_balls(aim, a, b, touch.sliding, impulse);
+    }
     balls[aim.ball] = kicked(a, -change * (b.mass / (a.mass + b.mass)), aim.time);
     balls[aim.partner] = kicked(b, change * (a.mass / (a.mass + b.mass)), aim.time);
     record_hit(a, id_of(b));
@@ -265,6 +283,21 @@ fn strike_ball(aim: Aim) -> bool {
     return approach > HARD_APPROACH * min(a.radius, b.radius);
 }
 
+// Changes the spins of two balls by the friction that goes with an impulse, and returns that.
+fn rub_balls(aim: Aim, a: Ball, b: Ball, sliding: f32, impulse: f32) -> f32 {
+    let wheels = Wheels(vec2f(b.mass, a.mass) / (a.mass + b.mass), levers(a, b));
+    let per_degree = vec2f(rim_per_degree(a.radius), rim_per_degree(b.radius));
+    let rim = vec2f(extras[aim.ball].spin, extras[aim.partner].spin) * per_degree;
+    let turning = wheels.levers.x * rim.x - wheels.levers.y * rim.y;
+    let most = vec2f(params.friction, params.rolling) * impulse;
+    let impulses = grip(wheels, sliding + rim.x + rim.y, turning, most);
+    let changes = rim_changes(wheels, impulses) / per_degree;
+    twist_ball(aim.ball, changes.x, aim.time);
+    twist_ball(aim.partner, changes.y, aim.time);
+    return impulses.x;
+}
+
+// For a plain wall.
 fn strike_wall(aim: Aim) {
     let ball = balls[aim.ball];
     let side = f32((aim.partner - WALL) % 2u) * 2.0 - 1.0;
@@ -272,7 +305,7 @@ fn strike_wall(aim: Aim) {
     let approach = dot(velocity_at(ball, aim.time), outward);
     let rebound = params.rest.restitution * approach;
     var after = kicked(ball, -outward * (approach + rebound), aim.time);
-    let pull = outward.y * params.gravity;
+    let pull = outward.y * params.gravity.y;
     if pull > 0.0 && rebound <= 0.5 * pull * (params.dt - aim.time) {
         // It would land again within the step, so it stays on the ground.
         after.position.y = select(low_limit(ball.radius), high_limit(ball.radius), side > 0.0).y;
@@ -289,7 +322,7 @@ fn stride_of(groups: vec3u) -> u32 {
 
 @compute @workgroup_size(GROUP)
 fn aim_all(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    if index_of(id, groups) < params.count {
+    if index_of(id, groups) < params.count && !is_vacant(balls[index_of(id, groups)]) {
         aim_ball(index_of(id, groups), params.substep == 0.0);
     }
 }
@@ -381,10 +414,10 @@ fn stall(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         withdraw(aim);
         let a = balls[aim.ball];
         let b = balls[other_of(aim)];
-        let speed = length(a.velocity - select(vec2f(), b.velocity, aim.partner < WALL));
+        let speed = length(a.velocity - select(vec2f(), b.velocity, aim.partner < OBSTACLE));
         let deep = speed * (params.dt - aim.time) > STALL_DEPTH * min(a.radius, b.radius);
         if aim.partner != NONE {
-            let stop = key_of(select(params.dt, aim.time, deep || aim.partner >= WALL));
+            let stop = key_of(select(params.dt, aim.time, deep || aim.partner >= OBSTACLE));
             atomicMax(&locks[aim.ball].stalled, stop);
             atomicMax(&locks[other_of(aim)].stalled, stop);
         }
@@ -408,6 +441,9 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         tally.tail_work = 0u;
     }
     var ball = balls[index];
+    if is_vacant(ball) {
+        return;
+    }
     var time = params.dt;
     let stalled = atomicLoad(&locks[index].stalled);
     if stalled != 0u {
@@ -422,6 +458,14 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     ball.position = clamp(moved(ball.position, move_by(ball, time) + parted), low, high);
     ball.velocity = select(vec2f(), velocity_at(ball, time) * params.damping, low < high);
     ball.clock = 0.0;
+    if SPINS {
+        let extra = extras[index];
+        extras[index].angle = turned(extra.angle, extra.spin * time);
+        extras[index].spin = extra.spin * params.damping;
+    }
+    if FURNISHED {
+        ball = keep_out(ball, extras[index].checkpoint);
+    }
     balls[index] = ball;
 
     let speed = length(ball.velocity);

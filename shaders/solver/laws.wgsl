@@ -12,21 +12,38 @@ fn support(tag: u32) -> f32 {
     return f32((tag & SUPPORTED) != 0u);
 }
 
-// `normal_y` leads from the first tag's ball to the second's, and `radius` is the smaller one.
-fn rest_speed(tags: vec2u, normal_y: f32, radius: f32) -> f32 {
-    let law = params.rest;
-    let closing = law.pressing * (support(tags.y) - support(tags.x)) * normal_y;
+fn at_restitution(restitution: f32) -> RestLaw {
+    var law = params.rest;
+    law.pressing = REST_STEPS / STILLNESS * law.still * f32(restitution < 1.0);
+    law.catching = CATCHING / SINKING * law.sinking * f32(restitution == 0.0);
+    law.restitution = restitution;
+    return law;
+}
+
+// `normal` leads from the first tag's ball to the second's, and `radius` is the smaller one.
+fn rest_speed(law: RestLaw, tags: vec2u, normal: vec2f, radius: f32) -> f32 {
+    let closing = law.pressing * (support(tags.y) - support(tags.x)) * dot(normal, params.down);
     let yields = law.restitution == 0.0 || (tags.x & tags.y & LOADED) != 0u;
     return max(law.still + max(closing, 0.0), law.sinking * radius * f32(yields));
 }
 
 // Whether a near pair that approaches at this speed is a resting contact for the coming step.
-fn rests(tags: vec2u, approach: f32, normal_y: f32, radius: f32) -> bool {
-    let speed = rest_speed(tags, normal_y, radius);
-    if params.rest.restitution < 1.0 {
-        return approach <= max(speed, params.rest.catching * radius) || (tags.x & tags.y & LOADED) != 0u;
+fn rests(law: RestLaw, tags: vec2u, approach: f32, normal: vec2f, radius: f32) -> bool {
+    let speed = rest_speed(law, tags, normal, radius);
+    if law.restitution < 1.0 {
+        let caught = law.catching * radius * f32(((tags.x | tags.y) & WALL_TAG) != 0u);
+        return approach <= max(speed, caught) || (tags.x & tags.y & LOADED) != 0u;
     }
     return abs(approach) <= speed;
+}
+
+// Whether a ball rises or falls slowly enough to be supported.
+fn is_level(velocity: vec2f) -> bool {
+    return abs(dot(velocity, params.down)) < params.pull * params.dt;
+}
+
+fn borne(gain: vec2f, added: vec2f) -> vec2f {
+    return added * clamp(dot(gain, added) / max(dot(added, added), 1e-37), -1.0, 1.0);
 }
 
 fn at_wall(tag: u32) -> vec2u {
@@ -91,39 +108,46 @@ fn fall_time(ball: Ball, time: f32) -> f32 {
     return time * (1.0 - support(ball.tag));
 }
 
+// The part of a velocity that moves a ball: for a supported one, that across gravity.
+fn unheld(ball: Ball, velocity: vec2f) -> vec2f {
+    return velocity - params.down * (dot(velocity, params.down) * support(ball.tag));
+}
+
 // How far a ball's path has carried it by `time`.
 fn move_by(ball: Ball, time: f32) -> vec2f {
-    let falling = fall_time(ball, time);
-    return vec2f(ball.velocity.x * time, (ball.velocity.y + 0.5 * params.gravity * falling) * falling);
+    return (unheld(ball, ball.velocity) + 0.5 * params.gravity * fall_time(ball, time)) * time;
 }
 
 fn velocity_at(ball: Ball, time: f32) -> vec2f {
-    return ball.velocity + vec2f(0.0, params.gravity * fall_time(ball, time));
+    return ball.velocity + params.gravity * fall_time(ball, time);
+}
+
+// The parabola on which a supported ball is at the same place at `time`, and as fast.
+fn released(ball: Ball, time: f32) -> Ball {
+    var path = ball;
+    path.velocity -= params.gravity * time;
+    path.position -= params.down * ((dot(path.velocity, params.down) + 0.5 * params.pull * time) * time);
+    path.tag &= ~SUPPORTED;
+    return path;
 }
 
 // The parabola that ends the step where a ball does, and as fast. Any two such paths are straight
 // relative to each other. It misplaces a supported ball by under ½g·dt², and no other at all.
 fn as_falling(ball: Ball) -> Ball {
-    var path = ball;
     if (ball.tag & SUPPORTED) != 0u {
-        path.velocity.y -= params.gravity * params.dt;
-        path.position.y -= (path.velocity.y + 0.5 * params.gravity * params.dt) * params.dt;
-        path.tag &= ~SUPPORTED;
+        return released(ball, params.dt);
     }
-    return path;
+    return ball;
 }
 
 // The path that has the same position at `time`, and another velocity.
 fn kicked(ball: Ball, change: vec2f, time: f32) -> Ball {
     var after = ball;
-    after.position -= change * vec2f(time, fall_time(ball, time));
+    after.position -= unheld(ball, change) * time;
     after.velocity += change;
     after.clock = max(time, 1e-20);
-    if (ball.tag & SUPPORTED) != 0u && abs(after.velocity.y) > abs(params.gravity) * params.dt {
-        // It leaves its support, on a parabola that starts at this moment.
-        after.velocity.y -= params.gravity * time;
-        after.position.y -= (after.velocity.y + 0.5 * params.gravity * time) * time;
-        after.tag &= ~SUPPORTED;
+    if (ball.tag & SUPPORTED) != 0u && abs(dot(after.velocity, params.down)) > params.pull * params.dt {
+        return released(after, time);
     }
     return after;
 }

@@ -4,7 +4,8 @@
 //
 // A pass corrects all of a ball's links at once, so each may count only a share of the ball's mass
 // (mass splitting). The share is one over the largest eigenvalue of Σ n·nᵀ over its links, which is
-// 1 for a lone pair and 3 in a close pack.
+// 1 for a lone pair and 3 in a close pack. Friction and rolling resistance act on the same ball, so
+// they get a smaller share of their own, and leave the normal a little less.
 
 struct Link {
     // The ball's own index if the link is void.
@@ -24,11 +25,24 @@ struct Support {
     // One over the share of the mass that a link counts.
     give: f32,
     // LOADED and DEEP in the last substep, and TOUCHED once anything has pushed it in this step.
+    // The bits of LEAN_BITS count its leans.
     flags: u32,
+}
+
+// Only a ball that SPINS in a BOUNDED world has this, as a companion to `Pressed`.
+struct Rim {
+    speed: f32,
+    predicted: f32,
+    // Like that of `Support`, for friction.
+    give: f32,
 }
 
 const TOUCHED = 1u;
 const DEEP = 2u;
+const ONE_LEAN = 4u;
+const LEAN_BITS = 7u * ONE_LEAN;
+const HAS_RIM = SPINS && BOUNDED;
+const HISTORY = select(1u, 3u, HAS_RIM);
 
 // One buffer: each ball's number of links, and after the prefix sum its first link.
 @group(0) @binding(18) var<storage, read_write> link_starts: array<u32>;
@@ -39,9 +53,12 @@ const DEEP = 2u;
 @group(0) @binding(23) var<storage, read_write> pressed: array<Pressed>;
 @group(0) @binding(24) var<storage, read> old_pressed: array<Pressed>;
 // For each link, its force summed over time. Over the present force, that is its age. It has a
-// buffer of its own because the largest buffer limits the number of balls.
+// buffer of its own because the largest buffer limits the number of balls. Where a ball
+// HAS_RIM, each is followed by the link's friction and its torque.
 @group(0) @binding(31) var<storage, read_write> histories: array<f32>;
 @group(0) @binding(32) var<storage, read> old_histories: array<f32>;
+@group(0) @binding(40) var<storage, read_write> rims: array<Rim>;
+@group(0) @binding(41) var<storage, read> old_rims: array<Rim>;
 
 // A little wider than a link, for rounding.
 fn link_search(ball: Ball) -> Search {
@@ -56,7 +73,7 @@ fn are_linked(a: Ball, b: Ball) -> bool {
         return false;
     }
     let normal = normal_of(offset, a, b);
-    return rests(vec2u(a.tag, b.tag), dot(a.velocity - b.velocity, normal), normal.y, smaller);
+    return rests(params.rest, vec2u(a.tag, b.tag), dot(a.velocity - b.velocity, normal), normal, smaller);
 }
 
 // Also finds how far to move each sunken ball, while the balls are still at their true places.
@@ -67,6 +84,10 @@ fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
         return;
     }
     let ball = balls[index];
+    if is_vacant(ball) {
+        link_starts[index] = 0u;
+        return;
+    }
     var count = 0u;
     var peers = 0u;
     var push = vec2f();
@@ -95,7 +116,8 @@ fn count_links(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
     }
     link_starts[index] = count;
     store_parting(index, ball, push);
-    let split = max(1.0, 0.5 * (f32(count) + length(bias)) / OVER_RELAXATION);
+    let relaxation = select(OVER_RELAXATION, ROUGH_RELAXATION, is_rough());
+    let split = max(1.0, 0.5 * (f32(count) + length(bias)) / relaxation);
     supports[index] = Support(ball.velocity, split / ball.mass, 0u);
 }
 
@@ -113,21 +135,51 @@ fn old_links_of(old: u32) -> vec2u {
     return select(range, vec2u(), range.y > params.link_capacity);
 }
 
-// The force and the history that a link had in the last step. One that bore nothing starts anew.
-// The search begins at `range.z` and wraps around, since links mostly keep their order.
-fn old_load(range: ptr<function, vec3u>, other: u32) -> vec2f {
+// The force, history, friction and torque that a link had in the last step. One that bore nothing
+// starts anew. The search begins at `range.z` and wraps around, since links mostly keep their order.
+fn old_load(range: ptr<function, vec3u>, other: u32) -> vec4f {
     for (var tried = range.x; tried < range.y; tried++) {
         let place = range.z;
         let link = old_links[place];
         range.z = select(place + 1u, range.x, place + 1u == range.y);
         if link.other == other {
-            return vec2f(link.force, old_histories[place] * f32(link.force > 0.0)) * params.carry;
+            var load = vec4f(link.force, old_histories[HISTORY * place] * f32(link.force > 0.0), 0.0, 0.0);
+            if is_rough() {
+                load.z = old_histories[HISTORY * place + 1u];
+                load.w = old_histories[HISTORY * place + 2u];
+            }
+            return load * params.carry;
         }
     }
-    return vec2f();
+    return vec4f();
 }
 
-// The most of `velocity` that the walls allow for a substep, after `shift`. Walls are rigid, and
+fn store_load(place: u32, load: vec4f) {
+    links[place].force = load.x;
+    histories[HISTORY * place] = load.y;
+    if HAS_RIM {
+        histories[HISTORY * place + 1u] = load.z;
+        histories[HISTORY * place + 2u] = load.w;
+    }
+}
+
+// The force of a link on `ball`, and that which changes its rim speed.
+fn force_of(load: vec4f, normal: vec2f, ball: Ball, neighbour: Ball) -> vec3f {
+    var force = vec3f(normal * -load.x, 0.0);
+    if is_rough() {
+        force -= vec3f(perp(normal) * load.z, 2.0 * (load.z + levers(ball, neighbour).x * load.w));
+    }
+    return force;
+}
+
+fn predict(index: u32, shift: vec2f, motion: vec3f) {
+    pressed[index] = Pressed(shift, motion.xy);
+    if HAS_RIM {
+        rims[index].predicted = motion.z;
+    }
+}
+
+// The most of `velocity` that plain walls allow for a substep, after `shift`. Walls are rigid, and
 // one that the ball does not rest on is left to the impacts.
 fn past_walls(ball: Ball, shift: vec2f, velocity: vec2f) -> vec2f {
     let side = select(vec2f(-1.0), vec2f(1.0), velocity > vec2f());
@@ -139,28 +191,29 @@ fn past_walls(ball: Ball, shift: vec2f, velocity: vec2f) -> vec2f {
     }
     let approach = side * ball.velocity;
     return select(velocity, side * allowed, vec2(
-        reaches.x && rests(at_wall(ball.tag), approach.x, 0.0, ball.radius),
-        reaches.y && rests(at_wall(ball.tag), approach.y, side.y, ball.radius),
+        reaches.x && rests(params.rest, at_wall(ball.tag), approach.x, vec2f(side.x, 0.0), ball.radius),
+        reaches.y && rests(params.rest, at_wall(ball.tag), approach.y, vec2f(0.0, side.y), ball.radius),
     ));
 }
 
-// The velocity that a force and gravity add to a ball in a substep.
-fn gain_from(force: vec2f, ball: Ball) -> vec2f {
-    return (force / ball.mass + vec2f(0.0, params.gravity)) * params.substep;
+// The velocity and the rim speed that forces and gravity add to a ball in a substep.
+fn gain_from(force: vec3f, ball: Ball) -> vec3f {
+    return (force / ball.mass + vec3f(params.gravity, 0.0)) * params.substep;
 }
 
 @compute @workgroup_size(GROUP)
 fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
-    if index >= params.count {
+    if index >= params.count || is_vacant(balls[index]) {
         return;
     }
     let ball = balls[index];
     if link_starts[index + 1u] > params.link_capacity {
         report(CROWDED);
     }
-    var force = vec2f();
+    var force = vec3f();
     var range = links_of(index);
+    let count = f32(range.y - range.x);
     var old_range = old_links_of(origins[index]).xyx;
     var search = link_search(ball);
     while range.x < range.y && next_run(&search) {
@@ -170,9 +223,10 @@ fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
                 let theirs = links_of(other);
                 if theirs.x < theirs.y {
                     let load = old_load(&old_range, origins[other]);
-                    links[range.x] = Link(other, load.x);
-                    histories[range.x] = load.y;
-                    force -= tilted(neighbour.position - ball.position, ball, neighbour) * load.x;
+                    links[range.x].other = other;
+                    store_load(range.x, load);
+                    let normal = tilted(neighbour.position - ball.position, ball, neighbour);
+                    force += force_of(load, normal, ball, neighbour);
                     range.x++;
                 }
             }
@@ -181,8 +235,30 @@ fn link(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     for (; range.x < range.y; range.x++) {
         links[range.x] = Link(index, 0.0);
     }
-    let predicted = past_walls(ball, vec2f(), ball.velocity + gain_from(force, ball));
-    pressed[index] = Pressed(vec2f(), predicted);
+    var predicted = vec3f(ball.velocity, 0.0) + gain_from(force, ball);
+    if HAS_RIM {
+        let speed = extras[index].spin * rim_per_degree(ball.radius);
+        rims[index] = Rim(speed, 0.0, select(1.0, GRIP_SPLIT * count, count > 1.0) / ball.mass);
+        predicted.z += speed;
+    }
+    if !BOUNDED {
+        predicted = vec3f(past_walls(ball, vec2f(), predicted.xy), 0.0);
+    }
+    predict(index, vec2f(), predicted);
+}
+
+// A link's friction and torque after a substep. `sliding` is without spin.
+fn gripped(old: vec2f, pressure: f32, sliding: f32, own: Rim, theirs: Rim, levers: vec2f) -> vec2f {
+    let give = own.give + theirs.give;
+    let wheels = Wheels(vec2f(own.give, theirs.give) / give, levers);
+    // An impulse is the relative speed that a force changes in a substep.
+    let per_force = give * params.substep;
+    let had = old * per_force;
+    let answer = answers(wheels);
+    let slip = sliding + (own.predicted + theirs.predicted) + 3.0 * had.x + answer.x * had.y;
+    let turning = (levers.x * own.predicted - levers.y * theirs.predicted) + dot(answer, had);
+    let most = vec2f(params.friction, params.rolling) * (pressure * per_force);
+    return grip(wheels, slip, turning, most) / per_force;
 }
 
 // A link's force and history after a substep, by the law of resting contacts. `mass` is the share
@@ -205,14 +281,14 @@ fn corrected(load: vec2f, mass: f32, reduced: f32, distance: f32, gap: f32, appr
 @compute @workgroup_size(GROUP)
 fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
-    if index >= params.count {
+    if index >= params.count || is_vacant(balls[index]) {
         return;
     }
     let ball = balls[index];
     let own = old_pressed[index];
     let give = supports[index].give;
-    var force = vec2f();
-    var flags = supports[index].flags & TOUCHED;
+    var force = vec3f();
+    var flags = supports[index].flags & (TOUCHED | LEAN_BITS);
     let range = links_of(index);
     for (var k = range.x; k < range.y; k++) {
         let other = links[k].other;
@@ -228,30 +304,67 @@ fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         let approach = dot(own.predicted - theirs.predicted, normal);
         let mass = 1.0 / (give + supports[other].give);
         let reduced = 1.0 / (1.0 / ball.mass + 1.0 / neighbour.mass);
-        let old = vec2f(links[k].force, histories[k]);
-        let load = corrected(old, mass, reduced, distance, gap, approach);
-        links[k].force = load.x;
-        histories[k] = load.y;
-        force -= normal * load.x;
+        let old = vec2f(links[k].force, histories[HISTORY * k]);
+        var load = vec4f(corrected(old, mass, reduced, distance, gap, approach), 0.0, 0.0);
+        if is_rough() {
+            let had = vec2f(histories[HISTORY * k + 1u], histories[HISTORY * k + 2u]);
+            let sliding = dot(own.predicted - theirs.predicted, perp(normal));
+            let has = gripped(had, load.x, sliding, old_rims[index], old_rims[other], levers(ball, neighbour));
+            load = vec4f(load.xy, has);
+        }
+        store_load(k, load);
+        force += force_of(load, normal, ball, neighbour);
         flags |= select(0u, TOUCHED, load.x > 0.0);
-        if load.x > LOADING * abs(params.gravity) * reduced {
+        if load.x > LOADING * params.pull * reduced {
             flags |= LOADED | select(0u, DEEP, gap < -SQUASH_DEPTH * min(ball.radius, neighbour.radius));
         }
     }
 
     let gain = gain_from(force, ball);
+    if BOUNDED {
+        flags |= move_past_leans(index, ball, own.shift, gain, (flags & LEAN_BITS) / ONE_LEAN);
+    } else {
+        flags |= move_past_walls(index, ball, own.shift, gain.xy);
+    }
+    supports[index].flags = flags;
+}
+
+// Each of these two ends a substep and predicts the next. It returns TOUCHED if the boundary pushed.
+fn move_past_walls(index: u32, ball: Ball, old_shift: vec2f, gain: vec2f) -> u32 {
     let free = supports[index].velocity + gain;
-    let velocity = past_walls(ball, own.shift, free);
+    let velocity = past_walls(ball, old_shift, free);
     for (var axis = 0u; axis < 2u; axis++) {
         if velocity[axis] != free[axis] {
-            flags |= TOUCHED;
             record_hit(ball, wall_of(axis, free[axis]));
         }
     }
-    let shift = own.shift + velocity * params.substep;
+    let shift = old_shift + velocity * params.substep;
     pressed[index] = Pressed(shift, past_walls(ball, shift, velocity + gain));
     supports[index].velocity = velocity;
-    supports[index].flags = flags;
+    return select(0u, TOUCHED, any(velocity != free));
+}
+
+fn move_past_leans(index: u32, ball: Ball, old_shift: vec2f, gain: vec3f, count: u32) -> u32 {
+    var free = vec3f(supports[index].velocity, 0.0) + gain;
+    if HAS_RIM {
+        free.z += old_rims[index].speed;
+    }
+    let motion = past_leans(index, count, ball.radius, old_shift, free, LEAN_ROUNDS);
+    var flags = 0u;
+    for (var k = index * MOST_LEANS; k < index * MOST_LEANS + count; k++) {
+        leans[k].elapsed += params.substep;
+        if any(leans[k].push != vec2f()) {
+            flags = TOUCHED;
+            record_hit(ball, leans[k].surface.partner);
+        }
+    }
+    let shift = old_shift + motion.xy * params.substep;
+    if HAS_RIM {
+        rims[index] = Rim(motion.z, 0.0, old_rims[index].give);
+    }
+    predict(index, shift, past_leans(index, count, ball.radius, shift, motion + gain, LEAN_ROUNDS));
+    supports[index].velocity = motion.xy;
+    return flags;
 }
 
 // Puts each ball that was pushed on the path that ends where the substeps left it, and flags it if
@@ -259,7 +372,7 @@ fn press(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
 @compute @workgroup_size(GROUP)
 fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
-    if index >= params.count {
+    if index >= params.count || is_vacant(balls[index]) {
         return;
     }
     var ball = balls[index];
@@ -269,14 +382,23 @@ fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         let gain = params.gravity * params.dt;
         // Substeps take gravity before they move, and so fall further than a parabola. That is
         // taken back for the part of gravity that the contacts did not bear.
-        let fallen = clamp(end.velocity.y - ball.velocity.y, min(gain, 0.0), max(gain, 0.0));
-        let shift = pressed[index].shift - vec2f(0.0, 0.5 * fallen * params.substep);
-        ball.tag |= select(0u, SUPPORTED, abs(end.velocity.y) < abs(gain));
-        ball.velocity = end.velocity - vec2f(0.0, params.gravity * fall_time(ball, params.dt));
+        let gained = end.velocity - ball.velocity;
+        var fallen = clamp(gained, min(gain, vec2f()), max(gain, vec2f()));
+        if BOUNDED {
+            fallen = gain - borne(gain, gained - gain);
+        }
+        if HAS_RIM {
+            let per_degree = rim_per_degree(ball.radius);
+            let change = (rims[index].speed - extras[index].spin * per_degree) / per_degree;
+            twist_ball(index, change, 0.5 * params.dt);
+        }
+        let shift = pressed[index].shift - 0.5 * fallen * params.substep;
+        ball.tag |= select(0u, SUPPORTED, is_level(end.velocity));
+        ball.velocity = end.velocity - params.gravity * fall_time(ball, params.dt);
         ball.position = moved(ball.position, shift - move_by(ball, params.dt));
     }
     if (end.flags & LOADED) != 0u {
-        report(BEARING | select(0u, SQUASHED, (end.flags & DEEP) != 0u && params.gravity != 0.0));
+        report(BEARING | select(0u, SQUASHED, (end.flags & DEEP) != 0u && params.pull > 0.0));
     }
     balls[index].position = ball.position;
     balls[index].velocity = ball.velocity;

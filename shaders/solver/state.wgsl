@@ -1,7 +1,8 @@
 // What the stages share. The files of this folder are compiled together as one module, and each
 // buffer is bound by its name. Units are pixels and ticks, with y down.
 //
-// The host puts its constants in front: `tuning.rs`, `tag.rs` and `gpu/shared.rs` in `src/solver`.
+// The host puts its constants in front: `tuning.rs`, `tag.rs`, `boundary/mod.rs` and
+// `gpu/shared.rs` in `src/solver`, and the flags SPINS, BOUNDED and FURNISHED of `gpu/kernels.rs`.
 //
 // During a step a ball is a path: `position` and `velocity` are those at time 0 of the parabola
 // that it is now on, or of the level line if it is supported. A contact replaces the path, and
@@ -15,6 +16,21 @@ struct Ball {
     tag: u32,
     // When in this step it took its present path. Zero until it is struck.
     clock: f32,
+}
+
+struct Checkpoint {
+    position: vec2f,
+    time: f32,
+    is_drained: u32,
+}
+
+// What a ball carries only where it SPINS or the world is FURNISHED.
+struct Extra {
+    checkpoint: Checkpoint,
+    // Degrees, at time 0 of its path.
+    angle: f32,
+    // Degrees a tick.
+    spin: f32,
 }
 
 // The grid of the balls whose radius is at most `largest` and too large for the level before.
@@ -41,7 +57,12 @@ struct RestLaw {
 struct Params {
     rest: RestLaw,
     @align(16) world: vec2f,
-    gravity: f32,
+    gravity: vec2f,
+    // Gravity's direction, or zero.
+    down: vec2f,
+    field_last_cell: vec2u,
+    // Gravity's strength.
+    pull: f32,
     // The length of a step.
     dt: f32,
     // The velocity factor at the end of this step: 1 unless it ends a tick.
@@ -65,6 +86,15 @@ struct Params {
     link_capacity: u32,
     watched: u32,
     level_count: u32,
+    // The slot of the grid after those of all levels, which takes the vacant balls.
+    vacant_slot: u32,
+    friction: f32,
+    rolling: f32,
+    // Of the fastest point of any obstacle.
+    surface_speed: f32,
+    field_cells_per_pixel: f32,
+    node_count: u32,
+    drain_count: u32,
     @align(16) levels: array<Level, MOST_LEVELS>,
 }
 
@@ -81,7 +111,7 @@ struct Tally {
     // The rounds planned for `finish` so far in this step, and the searching that it has done.
     tail_rounds: u32,
     tail_work: u32,
-    // The bits CROWDED, STALLED, SQUASHED and BEARING.
+    // The bits CROWDED, STALLED, SQUASHED, BEARING and TANGLED.
     reports: atomic<u32>,
     // The bits of an `f32`, which order as the numbers do.
     top_speed: atomic<u32>,
@@ -100,6 +130,7 @@ struct Tally {
 @group(0) @binding(3) var<storage, read_write> previous: array<vec2f>;
 // How far to move each ball out of its overlaps, in units of `greatest_parting`, as two snorm16.
 @group(0) @binding(17) var<storage, read_write> partings: array<u32>;
+@group(0) @binding(33) var<storage, read_write> extras: array<Extra>;
 
 // A thread's place in its dispatch. Large dispatches have several rows, since a row holds only
 // 65,535 workgroups. Entry points take these builtins as plain arguments, because naga binds those
@@ -115,6 +146,15 @@ fn low_limit(radius: f32) -> vec2f {
 
 fn high_limit(radius: f32) -> vec2f {
     return params.world - low_limit(radius);
+}
+
+fn inside(position: vec2f, radius: f32) -> vec2f {
+    return clamp(position, low_limit(radius), high_limit(radius));
+}
+
+// A ball that was drained or refused stays in the list until the host has heard of it.
+fn is_vacant(ball: Ball) -> bool {
+    return FURNISHED && ball.tag == VACANT;
 }
 
 // A sunken ball is moved at most this far in a step, however many its partners.

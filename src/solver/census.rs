@@ -18,7 +18,7 @@ pub struct Class {
 }
 
 impl Class {
-    fn of(radius: f32, mass: f32) -> Self {
+    pub fn of(radius: f32, mass: f32) -> Self {
         Self {
             count: 1,
             smallest: radius,

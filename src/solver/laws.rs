@@ -206,7 +206,9 @@ impl RestLaw {
         let rest_speed = self.speed(tags, downward, radius);
         if self.restitution < 1.0 {
             // Where nothing rebounds, a contact that stops a pair as it meets leaves no overlap.
-            let caught = self.catching * radius;
+            // Its normal is that of the step's start, so two free balls are left to an exact impact.
+            let is_held = (tags[0] | tags[1]) & (SUPPORTED | LOADED) != 0;
+            let caught = self.catching * radius * f32::from(is_held);
             (approach <= rest_speed.max(caught)) | (tags[0] & tags[1] & LOADED != 0)
         } else {
             // A pair that is parting may be driven together again, and must then bounce.

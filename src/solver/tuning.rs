@@ -110,6 +110,8 @@ constants! {
 
     /// In radii: the gap within which a ball touches an obstacle.
     TOUCHING: f32 = 1e-4;
+    /// An approach under this share of the speed is a graze, whose time is ill-conditioned.
+    GRAZING: f32 = 0.1;
     /// In one search for a time of impact. A straight piece takes one, and a curve about five.
     MOST_ADVANCES: u32 = 32;
     /// In radii: the most that the closing acceleration × time² may be in a glide. A tighter curve
@@ -120,7 +122,10 @@ constants! {
     /// Turns that those take in a substep.
     LEAN_ROUNDS: u32 = 2;
     /// Likewise before the first substep, which has no warm start.
-    FIRST_LEAN_ROUNDS: u32 = 12;
+    FIRST_LEAN_ROUNDS: u32 = 4;
+    /// The least squared sine between two surfaces that wedge a ball. Nearly parallel ones would
+    /// take a force without limit.
+    LEAST_WEDGE: f32 = 1e-3;
     /// In radii: a centre comes no nearer to an obstacle than this, however it is pushed.
     CORE: f32 = 0.25;
     /// Moves out of obstacles that a ball gets in a step. Four bring it out from the core.
@@ -212,6 +217,12 @@ constants! {
 
     /// A Jacobi pass corrects a crowded ball by this many times its share. Past 4/3 it diverges.
     OVER_RELAXATION: f32 = 1.2;
+    /// The same between rough balls, where friction takes the rest of that room.
+    ROUGH_RELAXATION: f32 = 0.95;
+    /// Friction counts a ball's mass over this many times its links, which all turn it.
+    GRIP_SPLIT: f32 = 1.5;
+    /// The most nodes of the obstacles' tree that one search looks at, which bounds its time.
+    MOST_NODES: u32 = 2048;
     /// Like `CPU_STIFFNESS`. In a close pack a Jacobi pass is a spring of `OVER_RELAXATION` / 3.
     GPU_STIFFNESS: f32 = 0.25;
     /// Substeps a tick that the GPU spends on weight, however many the balls.

@@ -9,3 +9,5 @@ pub const TOO_CROWDED: &str =
     "Too many balls are in one place: the GPU solver is missing some of their contacts.";
 pub const STALLED: &str =
     "Impacts come faster than the GPU solver resolves them: some balls lose time.";
+pub const TANGLED: &str =
+    "Too many pieces of obstacles are in one place: the GPU solver is missing some of them.";

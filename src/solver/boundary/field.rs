@@ -26,6 +26,7 @@ pub struct Cell {
     pub beyond: f32,
 }
 
+#[derive(Debug)]
 pub struct Field {
     pub cells: Vec<Cell>,
     pub cells_per_pixel: f32,

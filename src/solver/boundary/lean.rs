@@ -7,10 +7,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::{ALL, Boundary, Surface};
+use super::{ALL, Boundary, Flight, Surface, tolerance};
 use crate::solver::friction::Wheels;
 use crate::solver::laws::RestLaw;
-use crate::solver::tuning::{MOST_LEANS, SKIN, SLOP};
+use crate::solver::tuning::{LEAST_WEDGE, MOST_LEANS, SKIN, SLOP};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -39,6 +39,8 @@ pub struct Sliding {
     pub velocity: Vec2,
     pub rim: f32,
     pub radius: f32,
+    /// The velocity that gravity adds in the substep.
+    pub gain: Vec2,
 }
 
 impl Leans {
@@ -79,29 +81,63 @@ impl Leans {
     /// Corrects the pushes. One surface is solved exactly, and several take turns for `rounds`.
     #[inline(always)]
     pub fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32, rounds: u32) {
-        for _ in 0..if self.count > 1 { rounds } else { 1 } {
+        for round in 0..if self.count > 1 { rounds } else { 1 } {
+            if round > 0 {
+                self.wedge(ball, substep);
+            }
             for lean in &mut self.all[..self.count] {
                 lean.solve(ball, substep, rolling);
             }
         }
     }
+
+    /// Solves the first two surfaces that push together. In a narrow notch, taking turns would need
+    /// hundreds of rounds.
+    fn wedge(&mut self, ball: &mut Sliding, substep: f32) {
+        let mut pushing =
+            (self.all[..self.count].iter_mut()).filter(|lean| lean.push != Vec2::ZERO);
+        let (Some(first), Some(second)) = (pushing.next(), pushing.next()) else {
+            return;
+        };
+        let ([a, _], sinking_a) = first.sinking(ball, substep);
+        let ([b, _], sinking_b) = second.sinking(ball, substep);
+        let cosine = a.normal.dot(b.normal);
+        let sine_squared = 1.0 - cosine * cosine;
+        let more_a = (sinking_a - cosine * sinking_b) / sine_squared;
+        let more_b = (sinking_b - cosine * sinking_a) / sine_squared;
+        let both_push = more_a > first.push.dot(a.normal) && more_b > second.push.dot(b.normal);
+        if sine_squared > LEAST_WEDGE && both_push {
+            first.push -= a.normal * more_a;
+            second.push -= b.normal * more_b;
+            ball.velocity -= a.normal * more_a + b.normal * more_b;
+        }
+    }
 }
 
 impl Lean {
+    /// The surface at either end of the substep, and the speed by which the ball is too fast for it.
     #[inline(always)]
-    fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32) {
+    fn sinking(&self, ball: &Sliding, substep: f32) -> ([Surface; 2], f32) {
         let here = self.surface.after(ball.shift, ball.elapsed);
         let ahead = ball.shift + ball.velocity * substep;
         let there = self.surface.after(ahead, ball.elapsed + substep);
-        let sinking = (here.gap.min(0.0) - there.gap) / substep;
+        ([here, there], (here.gap.min(0.0) - there.gap) / substep)
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32) {
+        let ([here, there], sinking) = self.sinking(ball, substep);
         let impulse = (sinking - self.push.dot(here.normal)).max(0.0);
+        // Weight is borne along the normal at the middle of the substep, or a swing would grow.
+        let weight = ball.gain.dot(here.normal) * f32::from(impulse > 0.0);
+        let mut push = here.normal * -impulse - (there.normal - here.normal) * (0.5 * weight);
 
         let tangent = here.normal.perp();
         let turning = ball.rim - self.twist - here.turn * ball.radius;
-        let slip = (ball.velocity - self.push - here.velocity()).dot(tangent) + turning;
+        let slip = (ball.velocity - self.push + push - here.velocity()).dot(tangent) + turning;
         let grip =
             Wheels::AT_WALL.grip(slip, turning, [here.friction * impulse, rolling * impulse]);
-        let push = here.normal * -impulse - tangent * grip[0];
+        push -= tangent * grip[0];
         let twist = Wheels::AT_WALL.rim_changes(grip)[0];
         ball.velocity += push - std::mem::replace(&mut self.push, push);
         ball.rim += twist - std::mem::replace(&mut self.twist, twist);
@@ -137,11 +173,25 @@ impl Boundary<'_> {
         leans
     }
 
-    /// Whether a near surface is a resting contact for the coming step.
-    pub fn rests_on(&self, surface: &Surface, velocity: Vec2, radius: f32, tag: u32) -> bool {
-        let approach = (velocity - surface.velocity()).dot(surface.normal);
-        let downward = surface.normal.dot(self.down);
-        let law = self.rest.at_restitution(surface.restitution);
-        law.rests(RestLaw::at_wall(tag), approach, downward, radius)
+    /// Whether a near surface is a resting contact for the coming step. That goes by the speed of
+    /// landing, which a tight curve can raise far above the present approach.
+    pub fn rests_on(&self, surface: &Surface, ball: &Flight, tag: u32) -> bool {
+        let relative = ball.velocity - surface.velocity();
+        let mut approach = relative.dot(surface.normal);
+        let pressing = surface.pressing(self.gravity, relative).max(0.0);
+        let drop = surface.gap - 2.0 * tolerance(ball.position, ball.radius);
+        let drop = drop.min(0.5 * pressing * self.dt * self.dt);
+        if drop > 0.0 {
+            approach = (approach.max(0.0).powi(2) + 2.0 * pressing * drop).sqrt();
+        }
+        let mut law = self.rest.at_restitution(surface.restitution);
+        // A contact finds the normal of a blow on a curve only to within a substep.
+        law.catching *= f32::from(surface.curvature == 0.0);
+        law.rests(
+            RestLaw::at_wall(tag),
+            approach,
+            surface.normal.dot(self.down),
+            ball.radius,
+        )
     }
 }

@@ -12,8 +12,8 @@
 //! | `lean` | Lasting contact. |
 //! | `guard` | Keeping each centre on its side of a thin wall, and noticing drains. |
 //!
-//! Times count from the start of the step. `shaders/solver/{scenery,boundary}.wgsl` have the same
-//! functions under the same names, and read the same tables.
+//! Times count from the start of the step. `shaders/solver/` has the same functions under
+//! the same names, which read the same tables.
 
 mod field;
 mod guard;
@@ -34,7 +34,10 @@ pub use lean::{Lean, Leans, Sliding};
 pub use scenery::Scenery;
 pub use strike::Flight;
 pub use surface::{Pose, Surface};
+pub use sweep::tolerance;
 pub use walls::{ALL, Wall, axis, confine, depth, outward};
+#[cfg(test)]
+pub use {field::Cell, tree::Node};
 
 use super::laws::RestLaw;
 use super::{Hit, Laws};

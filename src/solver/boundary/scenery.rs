@@ -10,6 +10,7 @@ use crate::fixture::{Drain, Fixtures, Obstacle, Piece, Spine};
 use crate::solver::Laws;
 use crate::solver::tuning::{MOST_TURN, TRAVEL};
 
+#[derive(Debug)]
 pub struct Scenery {
     pub nodes: Vec<Node>,
     /// Each is its box, and where it has a radius, the disc in that box.
@@ -24,7 +25,7 @@ pub struct Scenery {
     /// In radians a tick.
     top_turn: f32,
     moving: Vec<Obstacle>,
-    fixtures: Fixtures,
+    pub fixtures: Fixtures,
 }
 
 impl Default for Scenery {

@@ -8,7 +8,7 @@
 use glam::Vec2;
 
 use super::sweep::tolerance;
-use super::{Boundary, Surface};
+use super::{Boundary, Surface, WALL, Wall};
 use crate::solver::friction::{Wheels, rim_per_degree};
 use crate::solver::tuning::MOST_GLIDE;
 
@@ -38,10 +38,25 @@ impl Flight {
 }
 
 impl Boundary<'_> {
+    /// Changes the ball's path for a meeting with a wall, which it then does not end beyond.
+    /// Returns whether it glides.
+    pub fn strike_wall(&self, ball: &mut Flight, wall: Wall, left: f32) -> bool {
+        let place = ball.position_before(left, self.gravity);
+        let surface = self.wall_surface(wall, place, ball.radius);
+        let glides = self.strike(ball, &surface, left);
+        ball.position += surface.normal
+            * self
+                .wall_surface(wall, ball.position, ball.radius)
+                .gap
+                .min(0.0);
+        glides
+    }
+
     /// Changes the ball's path for a meeting with `left` to go. Returns whether it glides.
     pub fn strike(&self, ball: &mut Flight, surface: &Surface, left: f32) -> bool {
         let (normal, radius) = (surface.normal, ball.radius);
-        if surface.gap > 4.0 * tolerance(ball.position, radius) {
+        // A search that ran out of advances has only asked to look again from here.
+        if surface.partner < WALL && surface.gap > 4.0 * tolerance(ball.position, radius) {
             return false;
         }
         let velocity = ball.velocity - self.gravity * left;
@@ -65,11 +80,21 @@ impl Boundary<'_> {
         ball.position -= normal * lift;
         ball.velocity -= normal * (lift / left);
         // The ball ends on the surface though it met it a little off, and its speed pays for that.
-        let rebound = (rebound * rebound + 2.0 * pressing * surface.gap)
+        let parting = (rebound * rebound + 2.0 * pressing * surface.gap)
             .max(0.0)
             .sqrt();
-        let landing = (ball.velocity - last.velocity()).dot(last.normal) + rebound;
+        let landing = (ball.velocity - last.velocity()).dot(last.normal) + parting;
         ball.velocity -= last.normal * (landing / last.normal.length_squared());
+        if surface.turn == 0.0 && surface.curvature != 0.0 {
+            // On a curve that leaves an error of the third order, which would add up in time.
+            let work = self
+                .gravity
+                .dot(flight - normal * lift - surface.slide * left);
+            let owed = (relative - normal * impulse).length_squared() + 2.0 * work;
+            let gliding = ball.velocity - surface.slide;
+            let share = owed / gliding.length_squared().max(1e-30) - 1.0;
+            ball.velocity += gliding * (0.5 * share.clamp(-0.01, 0.01));
+        }
         // The blow acts at once, and the rest of the impulse evenly over the time left.
         let total = (lift / left + landing).max(impulse);
         let lever = 0.5 * left * (1.0 + impulse / total.max(1e-30));

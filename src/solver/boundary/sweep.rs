@@ -10,7 +10,7 @@ use super::Boundary;
 use super::strike::Flight;
 use super::surface::{Placed, Surface};
 use crate::solver::laws::RestLaw;
-use crate::solver::tuning::{APPROACH_NOISE, MOST_ADVANCES, SLOP, TOUCHING};
+use crate::solver::tuning::{APPROACH_NOISE, GRAZING, MOST_ADVANCES, SLOP, TOUCHING};
 
 /// A centre on a parabola, from `start` to `end`.
 pub struct Arc {
@@ -39,11 +39,19 @@ pub fn meeting(piece: Placed, arc: &Arc, reach: f32, tolerance: f32) -> Option<(
         let (flown, left) = (time - arc.start, arc.end - time);
         let centre = arc.position + (arc.velocity + arc.gravity * (0.5 * flown)) * flown;
         let surface = piece.surface(centre, reach, time);
-        let is_convex = surface.curvature > 0.0;
-        let gap = surface.gap + 2.0 * tolerance * f32::from(is_convex);
+        // Only around an end is the centre of curvature on the spine. A peg joins nothing.
+        let is_end =
+            surface.curvature * (surface.gap + reach) > 0.999 && piece.node.along != Vec2::ZERO;
+        let gap = surface.gap + 2.0 * tolerance * f32::from(is_end);
         let relative = arc.velocity + arc.gravity * flown - surface.velocity();
         let (approach, speed) = (relative.dot(surface.normal), relative.length());
-        if gap <= tolerance && approach > APPROACH_NOISE * speed || advances == MOST_ADVANCES {
+        let noise = APPROACH_NOISE * (speed + surface.velocity().length());
+        if gap <= tolerance && approach > noise.max(GRAZING * speed) {
+            // One step of Newton's method takes the tolerance out of the normal.
+            let exact = (time + surface.gap / approach).max(arc.start).min(arc.end);
+            return Some((exact, surface));
+        }
+        if gap <= tolerance && approach > noise || advances == MOST_ADVANCES {
             return Some((time, surface));
         }
         let inertial = turn * (turn * surface.arm.length() + 2.0 * speed + pull * left);
@@ -52,7 +60,7 @@ pub fn meeting(piece: Placed, arc: &Arc, reach: f32, tolerance: f32) -> Option<(
         let closing = arc.gravity.dot(surface.normal) + inertial + bending;
         let gap = gap.max(tolerance);
         let mut wait = first_root(gap, approach, closing).max(gap / top_speed);
-        if is_convex && piece.node.bend > 0.0 {
+        if is_end && piece.node.bend > 0.0 {
             // From one end of an arc, the rest of it may lie ahead.
             wait = wait.min((gap + 0.5 * reach) / top_speed);
         }
@@ -104,7 +112,8 @@ impl Boundary<'_> {
         if least_gap > travel + self.scenery.top_speed * left {
             return None;
         }
-        let smaller = radius + least_gap.clamp(-0.75 * radius, 0.0);
+        let to_walls = arc.position.min(self.world - arc.position).min_element() - radius;
+        let smaller = radius + least_gap.min(to_walls).clamp(-0.75 * radius, 0.0);
         let tolerance = tolerance(ball.position, radius);
         let mut first: Option<(f32, u32)> = None;
         for piece in nearby() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
-use super::kernels::Kernels;
+use super::kernels::{Kernels, Variant};
 use super::shared::{GROUP, Params};
 use crate::device::{Gpu, Ticket, TooLarge};
 
@@ -26,6 +26,7 @@ pub type Name = &'static str;
 pub struct Dispatcher {
     pub gpu: Gpu,
     kernels: Arc<Kernels>,
+    variant: Variant,
     buffers: HashMap<Name, wgpu::Buffer>,
     bind_groups: HashMap<(Name, Vec<wgpu::Buffer>), wgpu::BindGroup>,
     /// What the buffer `params` holds.
@@ -44,6 +45,7 @@ impl Dispatcher {
         Ok(Self {
             gpu: gpu.clone(),
             kernels: gpu.once(|| Kernels::new(gpu))?,
+            variant: Variant::default(),
             buffers: HashMap::new(),
             bind_groups: HashMap::new(),
             params: None,
@@ -52,6 +54,16 @@ impl Dispatcher {
             work: 0,
             in_flight: VecDeque::new(),
         })
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    pub fn set_variant(&mut self, variant: Variant) {
+        if std::mem::replace(&mut self.variant, variant) != variant {
+            self.bind_groups.clear();
+        }
     }
 
     /// The most bytes that a shader can see of one buffer.
@@ -111,6 +123,16 @@ impl Dispatcher {
         }
         self.submit()?;
         Ok(copy)
+    }
+
+    /// Uses another dispatcher's buffers as they are. Neither may write to them again.
+    pub fn share(&mut self, other: &Self, names: impl IntoIterator<Item = Name>) {
+        let shared = |name| Some((name, other.buffers.get(name)?.clone()));
+        self.buffers.extend(names.into_iter().filter_map(shared));
+    }
+
+    pub fn discard(&mut self, name: Name) {
+        self.buffers.remove(name);
     }
 
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
@@ -233,7 +255,7 @@ impl Dispatcher {
         });
         device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(stage),
-            layout: &(self.kernels.pipeline(device, stage)).get_bind_group_layout(0),
+            layout: &(self.kernels.pipeline(device, stage, self.variant)).get_bind_group_layout(0),
             entries: &entries.collect::<Vec<_>>(),
         })
     }
@@ -248,7 +270,7 @@ impl Dispatcher {
             pass.forget_lifetime()
         });
         let [columns, rows] = shape(threads);
-        pass.set_pipeline(self.kernels.pipeline(&self.gpu.device, stage));
+        pass.set_pipeline(self.kernels.pipeline(&self.gpu.device, stage, self.variant));
         pass.set_bind_group(0, group, &[]);
         pass.dispatch_workgroups(columns, rows, 1);
         self.pass = Some(pass);

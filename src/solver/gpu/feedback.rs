@@ -10,17 +10,19 @@ use wgpu::BufferUsages as Usage;
 
 use super::dispatcher::Dispatcher;
 use super::plan::{Pace, Plan};
-use super::shared::{BEARING, CROWDED, SAMPLES, SQUASHED, STALLED, Tally, WALL};
+use super::shared::{BEARING, CROWDED, SAMPLES, SQUASHED, STALLED, TANGLED, Tally};
 use crate::device::{Gpu, Ticket};
-use crate::solver::{Hit, Wall, warnings};
+use crate::solver::boundary::hit;
+use crate::solver::{Hit, warnings};
 
 /// More than the ticks of a frame at the highest speed, which would otherwise wait for the window.
-const LAG: usize = 5;
+pub const LAG: usize = 5;
 /// A warning shows for this many ticks after its cause.
 const WARNING_TICKS: u32 = 60;
 /// A blow squashes a pile for a moment. Only an overlap that lasts this many ticks is a load.
 const SQUASHED_TICKS: u32 = 30;
-const WARNINGS: [(u32, &str); 3] = [
+const WARNINGS: [(u32, &str); 4] = [
+    (TANGLED, warnings::TANGLED),
     (CROWDED, warnings::TOO_CROWDED),
     (SQUASHED, warnings::TOO_HEAVY),
     (STALLED, warnings::STALLED),
@@ -40,19 +42,26 @@ struct Known {
     /// Of ticks that are not yet `LAG` old, oldest first.
     paces: VecDeque<Pace>,
     /// The ticks left for each of `WARNINGS`.
-    warnings: [u32; 3],
+    warnings: [u32; 4],
     /// How many ticks in a row have ended `SQUASHED`.
     squashed: u32,
     hits: Vec<Hit>,
     /// The speed of the last ball that was thrown, and the ticks until a tally has seen it.
     thrown: (f32, usize),
+    /// The slots that each tick vacated, oldest first, until the solver's caller takes them.
+    reports: VecDeque<Vec<usize>>,
+    /// The same, until they are `LAG` ticks old.
+    departures: VecDeque<Vec<usize>>,
 }
 
 struct Pending {
     buffer: wgpu::Buffer,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
     ticket: Ticket,
-    plan: Plan,
+    /// `None` for a tick with no balls.
+    plan: Option<Plan>,
+    /// Of the bits for vacated slots, which follow the tally.
+    vacated_bytes: Option<u64>,
 }
 
 impl Feedback {
@@ -99,17 +108,38 @@ impl Feedback {
         self.known.thrown = (self.known.thrown.0.max(speed), LAG);
     }
 
-    /// Submits a tick, and asks for its tally.
-    pub fn end_tick(&mut self, dispatcher: &mut Dispatcher, plan: &Plan) -> Result<()> {
-        let size = size_of::<Tally>() as u64;
-        let buffer = match self.spare.pop() {
+    /// The slots that were vacated `LAG` ticks before the one that is being recorded.
+    pub fn take_departures(&mut self) -> Vec<usize> {
+        let is_due = self.known.departures.len() + self.pending.len() >= LAG;
+        let due = is_due.then(|| self.known.departures.pop_front());
+        due.flatten().unwrap_or_default()
+    }
+
+    pub fn reports(&mut self) -> &mut VecDeque<Vec<usize>> {
+        &mut self.known.reports
+    }
+
+    /// Submits a tick, and asks for its tally, and for its vacated slots if it has any such bits.
+    pub fn end_tick(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        plan: Option<Plan>,
+        vacated_bytes: Option<u64>,
+    ) -> Result<()> {
+        let tally_bytes = size_of::<Tally>() as u64;
+        let size = tally_bytes + vacated_bytes.map_or(0, u64::next_power_of_two);
+        let buffer = match self.spare.pop().filter(|buffer| buffer.size() >= size) {
             Some(buffer) => buffer,
             None => (dispatcher.gpu).buffer("a tally", size, Usage::MAP_READ | Usage::COPY_DST)?,
         };
-        let tally = dispatcher.buffer("tally").clone();
+        let [tally, vacated] = ["tally", "vacated"].map(|name| dispatcher.buffer(name).clone());
         let (sender, mapped) = mpsc::channel();
         let encoder = dispatcher.encoder();
-        encoder.copy_buffer_to_buffer(&tally, 0, &buffer, 0, size);
+        encoder.copy_buffer_to_buffer(&tally, 0, &buffer, 0, tally_bytes);
+        if let Some(bytes) = vacated_bytes {
+            encoder.copy_buffer_to_buffer(&vacated, 0, &buffer, tally_bytes, bytes);
+            encoder.clear_buffer(&vacated, 0, None);
+        }
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             sender.send(result).ok();
         });
@@ -117,7 +147,8 @@ impl Feedback {
             buffer,
             mapped,
             ticket: dispatcher.submit()?,
-            plan: *plan,
+            plan,
+            vacated_bytes,
         });
         Ok(())
     }
@@ -150,9 +181,19 @@ impl Feedback {
         };
         gpu.wait(pending.ticket)?;
         gpu.mapped(pending.mapped.recv()?)?;
-        let tally = bytemuck::pod_read_unaligned(&gpu.mapped(pending.buffer.get_mapped_range(..))?);
+        let view = gpu.mapped(pending.buffer.get_mapped_range(..))?;
+        let (tally, vacated) = view.split_at(size_of::<Tally>());
+        match &pending.plan {
+            Some(plan) => self.known.learn(bytemuck::pod_read_unaligned(tally), plan),
+            None => self.known.paces.push_back(Pace::default()),
+        }
+        if let Some(bytes) = pending.vacated_bytes {
+            let slots = set_bits(&vacated[..bytes as usize]);
+            self.known.reports.push_back(slots.clone());
+            self.known.departures.push_back(slots);
+        }
+        drop(view);
         pending.buffer.unmap();
-        self.known.learn(tally, &pending.plan);
         self.spare.push(pending.buffer);
         Ok(())
     }
@@ -188,12 +229,15 @@ impl Known {
     }
 }
 
-fn hit(partner: u32) -> Hit {
-    const WALLS: [Wall; 4] = [Wall::Left, Wall::Right, Wall::Top, Wall::Bottom];
-    match partner.checked_sub(WALL) {
-        Some(wall) => Hit::Wall(WALLS[wall as usize]),
-        None => Hit::Ball(partner as usize),
-    }
+/// The places of the bits that are set, in rising order.
+fn set_bits(bytes: &[u8]) -> Vec<usize> {
+    let bytes = bytes.iter().enumerate().filter(|&(_, &byte)| byte != 0);
+    let places = |(place, &byte): (usize, &u8)| {
+        (0..8)
+            .filter(move |bit| byte >> bit & 1 != 0)
+            .map(move |bit| 8 * place + bit)
+    };
+    bytes.flat_map(places).collect()
 }
 
 /// The speed that `share` of the balls are below, rounded up to four values an octave so that the

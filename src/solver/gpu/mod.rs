@@ -7,6 +7,7 @@
 
 mod dispatcher;
 mod feedback;
+mod flow;
 mod grid;
 mod kernels;
 mod plan;
@@ -23,16 +24,18 @@ use bytemuck::{bytes_of, cast_slice};
 
 use crate::ball::Body;
 use crate::device::Gpu;
+use crate::fixture::Fixtures;
 use crate::frame::Motions;
-use crate::solver::census::Census;
+use crate::solver::boundary::Scenery;
 use crate::solver::invariants::Audit;
 use crate::solver::laws::{carry, dither};
-use crate::solver::{Hit, Laws, Solver};
+use crate::solver::{Hit, Laws, Offer, Solver};
 use dispatcher::{Dispatcher, Name};
-use feedback::Feedback;
-use plan::Setting;
+use feedback::{Feedback, LAG};
+use flow::Flow;
+use plan::{Plan, Setting};
 use reading::Cache;
-use shared::{Ball, Edit, NONE, Params, SAMPLES, length, narrow};
+use shared::{Ball, Edit, Extra, NONE, Params, SAMPLES, length, narrow};
 
 /// Balls cross the bus this many at a time, so the host never holds a second copy of them all.
 const BATCH: usize = 1 << 18;
@@ -44,7 +47,12 @@ pub struct GpuSolver {
     setting: Setting,
     feedback: Feedback,
     /// What the device's links describe: this many balls, under this gravity.
-    linked: Option<(u32, f32)>,
+    linked: Option<(u32, [f32; 2])>,
+    /// The ids are below this. The census counts the balls in the device's list.
+    slots: usize,
+    /// Of the scene, as the next tick begins.
+    age: u64,
+    flow: Flow,
     watched: Option<usize>,
     cache: Cache,
     /// Checks the balls whenever they are all read back.
@@ -64,61 +72,123 @@ impl GpuSolver {
         let mut solver = Self {
             dispatcher: Dispatcher::new(gpu)?.into(),
             gpu: gpu.clone(),
-            setting: Setting::new(Census::default(), narrow(world), laws)?,
+            setting: Setting::new(narrow(world), laws),
             feedback: Feedback::default(),
             linked: None,
+            slots: 0,
+            age: 0,
+            flow: Flow::default(),
             watched: None,
             cache: Cache::default(),
             audit: RefCell::default(),
             step_number: 0,
         };
-        solver.append(bodies)?;
+        solver.append(bodies.enumerate())?;
         Ok(solver)
     }
 
-    /// The new balls lie past the count until they are accepted, so a refusal changes nothing.
-    fn append(&mut self, bodies: impl ExactSizeIterator<Item = Body>) -> Result<()> {
-        let (first, laws) = (self.count(), self.setting.laws);
+    /// Takes each body with a slot that is vacant or new. They lie past the count until they are
+    /// accepted, so a refusal changes nothing.
+    fn append(&mut self, mut bodies: impl ExactSizeIterator<Item = (usize, Body)>) -> Result<()> {
+        let (first, laws) = (self.setting.census.count(), self.setting.laws);
         let count = first + bodies.len();
-        self.dispatcher
-            .get_mut()
-            .reserve_balls(count, laws.may_rest())?;
-        let mut census = self.setting.census.clone();
-        let (mut top_speed, mut samples) = (0.0_f32, Vec::new());
-        let mut balls = (first..).zip(bodies).map(|(id, body)| Ball::new(id, body));
+        let mut grown = self.setting.clone();
+        (self.dispatcher.get_mut()).reserve_balls(count, laws.may_rest(), grown.variant())?;
+        let (mut top_speed, mut samples, mut slots) = (0.0_f32, Vec::new(), self.slots);
         for start in (first..count).step_by(BATCH) {
-            let batch: Vec<_> = balls.by_ref().take(BATCH).collect();
+            let ball_and_body = |(slot, body)| (Ball::new(slot, body), body);
+            let (batch, bodies): (Vec<_>, Vec<_>) =
+                bodies.by_ref().take(BATCH).map(ball_and_body).unzip();
             for ball in &batch {
-                census.add(ball.radius, ball.mass);
+                grown.census.add(ball.radius, ball.mass);
                 top_speed = top_speed.max(length(ball.velocity));
+                slots = slots.max(ball.id() + 1);
             }
+            grown.spins |= bodies.iter().any(Body::is_turned);
             let sampled = batch.iter().step_by(count.div_ceil(SAMPLES));
             samples.extend(sampled.map(|ball| length(ball.velocity)));
-            self.upload(start, &batch)?;
+            self.upload(start, &batch, &bodies)?;
+            self.dispatcher.get_mut().submit()?;
         }
-        let setting = Setting::new(census, self.setting.world, laws)?;
+        let setting = grown.changed(|_| {})?;
         setting.check_speed(top_speed)?;
         self.adopt(setting)?;
-        if first == 0 {
+        if self.slots == 0 && !self.setting.scenery.has_flow {
             self.feedback = Feedback::new(&mut samples, count, laws.paced_share());
         }
+        self.slots = slots;
         self.feedback.throw(top_speed);
         self.edit("confine", Edit::default())
     }
 
-    fn upload(&mut self, first: usize, balls: &[Ball]) -> Result<()> {
+    fn upload(&mut self, first: usize, balls: &[Ball], bodies: &[Body]) -> Result<()> {
+        if self.setting.scenery.has_flow {
+            balls.iter().for_each(|ball| self.flow.note(ball));
+        }
         let positions: Vec<_> = balls.iter().map(|ball| ball.position).collect();
         let offset = |each: usize| (first * each) as u64;
         let dispatcher = self.dispatcher.get_mut();
         dispatcher.write("balls", offset(size_of::<Ball>()), cast_slice(balls))?;
         dispatcher.write("previous", offset(8), cast_slice(&positions))?;
-        dispatcher.submit().map(drop)
+        if self.setting.variant().has_extras() || bodies.iter().any(Body::is_turned) {
+            let extras: Vec<_> = bodies.iter().copied().map(Extra::new).collect();
+            let start = offset(size_of::<Extra>());
+            dispatcher.reserve("extras", start + size_of_val(&extras[..]) as u64)?;
+            dispatcher.write("extras", start, cast_slice(&extras))?;
+        }
+        Ok(())
     }
 
     fn adopt(&mut self, setting: Setting) -> Result<()> {
         self.dispatcher.get_mut().reserve_step(&setting)?;
+        if setting.variant().has_rims() != self.setting.variant().has_rims() {
+            // The links' histories are laid out differently.
+            self.linked = None;
+        }
         self.setting = setting;
         self.audit = RefCell::default();
+        Ok(())
+    }
+
+    /// Adopts a change, and gives the device the scenery that goes with it.
+    fn refurnish(&mut self, world: [f32; 2], fixtures: &Fixtures) -> Result<()> {
+        let scenery = Scenery::new(fixtures, world).into();
+        let setting = (self.setting).changed(|new| (new.world, new.scenery) = (world, scenery))?;
+        self.adopt(setting)?;
+        self.dispatcher
+            .get_mut()
+            .load_scenery(&self.setting.scenery)
+    }
+
+    /// For the step that follows `done` others of this tick.
+    fn load_poses(&mut self, done: u32, steps: u32, dt: f32) -> Result<()> {
+        let mut poses = Vec::new();
+        (self.setting.scenery).pose(self.age, [done, steps], dt, &mut poses);
+        self.dispatcher.get_mut().load("poses", &poses)
+    }
+
+    fn take_steps(&mut self, plan: &Plan) -> Result<()> {
+        let Params {
+            count, gravity, dt, ..
+        } = plan.params;
+        let damping = self.setting.laws.damping as f32;
+        for step in 0..plan.steps {
+            let (linked_count, old_gravity) = self.linked.unwrap_or_default();
+            let ends_tick = step + 1 == plan.steps;
+            self.load_poses(step, plan.steps, dt)?;
+            let dispatcher = self.dispatcher.get_mut();
+            dispatcher.set_params(Params {
+                linked_count,
+                carry: carry(old_gravity.into(), gravity.into()),
+                dither: dither(self.step_number),
+                damping: if ends_tick { damping } else { 1.0 },
+                watched: self.watched.map_or(NONE, |id| id as u32),
+                ..plan.params
+            })?;
+            dispatcher.step(plan, self.setting.grid.slots, step == 0)?;
+            self.linked = (plan.substeps > 0).then_some((count, gravity));
+            self.step_number = self.step_number.wrapping_add(1);
+        }
         Ok(())
     }
 
@@ -146,43 +216,55 @@ impl GpuSolver {
 
 impl Solver for GpuSolver {
     fn count(&self) -> usize {
-        self.setting.census.count()
+        self.slots
     }
 
     fn step(&mut self) -> Result<()> {
         let pace = self.feedback.next_pace(&self.gpu)?;
-        let Some(plan) = self.setting.plan(pace) else {
-            return Ok(());
-        };
+        let plan = self.setting.plan(pace);
         self.cache = Cache::default();
         self.dispatcher.get_mut().reserve_step(&self.setting)?;
         self.dispatcher.get_mut().clear("tally");
-        let Params { count, gravity, .. } = plan.params;
-        let damping = self.setting.laws.damping as f32;
-        for step in 0..plan.steps {
-            let (linked_count, old_gravity) = self.linked.unwrap_or_default();
-            let ends_tick = step + 1 == plan.steps;
-            self.dispatcher.get_mut().set_params(Params {
-                linked_count,
-                carry: carry([0.0, old_gravity].into(), [0.0, gravity].into()),
-                dither: dither(self.step_number),
-                damping: if ends_tick { damping } else { 1.0 },
-                watched: self.watched.map_or(NONE, |id| id as u32),
-                ..plan.params
-            })?;
-            self.dispatcher
-                .get_mut()
-                .step(&plan, self.setting.grid.slots, step == 0)?;
-            self.linked = (plan.substeps > 0).then_some((count, gravity));
-            self.step_number = self.step_number.wrapping_add(1);
+        let has_flow = self.setting.scenery.has_flow;
+        let vacated_bytes = has_flow.then(|| self.reserve_vacated()).transpose()?;
+        match &plan {
+            Some(plan) => self.take_steps(plan)?,
+            None => self.linked = None,
         }
-        self.feedback.end_tick(self.dispatcher.get_mut(), &plan)?;
+        self.age += 1;
+        if has_flow {
+            self.turn_over(plan.map_or(self.setting.params(), |plan| plan.params))?;
+        }
+        (self.feedback).end_tick(self.dispatcher.get_mut(), plan, vacated_bytes)?;
         if let Some(id) = self.watched {
             // The caller will ask for the ball too, and one wait then serves both.
-            self.body(id)?;
+            self.find(id)?;
             self.feedback.catch_up(&self.gpu)?;
         }
         Ok(())
+    }
+
+    fn furnish(&mut self, fixtures: &Fixtures, age: u64) -> Result<()> {
+        self.age = age;
+        if fixtures.has_flow() {
+            let mut flow = Flow::default();
+            self.each_ball(|id, body| flow.note(&Ball::new(id, body)))?;
+            self.flow = flow;
+        }
+        self.refurnish(self.setting.world, fixtures)
+    }
+
+    fn offer(&mut self, offers: &[Offer]) -> Result<()> {
+        self.flow.offers.extend_from_slice(offers);
+        Ok(())
+    }
+
+    fn take_vacated(&mut self) -> Option<Vec<usize>> {
+        self.feedback.reports().pop_front()
+    }
+
+    fn lag(&self) -> u64 {
+        LAG as u64
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -191,20 +273,20 @@ impl Solver for GpuSolver {
     }
 
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
-        let mut visit = |ball: Ball| visitor(ball.id(), ball.body());
-        match self.mirror()? {
-            Some(balls) => balls.iter().copied().for_each(visit),
-            None => self.each_ball(&mut visit)?,
+        let Some(bodies) = self.mirror()? else {
+            return self.each_ball(visitor);
+        };
+        for (id, body) in bodies.iter().enumerate() {
+            body.iter().for_each(|&body| visitor(id, body));
         }
         Ok(())
     }
 
     fn find(&self, id: usize) -> Result<Option<Body>> {
-        let ball = match self.mirror()? {
-            Some(balls) => balls.get(id).copied(),
-            None => self.read_one(id)?,
-        };
-        Ok((ball.filter(|ball| ball.id() == id)).map(|ball| ball.body()))
+        match self.mirror()? {
+            Some(bodies) => Ok(bodies.get(id).copied().flatten()),
+            None => self.read_one(id),
+        }
     }
 
     fn publish(&self, motions: &mut Motions, with_speeds: bool) -> Result<()> {
@@ -212,18 +294,22 @@ impl Solver for GpuSolver {
     }
 
     fn add(&mut self, bodies: &[Body]) -> Result<()> {
-        self.append(bodies.iter().copied())
+        self.append((self.slots..self.slots + bodies.len()).zip(bodies.iter().copied()))
     }
 
     fn truncate(&mut self, count: usize) -> Result<()> {
         if count < self.count() {
-            let kept = self.first_balls(count)?;
+            self.finish()?;
+            let kept = self.first_bodies(count)?.into_iter().enumerate();
+            let kept: Vec<_> = kept.filter_map(|(id, body)| Some((id, body?))).collect();
             let Setting { world, laws, .. } = self.setting;
-            let bodies = kept.iter().map(Ball::body);
-            *self = Self {
-                watched: self.watched.filter(|&id| id < count),
-                ..Self::new(&self.gpu, bodies, world.map(f64::from), laws)?
-            };
+            let mut new = Self::new(&self.gpu, [].into_iter(), world.map(f64::from), laws)?;
+            new.setting.spins = self.setting.spins;
+            new.append(kept.into_iter())?;
+            new.furnish(&self.setting.scenery.fixtures, self.age)?;
+            new.feedback.reports().append(self.feedback.reports());
+            (new.slots, new.watched) = (count, self.watched.filter(|&id| id < count));
+            *self = new;
         }
         Ok(())
     }
@@ -249,21 +335,24 @@ impl Solver for GpuSolver {
     }
 
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
-        let Setting { census, world, .. } = self.setting.clone();
-        self.adopt(Setting::new(census, world, laws)?)
+        self.adopt(self.setting.changed(|new| new.laws = laws)?)
     }
 
     fn resize(&mut self, world: [f64; 2]) -> Result<()> {
-        let Setting { census, laws, .. } = self.setting.clone();
-        self.adopt(Setting::new(census, narrow(world), laws)?)?;
+        self.refurnish(narrow(world), &self.setting.scenery.clone().fixtures)?;
         self.edit("confine", Edit::default())
     }
 
     fn fork(&mut self) -> Result<Box<dyn Solver>> {
         let state = stages::state(&self.setting, self.linked.is_some());
+        let mut dispatcher = self.dispatcher.get_mut().copy(state)?;
+        dispatcher.share(self.dispatcher.get_mut(), ["nodes", "field"]);
         Ok(Box::new(Self {
             feedback: self.feedback.fork(&self.gpu)?,
-            dispatcher: self.dispatcher.get_mut().copy(state)?.into(),
+            dispatcher: dispatcher.into(),
+            slots: self.slots,
+            age: self.age,
+            flow: self.flow.clone(),
             gpu: self.gpu.clone(),
             setting: self.setting.clone(),
             linked: self.linked,
@@ -276,7 +365,8 @@ impl Solver for GpuSolver {
 
     fn fork_bytes(&self) -> usize {
         let state = stages::state(&self.setting, self.linked.is_some());
-        state.iter().map(|&(_, size)| size as usize).sum()
+        state.iter().map(|&(_, size)| size as usize).sum::<usize>()
+            + size_of_val(&self.flow.sizes[..])
     }
 
     fn watch(&mut self, id: Option<usize>) {

@@ -3,9 +3,13 @@
 //! A plan follows from the scene and from how it moved a fixed number of ticks ago, never from
 //! wall time, so a run repeats exactly.
 
+use std::sync::Arc;
+
 use super::grid::Grid;
+use super::kernels::Variant;
 use super::shared::{GROUP, NONE, Params};
 use crate::error::InputError;
+use crate::solver::boundary::Scenery;
 use crate::solver::census::{Census, Class};
 use crate::solver::laws::RestLaw;
 use crate::solver::springs::{Method, Springs};
@@ -30,6 +34,9 @@ pub struct Setting {
     pub springs: Springs,
     pub world: [f32; 2],
     pub laws: Laws,
+    pub scenery: Arc<Scenery>,
+    /// Once balls can spin they always can, so that none loses its angle.
+    pub spins: bool,
 }
 
 /// How the balls have been moving.
@@ -59,18 +66,44 @@ pub struct Plan {
 }
 
 impl Setting {
-    /// Refuses what the solver would not run faithfully.
-    pub fn new(census: Census, world: [f32; 2], laws: Laws) -> Result<Self, InputError> {
-        if let Some(all) = census.total() {
-            check(all, world, laws)?;
-        }
-        Ok(Self {
-            grid: Grid::new(&census, world),
-            springs: Springs::new(&census, laws, (world, &Default::default()), &METHOD),
-            census,
+    /// With no balls.
+    pub fn new(world: [f32; 2], laws: Laws) -> Self {
+        Self {
+            census: Census::default(),
+            grid: Grid::default(),
+            springs: Springs::default(),
             world,
             laws,
-        })
+            scenery: Arc::default(),
+            spins: laws.is_rough(),
+        }
+    }
+
+    /// A copy after a change, with all that follows from it. Refuses what the solver would not run
+    /// faithfully, which includes the balls that sources have yet to give.
+    pub fn changed(&self, change: impl FnOnce(&mut Self)) -> Result<Self, InputError> {
+        let mut new = self.clone();
+        change(&mut new);
+        let sources = new.scenery.fixtures.sources.iter();
+        let coming = sources
+            .flat_map(|source| source.radius)
+            .map(|radius| Class::of(radius as f32, 1.0));
+        if let Some(all) = coming.chain(new.census.total()).reduce(Class::join) {
+            check(all, new.world, new.laws)?;
+        }
+        new.grid = Grid::new(&new.census, new.world);
+        new.springs = Springs::new(&new.census, new.laws, (new.world, &new.scenery), &METHOD);
+        new.spins |= new.laws.is_rough() || new.scenery.is_rough;
+        Ok(new)
+    }
+
+    pub fn variant(&self) -> Variant {
+        let is_furnished = self.scenery.has_flow || !self.scenery.is_empty();
+        Variant {
+            spins: self.spins,
+            is_bounded: is_furnished || self.scenery.needs_boundary(self.laws),
+            is_furnished,
+        }
     }
 
     pub fn check_speed(&self, speed: f32) -> Result<(), InputError> {
@@ -88,10 +121,6 @@ impl Setting {
         )))
     }
 
-    pub fn gravity(&self) -> f32 {
-        self.laws.gravity[1] as f32
-    }
-
     /// Room for eight links a ball, where a close pack has six.
     pub fn link_capacity(&self) -> usize {
         8 * self.census.count() + 1024
@@ -101,7 +130,17 @@ impl Setting {
     pub fn params(&self) -> Params {
         Params {
             world: self.world,
-            gravity: self.gravity(),
+            gravity: self.laws.acceleration().into(),
+            down: self.laws.down().into(),
+            pull: self.laws.pull() as f32,
+            friction: self.laws.friction as f32,
+            rolling: self.laws.rolling as f32,
+            surface_speed: self.scenery.top_speed,
+            field_cells_per_pixel: self.scenery.field.cells_per_pixel,
+            field_last_cell: self.scenery.field.last_cell.into(),
+            node_count: self.scenery.nodes.len() as u32,
+            drain_count: self.scenery.drains.len() as u32,
+            vacant_slot: self.grid.slots,
             count: self.census.count() as u32,
             link_capacity: self.link_capacity() as u32,
             watched: NONE,
@@ -133,7 +172,7 @@ impl Setting {
             rest: RestLaw::new(self.laws, dt),
             dt,
             damping: 1.0,
-            margin: travel + self.gravity().abs() * dt * dt,
+            margin: travel + self.laws.pull() as f32 * dt * dt,
             tolerated: springs.tolerated,
             ..self.params()
         };
@@ -141,7 +180,7 @@ impl Setting {
             (_, false) => 0,
             // Elastic balls that bear no load rest only on the ground, which is rigid.
             (false, true) if pace.is_unloaded => 1,
-            _ => springs.substeps(pace.top_speed, dt),
+            _ => springs.substeps(pace.top_speed.max(self.scenery.top_speed), dt),
         };
         if substeps > 0 {
             let substep = dt / substeps as f32;
@@ -165,7 +204,7 @@ impl Setting {
     }
 
     fn steps(&self, all: Class, common_radius: f32, pace: Pace) -> f32 {
-        let lands = self.laws.gravity[1] != 0.0 && self.laws.restitution < 1.0;
+        let lands = self.laws.pull() != 0.0 && self.laws.restitution < 1.0;
         let travel = common_radius * if lands { LANDING_TRAVEL } else { GPU_TRAVEL };
         let reach = if all.count > FEW {
             MOST_CELLS_CROSSED * CELL_RADII * all.smallest
@@ -178,6 +217,7 @@ impl Setting {
             pace.top_speed / reach,
             self.laws.steps_to_fall(self.census.small_radius()),
             steps_to_link(self.laws, all),
+            self.scenery.steps_to_follow(self.census.small_radius()),
         ];
         wanted
             .into_iter()
@@ -193,7 +233,7 @@ fn steps_to_link(laws: Laws, all: Class) -> f32 {
 }
 
 fn check(all: Class, world: [f32; 2], laws: Laws) -> Result<(), InputError> {
-    let (smallest, largest, gravity) = (all.smallest, all.largest, laws.gravity[1]);
+    let (smallest, largest, gravity) = (all.smallest, all.largest, laws.pull());
     let side = world[0].max(world[1]);
     if side > MOST_WORLD_RADII * smallest {
         return Err(refusal(format!(

@@ -3,20 +3,23 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::ball::Body;
+use crate::frame::Motion;
+pub use crate::solver::boundary::NONE;
 use crate::solver::laws::RestLaw;
-use crate::solver::tag::id_of;
+use crate::solver::tag::{ID_BITS, id_of};
 use crate::solver::tuning::constants;
 
 constants! {
     /// Threads in a workgroup.
     GROUP: u32 = 256;
-    NONE: u32 = u32::MAX;
     MOST_LEVELS: usize = 12;
     /// How many balls' speeds a tally holds.
     SAMPLES: usize = 256;
     MOST_HITS: usize = 32;
-    /// A partner from here up is a wall: left, right, top, bottom.
-    WALL: u32 = 0xffff_fff0;
+    /// The tag of a ball that has left.
+    VACANT: u32 = ID_BITS;
+    /// Each coordinate of `Motion::VACANT`.
+    NOWHERE: f32 = Motion::VACANT.current[0];
     /// The values that one workgroup of a prefix sum takes.
     SCAN_BLOCK: u32 = 4096;
     /// In a tally's reports: a cell, a search or the links overflowed.
@@ -27,6 +30,8 @@ constants! {
     SQUASHED: u32 = 4;
     /// Some ball bears a load.
     BEARING: u32 = 8;
+    /// A search of the obstacles reached `MOST_NODES`.
+    TANGLED: u32 = 16;
 }
 
 #[repr(C)]
@@ -56,15 +61,41 @@ impl Ball {
         id_of(self.tag) as usize
     }
 
-    pub fn body(&self) -> Body {
+    pub fn body(&self, extra: &Extra) -> Body {
         Body {
             position: self.position.map(f64::from),
             velocity: self.velocity.map(f64::from),
             radius: self.radius.into(),
             mass: self.mass.into(),
-            ..Body::default()
+            angle: extra.angle.into(),
+            spin: extra.spin.into(),
         }
     }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Extra {
+    pub checkpoint: [u32; 4],
+    pub angle: f32,
+    pub spin: f32,
+}
+
+impl Extra {
+    pub fn new(body: Body) -> Self {
+        Self {
+            angle: body.angle as f32,
+            spin: body.spin as f32,
+            ..Self::default()
+        }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Found {
+    pub ball: Ball,
+    pub extra: Extra,
 }
 
 pub fn narrow(vector: [f64; 2]) -> [f32; 2] {
@@ -93,7 +124,10 @@ pub struct Params {
     pub rest: RestLaw,
     pub rest_padding: [u32; 3],
     pub world: [f32; 2],
-    pub gravity: f32,
+    pub gravity: [f32; 2],
+    pub down: [f32; 2],
+    pub field_last_cell: [u32; 2],
+    pub pull: f32,
     pub dt: f32,
     pub damping: f32,
     pub dither: f32,
@@ -110,7 +144,13 @@ pub struct Params {
     pub link_capacity: u32,
     pub watched: u32,
     pub level_count: u32,
-    pub padding: u32,
+    pub vacant_slot: u32,
+    pub friction: f32,
+    pub rolling: f32,
+    pub surface_speed: f32,
+    pub field_cells_per_pixel: f32,
+    pub node_count: u32,
+    pub drain_count: u32,
     pub levels: [Level; MOST_LEVELS],
 }
 

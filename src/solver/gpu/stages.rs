@@ -1,32 +1,51 @@
 //! The buffers that a step needs, and the order of its stages.
 
 use anyhow::Result;
+use bytemuck::cast_slice;
 
 use super::dispatcher::{Dispatcher, Name};
+use super::kernels::Variant;
 use super::plan::{Plan, Setting};
-use super::shared::{Ball, Edit, GROUP, Params, SCAN_BLOCK, Tally};
+use super::shared::{Ball, Edit, Extra, Found, GROUP, Params, SCAN_BLOCK, Tally};
 use crate::device::TooLarge;
-use crate::solver::tuning::{BATCH_GROWTH, FIRST_BATCH, MOST_TAIL_ROUNDS};
+use crate::solver::boundary::{Lean, Scenery};
+use crate::solver::tuning::{BATCH_GROWTH, FIRST_BATCH, MOST_LEANS, MOST_TAIL_ROUNDS};
 
 const BALL_BYTES: u64 = size_of::<Ball>() as u64;
 const LINK_BYTES: u64 = 8;
+const RIM_BYTES: u64 = 12;
+const LEANS_BYTES: u64 = (MOST_LEANS * size_of::<Lean>()) as u64;
+/// A buffer must hold one item of its array.
+const SMALLEST_TABLE: u64 = 128;
 /// The most threads on a list of impacts. Each takes several entries of a longer one.
 const LIST_THREADS: u32 = 2048 * GROUP;
 
 /// The buffers that carry the state from tick to tick, and their sizes.
 pub fn state(setting: &Setting, linked: bool) -> Vec<(Name, u64)> {
     let count = setting.census.count() as u64;
-    let mut parts = balls(count).to_vec();
+    let mut parts = balls(count, setting.variant()).to_vec();
     if linked {
         parts.push(("link_starts", scanned_bytes(count)));
         parts.push(("links", setting.link_capacity() as u64 * LINK_BYTES));
-        parts.push(("histories", setting.link_capacity() as u64 * 4));
+        parts.push(("histories", history_bytes(setting)));
     }
     parts
 }
 
-fn balls(count: u64) -> [(Name, u64); 2] {
-    [("balls", count * BALL_BYTES), ("previous", count * 8)]
+fn balls(count: u64, variant: Variant) -> [(Name, u64); 3] {
+    [
+        ("balls", count * BALL_BYTES),
+        ("previous", count * 8),
+        ("extras", count * extra_bytes(variant)),
+    ]
+}
+
+fn extra_bytes(variant: Variant) -> u64 {
+    size_of::<Extra>() as u64 * u64::from(variant.has_extras())
+}
+
+fn history_bytes(setting: &Setting) -> u64 {
+    setting.link_capacity() as u64 * if setting.variant().has_rims() { 12 } else { 4 }
 }
 
 /// A prefix sum has one more value than it sums, and works on whole blocks.
@@ -36,11 +55,14 @@ fn scanned_bytes(count: u64) -> u64 {
 
 impl Dispatcher {
     /// Makes room for `count` balls, and for the stages that run between ticks.
-    pub fn reserve_balls(&mut self, count: usize, may_rest: bool) -> Result<()> {
-        let (each, condition) = if may_rest {
-            (8 * LINK_BYTES + 1, " that can come to rest")
-        } else {
-            (BALL_BYTES, "")
+    pub fn reserve_balls(&mut self, count: usize, may_rest: bool, variant: Variant) -> Result<()> {
+        let (each, condition) = match (may_rest, variant.is_bounded) {
+            (false, _) => (BALL_BYTES, ""),
+            (true, false) => (8 * LINK_BYTES + 1, " that can come to rest"),
+            (true, true) => (
+                LEANS_BYTES,
+                " that can come to rest with friction, slopes or obstacles",
+            ),
         };
         let most = self.largest_buffer() / each;
         if count as u64 > most {
@@ -51,9 +73,9 @@ impl Dispatcher {
         let small = [
             ("params", size_of::<Params>() as u64),
             ("edit", size_of::<Edit>() as u64),
-            ("found", BALL_BYTES),
+            ("found", size_of::<Found>() as u64),
         ];
-        self.reserve_all(balls(count as u64).into_iter().chain(small))
+        self.reserve_all(balls(count as u64, variant).into_iter().chain(small))
     }
 
     /// Readies the kernels that run between ticks, which need only the count and the world.
@@ -61,8 +83,9 @@ impl Dispatcher {
     pub fn prepare_access(&mut self, setting: &Setting) -> Result<u32> {
         let wanted = setting.params();
         let suits = |params: &Params| (params.count, params.world) == (wanted.count, wanted.world);
+        self.set_variant(setting.variant());
         if !self.params().is_some_and(suits) {
-            self.reserve_balls(setting.census.count(), false)?;
+            self.reserve_balls(setting.census.count(), false, setting.variant())?;
             self.set_params(wanted)?;
         }
         Ok(wanted.count)
@@ -71,8 +94,11 @@ impl Dispatcher {
     /// Makes room for a step.
     pub fn reserve_step(&mut self, setting: &Setting) -> Result<()> {
         let count = setting.census.count() as u64;
-        let slots = scanned_bytes(setting.grid.slots.into());
-        self.reserve_balls(setting.census.count(), setting.laws.may_rest())?;
+        let (slots, variant) = (
+            scanned_bytes(u64::from(setting.grid.slots) + 1),
+            setting.variant(),
+        );
+        self.reserve_balls(setting.census.count(), setting.laws.may_rest(), variant)?;
         self.reserve_all([
             ("tally", size_of::<Tally>() as u64),
             ("old_balls", count * BALL_BYTES),
@@ -91,19 +117,48 @@ impl Dispatcher {
             ("waiting", count * 4),
             ("partings", count * 4),
             ("batch", 4),
+            ("old_extras", count * extra_bytes(variant)),
         ])?;
+        // Every variant binds these, and only a furnished one fills them.
+        self.reserve_all(
+            ["nodes", "field", "poses", "vacated"].map(|name| (name, SMALLEST_TABLE)),
+        )?;
         if setting.laws.may_rest() {
             self.reserve_all(state(setting, true))?;
             self.reserve_all([
                 ("old_link_starts", scanned_bytes(count)),
                 ("old_links", setting.link_capacity() as u64 * LINK_BYTES),
-                ("old_histories", setting.link_capacity() as u64 * 4),
+                ("old_histories", history_bytes(setting)),
                 ("supports", count * 16),
                 ("pressed", count * 16),
                 ("old_pressed", count * 16),
+                ("rims", count * RIM_BYTES * u64::from(variant.has_rims())),
+                (
+                    "old_rims",
+                    count * RIM_BYTES * u64::from(variant.has_rims()),
+                ),
+                ("leans", count * LEANS_BYTES * u64::from(variant.is_bounded)),
             ])?;
         }
+        self.set_variant(variant);
         Ok(())
+    }
+
+    /// Writes a table, in a buffer that grows to hold it.
+    pub fn load<T: bytemuck::Pod>(&mut self, name: Name, table: &[T]) -> Result<()> {
+        self.reserve(name, SMALLEST_TABLE.max(size_of_val(table) as u64))?;
+        if table.is_empty() {
+            return Ok(());
+        }
+        self.write(name, 0, cast_slice(table))
+    }
+
+    /// In new buffers, since forks share the old ones.
+    pub fn load_scenery(&mut self, scenery: &Scenery) -> Result<()> {
+        self.discard("nodes");
+        self.discard("field");
+        self.load("nodes", &[&scenery.nodes[..], &scenery.drains].concat())?;
+        self.load("field", &scenery.field.cells)
     }
 
     fn reserve_all(&mut self, parts: impl IntoIterator<Item = (Name, u64)>) -> Result<()> {
@@ -124,9 +179,11 @@ impl Dispatcher {
     pub fn sort(&mut self, count: u32, slots: u32, first: bool) -> Result<()> {
         self.swap("balls", "old_balls");
         self.swap("previous", "old_previous");
+        self.swap("extras", "old_extras");
         self.clear("slot_counts");
         self.run("bin", count)?;
-        self.scan("slot_starts", slots)?;
+        // One more slot takes the vacant balls.
+        self.scan("slot_starts", slots + 1)?;
         self.run("scatter", count)?;
         self.run(if first { "gather_first" } else { "gather" }, count)
     }
@@ -144,12 +201,17 @@ impl Dispatcher {
         self.swap("histories", "old_histories");
         self.run("count_links", count)?;
         self.scan("link_starts", count)?;
-        self.run("link", count)
+        self.run("link", count)?;
+        if self.variant().is_bounded {
+            self.run("lean", count)?;
+        }
+        Ok(())
     }
 
     fn press(&mut self, count: u32, substeps: u32) -> Result<()> {
         for _ in 0..substeps {
             self.swap("pressed", "old_pressed");
+            self.swap("rims", "old_rims");
             self.run("press", count)?;
         }
         self.run("release", count)

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::queue::Target;
 use super::replay::Replay;
-use crate::solver::boundary::hit;
+use crate::solver::boundary::{WALL, hit};
 use crate::solver::cpu::guard::near_fixtures;
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::tag::{SUPPORTED, id_of};
@@ -71,19 +71,27 @@ impl<S: Simd> Replay<'_, '_, S> {
         };
         let (mut flight, time) = (self.run.flight(ball), step.duration - left);
         let (place, end) = (flight.position_before(left, step.gravity), flight.position);
-        let surface = match target {
-            Target::Piece(piece) => boundary.piece_surface(piece, place, flight.radius, time),
-            Target::Wall(wall) => boundary.wall_surface(wall, place, flight.radius),
+        let (partner, glides) = match target {
+            Target::Piece(piece) => {
+                let surface = boundary.piece_surface(piece, place, flight.radius, time);
+                (
+                    surface.partner,
+                    boundary.strike(&mut flight, &surface, left),
+                )
+            }
+            Target::Wall(wall) => (
+                WALL + wall as u32,
+                boundary.strike_wall(&mut flight, wall, left),
+            ),
             Target::Ball(_) => return,
         };
-        let glides = boundary.strike(&mut flight, &surface, left);
         self.run.set_flight(ball, &flight);
         let tag = &mut self.run.tag[ball];
         let is_level = flight.velocity.dot(step.down).abs() < step.pull * step.duration;
         let is_supported = is_level && (glides || *tag & SUPPORTED != 0);
         *tag = *tag & !SUPPORTED | (SUPPORTED * u32::from(is_supported));
         if Some(id_of(*tag)) == self.watched {
-            self.scratch.hits.push(hit(surface.partner));
+            self.scratch.hits.push(hit(partner));
         }
         if let Some(safe) = self.run.checkpoint.get_mut(ball) {
             boundary.pass(safe, place, time, flight.radius);

@@ -1,7 +1,7 @@
 //! A ball and a wall, solved on the ball's parabola.
 
 use crate::solver::Wall;
-use crate::solver::boundary::{axis, confine, depth, outward};
+use crate::solver::boundary::{axis, confine, depth, outward, tolerance};
 use crate::solver::cpu::balls::{Path, Run};
 use crate::solver::cpu::plan::Step;
 use crate::solver::tag::SUPPORTED;
@@ -19,7 +19,9 @@ fn motion(wall: Wall, path: Path, step: &Step) -> (f32, f32) {
 /// w = √(u² − 2ad) and has since averaged (u + w)/2.
 pub fn crossing(wall: Wall, path: Path, left: f32, step: &Step) -> Option<f32> {
     let depth = depth(wall, [path.x, path.y], path.radius, step.world);
-    if depth <= 0.0 {
+    // A plain wall puts a ball exactly on its surface, and a `Boundary` only to within rounding.
+    let touches = step.boundary.is_some() && depth <= tolerance(path.position(), path.radius);
+    if depth <= 0.0 || touches {
         return None;
     }
     let (speed, acceleration) = motion(wall, path, step);

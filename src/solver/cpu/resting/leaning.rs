@@ -9,7 +9,7 @@ use super::Added;
 use super::grip::Rim;
 use super::near::Margin;
 use super::pass::Pass;
-use crate::solver::boundary::{Boundary, Leans, Sliding};
+use crate::solver::boundary::{Boundary, Flight, Leans, Sliding};
 use crate::solver::cpu::balls::Path;
 
 #[derive(Clone, Copy, Default)]
@@ -36,8 +36,14 @@ impl Leaning {
         if leans.all().is_empty() {
             return None;
         }
+        let flight = Flight {
+            position: path.position(),
+            velocity,
+            radius,
+            ..Flight::default()
+        };
         leans.retain(|surface| {
-            let rests = boundary.rests_on(surface, velocity, radius, tag);
+            let rests = boundary.rests_on(surface, &flight, tag);
             let approach = (velocity - surface.velocity()).dot(surface.normal);
             if !rests && approach > 0.0 {
                 *margin = margin.least(Margin {
@@ -65,6 +71,7 @@ impl Leaning {
             velocity: free + Vec2::new(*vx, *vy),
             rim: rims.get(self.ball).map_or(0.0, |rim| rim[0]),
             radius: self.radius,
+            gain: pass.gain,
         };
         let before = ball.velocity;
         (self.leans).solve(&mut ball, pass.substep, pass.rolling, rounds);

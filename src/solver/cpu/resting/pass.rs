@@ -10,6 +10,8 @@ pub struct Pass {
     pub elapsed: f32,
     pub substep: f32,
     pub per_substep: f32,
+    /// The velocity that gravity adds in a substep.
+    pub gain: Vec2,
     /// The speed that gravity has added by the end of this substep, and the distance by its start.
     pub fall_speed: Vec2,
     pub fall: Vec2,
@@ -33,6 +35,7 @@ impl Pass {
             elapsed: substep * done as f32,
             substep,
             per_substep: 1.0 / substep,
+            gain: step.gravity * substep,
             fall_speed: step.gravity * substep * (done + 1) as f32,
             fall: step.gravity * substep * substep * (done * (done + 1) / 2) as f32,
             spring: step.springs.stiffness * substep,

@@ -278,7 +278,9 @@ fn stall_and_advance() {
     let expected: Vec<_> = balls.iter().enumerate().map(advance).collect();
     assert_alike(&rig.read("balls"), &expected);
     let tally = rig.tally();
-    let speeds = expected.iter().map(|ball| speed(&ball.body()));
+    let speeds = expected
+        .iter()
+        .map(|ball| speed(&ball.body(&Default::default())));
     assert_within(tally.top_speed.into(), speeds.fold(0.0, f64::max), 1e-4);
     assert_eq!(tally.reports, STALLED);
 }

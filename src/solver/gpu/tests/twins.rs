@@ -4,7 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 use egui::{Vec2, vec2};
 
-use crate::solver::gpu::shared::{Ball, NONE, Params, WALL};
+use crate::solver::boundary::WALL;
+use crate::solver::gpu::shared::{Ball, NONE, Params};
 use crate::solver::laws::{RestLaw, tilted};
 use crate::solver::tag::{LOADED, SUPPORTED};
 use crate::solver::tuning::*;
@@ -54,12 +55,12 @@ fn between(a: [f32; 2], b: [f32; 2]) -> Vec2 {
 }
 
 fn position_at(params: &Params, ball: &Ball, time: f32) -> Vec2 {
-    let fall = vec2(0.0, 0.5 * params.gravity * time * time);
+    let fall = vec2(0.0, 0.5 * params.gravity[1] * time * time);
     Vec2::from(ball.position) + Vec2::from(ball.velocity) * time + fall
 }
 
 fn velocity_at(params: &Params, ball: &Ball, time: f32) -> Vec2 {
-    Vec2::from(ball.velocity) + vec2(0.0, params.gravity * time)
+    Vec2::from(ball.velocity) + vec2(0.0, params.gravity[1] * time)
 }
 
 /// The overlap past what is tolerated, as a share of the touching distance.
@@ -108,7 +109,7 @@ pub fn link(params: &Params, balls: &[Ball], index: usize) -> Vec<u32> {
         let approach = -between(a.velocity, b.velocity).dot(normal);
         other as usize != index
             && offset.length() - a.radius - b.radius < LINK_GAP * smaller
-            && (params.rest).rests([a.tag, b.tag], approach, normal.y, smaller)
+            && (params.rest).rests([a.tag, b.tag], approach, normal.y * params.down[1], smaller)
     };
     (0..params.count).filter(linked).collect()
 }
@@ -129,7 +130,12 @@ fn past_walls(params: &Params, ball: &Ball, shift: Vec2, mut velocity: Vec2) -> 
         let (side, x) = (velocity[axis].signum(), ball.position[axis] + shift[axis]);
         let room = [x, params.world[axis] - x][usize::from(side > 0.0)] - ball.radius;
         let (approach, normal_y) = (side * ball.velocity[axis], side * axis as f32);
-        if (params.rest).rests(RestLaw::at_wall(ball.tag), approach, normal_y, ball.radius) {
+        if (params.rest).rests(
+            RestLaw::at_wall(ball.tag),
+            approach,
+            normal_y * params.down[1],
+            ball.radius,
+        ) {
             velocity[axis] = side * velocity[axis].abs().min(room.max(0.0) / params.substep);
         }
     }
@@ -166,7 +172,7 @@ pub fn press(
         link.force = (link.force + relaxed + mass * (approach - gap.max(0.0) / h) / h).max(0.0);
         force -= normal * link.force;
     }
-    let gain = (force / ball.mass + Vec2::Y * params.gravity) * h;
+    let gain = (force / ball.mass + Vec2::Y * params.gravity[1]) * h;
     let free = Vec2::from(supports[index].velocity) + gain;
     let velocity = past_walls(params, ball, own.shift.into(), free);
     let shift = Vec2::from(own.shift) + velocity * h;
@@ -186,7 +192,7 @@ pub fn release(params: &Params, ball: &Ball, shift: [f32; 2], end: Support) -> B
     if end.flags & TOUCHED == 0 {
         return path;
     }
-    let gain = params.gravity * params.dt;
+    let gain = params.gravity[1] * params.dt;
     let fallen = (end.velocity[1] - ball.velocity[1]).clamp(0.0, gain);
     let overshoot = Vec2::Y * 0.5 * fallen * params.substep;
     path.position = (Vec2::from(ball.position) + shift.into() - overshoot).into();
