@@ -5,6 +5,7 @@ use super::Scene;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Showcase,
+    World,
     Classic,
     Exercise,
 }
@@ -13,6 +14,7 @@ impl Group {
     pub fn title(self) -> &'static str {
         match self {
             Self::Showcase => "Physical rules",
+            Self::World => "Obstacles and flow",
             Self::Classic => "The classics",
             Self::Exercise => "The lab's exercises",
         }
@@ -45,6 +47,14 @@ const ALL: &[BuiltIn] = &[
     built_in!(Showcase, "brownian"),
     built_in!(Showcase, "mixing"),
     built_in!(Showcase, "judder"),
+    built_in!(World, "galton"),
+    built_in!(World, "hourglass"),
+    built_in!(World, "fountain"),
+    built_in!(World, "drum"),
+    built_in!(World, "ramp"),
+    built_in!(World, "pool"),
+    built_in!(World, "piston"),
+    built_in!(World, "effusion"),
     built_in!(Classic, "lab"),
     built_in!(Classic, "applet"),
     built_in!(Classic, "pulse"),
