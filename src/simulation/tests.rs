@@ -61,6 +61,9 @@ fn every_scene_saved_in_motion_opens_with_the_same_balls_and_picture() {
                 world,
                 ..
             } = frame(simulation);
+            // A drained ball leaves a slot empty, which the file does not keep.
+            let lineup = simulation.lineup().unwrap();
+            let looks = Vec::from_iter(lineup.members().map(|ball| looks[ball.slot]));
             let scene = simulation.scene();
             let timing = (scene.tick_length, scene.pacing);
             let rules = (simulation.rules(), scene.classic, simulation.laws());
