@@ -1,4 +1,6 @@
+#[macro_use]
 mod worlds;
+mod showcase;
 
 use proptest::prelude::*;
 
