@@ -158,6 +158,17 @@ fn past_leans(index: u32, count: u32, radius: f32, shift: vec2f, free: vec3f, ro
     return motion;
 }
 
+// The part of a small move that keeps a ball on a surface that it ends the step pressed to.
+fn along_leans(index: u32, count: u32, by: vec2f, shift: vec2f) -> vec2f {
+    var normal = vec2f();
+    for (var k = index * MOST_LEANS + count; k > index * MOST_LEANS; k--) {
+        if any(leans[k - 1u].push != vec2f()) {
+            normal = surface_after(leans[k - 1u].surface, shift, params.dt).normal;
+        }
+    }
+    return by - normal * dot(by, normal);
+}
+
 // Follows `link`: finds each ball's surfaces, and lets them correct its prediction.
 @compute @workgroup_size(GROUP)
 fn lean(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {

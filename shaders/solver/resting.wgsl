@@ -386,6 +386,7 @@ fn release(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         var fallen = clamp(gained, min(gain, vec2f()), max(gain, vec2f()));
         if BOUNDED {
             fallen = gain - borne(gain, gained - gain);
+            fallen = along_leans(index, (end.flags & LEAN_BITS) / ONE_LEAN, fallen, pressed[index].shift);
         }
         if HAS_RIM {
             let per_degree = rim_per_degree(ball.radius);

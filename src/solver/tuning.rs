@@ -109,7 +109,7 @@ constants! {
     // ---- Obstacles ----
 
     /// In radii: the gap within which a ball touches an obstacle.
-    TOUCHING: f32 = 1e-4;
+    TOUCHING: f32 = 1e-5;
     /// An approach under this share of the speed is a graze, whose time is ill-conditioned.
     GRAZING: f32 = 0.1;
     /// In one search for a time of impact. A straight piece takes one, and a curve about five.

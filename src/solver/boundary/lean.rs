@@ -91,6 +91,13 @@ impl Leans {
         }
     }
 
+    /// The part of a small move that keeps the ball on a surface that it ends the step pressed to,
+    /// after it has come by `shift`.
+    pub fn along(&self, by: Vec2, shift: Vec2, dt: f32) -> Vec2 {
+        let pushing = self.all().iter().find(|lean| lean.push != Vec2::ZERO);
+        pushing.map_or(by, |lean| by.reject_from_normalized(lean.surface.after(shift, dt).normal))
+    }
+
     /// Solves the first two surfaces that push together. In a narrow notch, taking turns would need
     /// hundreds of rounds.
     fn wedge(&mut self, ball: &mut Sliding, substep: f32) {

@@ -11,6 +11,8 @@ use super::near::Margin;
 use super::pass::Pass;
 use crate::solver::boundary::{Boundary, Flight, Leans, Sliding};
 use crate::solver::cpu::balls::Path;
+use crate::solver::cpu::plan::Step;
+use crate::solver::laws::borne;
 
 #[derive(Clone, Copy, Default)]
 pub struct Leaning {
@@ -80,5 +82,16 @@ impl Leaning {
         if let Some(rim) = rims.get_mut(self.ball) {
             rim[0] = ball.rim;
         }
+    }
+
+    /// Ending a step takes back some of the substeps' fall; see [`borne`]. Under friction that would
+    /// lift the ball off its surface, so the difference is added beforehand.
+    pub fn stay_on_surface(&self, step: &Step, substep: f32, added: &mut [Added]) {
+        let [vx, vy, x, y] = &mut added[self.ball];
+        let (gain, pushed) = (step.gravity * step.duration, Vec2::new(*vx, *vy));
+        let taken_back = (borne(gain, pushed) - gain) * (0.5 * substep);
+        let shift = (self.velocity + 0.5 * gain) * step.duration + Vec2::new(*x, *y) + pushed * substep;
+        let kept = self.leans.along(taken_back, shift, step.duration);
+        [*x, *y] = (Vec2::new(*x, *y) + (kept - taken_back)).into();
     }
 }

@@ -175,6 +175,10 @@ impl Resting {
             self.in_the_rest(|group, added, rims| group.solve(&pass, added, rims));
         }
 
+        for strip in &self.strips {
+            let added = &mut self.added[strip.region.balls.clone()];
+            (strip.leaning.iter()).for_each(|ball| ball.stay_on_surface(step, substep, added));
+        }
         let finish = |mut run: Run, strip: &mut Group| {
             let range = strip.region.balls.clone();
             let added = &self.added[range.clone()];
