@@ -3,6 +3,7 @@
 //! Run it with `scripts/bench-rapier`, which builds Rapier for this processor and Ballpit for any.
 //! Ballpit is measured as users run it, through the program that `BALLPIT` names.
 
+use std::io::Write;
 use std::process::Command;
 use std::time::Instant;
 
@@ -23,15 +24,17 @@ struct Workload {
     /// px/tick²
     gravity: f32,
     restitution: f32,
+    friction: f32,
 }
 
-const WORKLOADS: [Workload; 2] = [
+const WORKLOADS: [Workload; 3] = [
     Workload {
         scene: "gas",
         balls: 100_000,
         ticks: 200,
         gravity: 0.0,
         restitution: 1.0,
+        friction: 0.0,
     },
     Workload {
         scene: "pile",
@@ -39,6 +42,15 @@ const WORKLOADS: [Workload; 2] = [
         ticks: 1200,
         gravity: 0.0111,
         restitution: 0.0,
+        friction: 0.0,
+    },
+    Workload {
+        scene: "pile",
+        balls: 10_000,
+        ticks: 1200,
+        gravity: 0.0111,
+        restitution: 0.0,
+        friction: 0.5,
     },
 ];
 
@@ -62,19 +74,27 @@ struct Times {
     mean: f64,
 }
 
+fn ballpit(arguments: &[&str]) -> Result<Vec<u8>> {
+    let program = std::env::var("BALLPIT").context("run this with scripts/bench-rapier")?;
+    let output = Command::new(program).args(arguments).output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output.stdout)
+}
+
 impl Workload {
+    /// Runs a command on the built-in scene with this workload's friction.
     fn ballpit(&self, command: &str, options: &str) -> Result<Vec<u8>> {
-        let program = std::env::var("BALLPIT").context("run this with scripts/bench-rapier")?;
-        let output = Command::new(program)
-            .args([command, self.scene, "--balls", &self.balls.to_string()])
-            .args(options.split(' '))
-            .output()?;
-        ensure!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(output.stdout)
+        let mut file = tempfile::Builder::new().suffix(".toml").tempfile()?;
+        writeln!(file, "friction = {}", self.friction)?;
+        file.write_all(&ballpit(&["scenes", self.scene])?)?;
+        let (path, balls) = (file.path().to_string_lossy(), self.balls.to_string());
+        let mut arguments = vec![command, &path, "--balls", &balls];
+        arguments.extend(options.split(' '));
+        ballpit(&arguments)
     }
 
     fn bench_ballpit(&self) -> Result<Bench> {
@@ -83,7 +103,7 @@ impl Workload {
     }
 
     fn collider(&self, shape: ColliderBuilder) -> ColliderBuilder {
-        shape.friction(0.0).restitution(self.restitution)
+        shape.friction(self.friction).restitution(self.restitution)
     }
 
     fn rapier_world(&self, size: [f32; 2]) -> Result<PhysicsWorld> {
@@ -124,12 +144,13 @@ impl Workload {
 }
 
 fn main() -> Result<()> {
-    println!("scene    balls  ticks  Ballpit ms  Rapier ms  ratio  (lowest, highest)");
+    println!("scene    balls  ticks  friction  Ballpit ms  Rapier ms  ratio  (lowest, highest)");
     for workload in WORKLOADS {
         let Workload {
             scene,
             balls,
             ticks,
+            friction,
             ..
         } = workload;
         let rounds = (0..ROUNDS).map(|_| workload.round());
@@ -140,7 +161,7 @@ fn main() -> Result<()> {
         let [lowest, median, highest] =
             [0, ROUNDS / 2, ROUNDS - 1].map(|rank| ratio(&rounds[rank]));
         println!(
-            "{scene:<6} {balls:>7} {ticks:>6} {ballpit:>11.2} {rapier:>10.1} {median:>6.1}  \
+            "{scene:<6} {balls:>7} {ticks:>6} {friction:>9} {ballpit:>11.2} {rapier:>10.1} {median:>6.1}  \
              ({lowest:.1}, {highest:.1})"
         );
     }

@@ -1,4 +1,4 @@
-//! What one change to a workload costs: more balls, a second thread, an awkward ball, or quads.
+//! What one change to a workload costs: more balls, a second thread, an awkward ball, pegs or quads.
 //!
 //! Each line runs `ballpit bench` without the change and with it. The machine's speed wanders, so
 //! the two take turns and the round with the median ratio counts.
@@ -13,6 +13,9 @@ const ROUNDS: usize = 5;
 /// Both start in the middle of the world of 100,000 balls, whose side is √(100,000 π / 0.3).
 const LARGE_BALL: &str = "[[ball]]\nposition = [512, 512]\nradius = 100\n";
 const FAST_BALL: &str = "[[ball]]\nposition = [512, 512]\nradius = 1\nvelocity = [32, 24]\n";
+/// A thousand, spread evenly over that world.
+const PEGS: &str = "[[obstacle]]\ncenter = [10, 20]\nradius = 3\n\
+                    repeat = { count = [40, 25], step = [25.4, 41], stagger = true }\n";
 
 struct Comparison {
     change: &'static str,
@@ -22,7 +25,7 @@ struct Comparison {
     sides: [&'static str; 2],
 }
 
-const COMPARISONS: [Comparison; 6] = [
+const COMPARISONS: [Comparison; 7] = [
     Comparison {
         change: "100,000 balls to 1,000,000",
         cost: "tick_ms",
@@ -54,6 +57,12 @@ const COMPARISONS: [Comparison; 6] = [
         sides: ["plain.toml", "fast.toml"],
     },
     Comparison {
+        change: "1,000 pegs",
+        cost: "tick_ms",
+        shared: "--ticks 200 --threads 1 --no-draw",
+        sides: ["plain.toml", "pegs.toml"],
+    },
+    Comparison {
         change: "splats to quads",
         cost: "draw_ms",
         shared: "gas --balls 1000000 --ticks 10 --size 1280x720",
@@ -77,8 +86,13 @@ fn ballpit(folder: &Path, arguments: &str) -> Result<String> {
 fn write_scenes(folder: &Path) -> Result<()> {
     let mut gas: toml::Table = ballpit(folder, "scenes gas")?.parse()?;
     gas["crowd"][0]["count"] = 100_000.into();
-    for (name, ball) in [("plain", ""), ("large", LARGE_BALL), ("fast", FAST_BALL)] {
-        std::fs::write(folder.join(format!("{name}.toml")), format!("{gas}{ball}"))?;
+    for (name, more) in [
+        ("plain", ""),
+        ("large", LARGE_BALL),
+        ("fast", FAST_BALL),
+        ("pegs", PEGS),
+    ] {
+        std::fs::write(folder.join(format!("{name}.toml")), format!("{gas}{more}"))?;
     }
     Ok(())
 }

@@ -422,7 +422,7 @@ fn stall(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
             atomicMax(&locks[other_of(aim)].stalled, stop);
         }
         // An inelastic cluster that stalls has collapsed, and its contacts take over.
-        if deep && params.rest.restitution == 1.0 {
+        if deep && params.rest.settling == 0.0 {
             report(STALLED);
         }
     }
@@ -450,7 +450,7 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         time = bitcast<f32>(~stalled);
         atomicStore(&locks[index].stalled, 0u);
         // Impacts without end are an inelastic collapse, which ends in resting contact.
-        ball.tag |= select(0u, LOADED, params.rest.restitution < 1.0);
+        ball.tag |= select(0u, LOADED, params.rest.settling != 0.0);
     }
     let parted = unpack2x16snorm(partings[index]) * greatest_parting(ball);
     let low = low_limit(ball.radius);

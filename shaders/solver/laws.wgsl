@@ -14,7 +14,7 @@ fn support(tag: u32) -> f32 {
 
 fn at_restitution(restitution: f32) -> RestLaw {
     var law = params.rest;
-    law.pressing = REST_STEPS / STILLNESS * law.still * f32(restitution < 1.0);
+    law.pressing = REST_STEPS / STILLNESS * law.still * law.settling;
     law.catching = CATCHING / SINKING * law.sinking * f32(restitution == 0.0);
     law.restitution = restitution;
     return law;
@@ -30,7 +30,7 @@ fn rest_speed(law: RestLaw, tags: vec2u, normal: vec2f, radius: f32) -> f32 {
 // Whether a near pair that approaches at this speed is a resting contact for the coming step.
 fn rests(law: RestLaw, tags: vec2u, approach: f32, normal: vec2f, radius: f32) -> bool {
     let speed = rest_speed(law, tags, normal, radius);
-    if law.restitution < 1.0 {
+    if law.settling != 0.0 {
         let caught = law.catching * radius * f32(((tags.x | tags.y) & WALL_TAG) != 0u);
         return approach <= max(speed, caught) || (tags.x & tags.y & LOADED) != 0u;
     }

@@ -52,6 +52,7 @@ struct RestLaw {
     sinking: f32,
     catching: f32,
     restitution: f32,
+    settling: f32,
 }
 
 struct Params {

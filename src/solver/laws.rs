@@ -38,7 +38,8 @@
 //! The rest speed comes from the acceleration that closes the contact. That is gravity along the
 //! normal where a falling ball meets a supported one or the ground. It is zero between two falling
 //! balls, between two supported ones and at a side wall, so those bounce however slowly they meet.
-//! Elastic balls never rest unless they are already still. See [`RestLaw::speed`].
+//! In a scene that loses no energy, balls rest only if they are already still.
+//! See [`RestLaw::speed`].
 //!
 //! # Resting contacts
 //!
@@ -78,6 +79,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
 
+use super::boundary::Scenery;
 use super::tag::{LOADED, SUPPORTED, id_of, support};
 use super::tuning::*;
 
@@ -133,10 +135,22 @@ impl Laws {
         self.friction > 0.0 || self.rolling > 0.0
     }
 
+    /// Whether a crowd comes to rest. Under gravity it does so by any loss of energy, even where the
+    /// impacts between its balls are elastic.
+    pub(super) fn settles(&self, scenery: &Scenery) -> bool {
+        let has_losses = self.is_rough() || self.damping < 1.0 || scenery.takes_energy;
+        self.restitution < 1.0 || self.pull() != 0.0 && has_losses
+    }
+
+    /// Whether balls land on a pile.
+    pub(super) fn lands(&self, scenery: &Scenery) -> bool {
+        self.pull() != 0.0 && self.settles(scenery)
+    }
+
     /// The share of the balls whose speed sets the number of steps. The last rows of a pile to land
     /// are its fastest, and must not be left out.
-    pub(super) fn paced_share(&self) -> f32 {
-        if self.pull() != 0.0 && self.restitution < 1.0 {
+    pub(super) fn paced_share(&self, scenery: &Scenery) -> f32 {
+        if self.lands(scenery) {
             PACED_WHILE_LANDING
         } else {
             PACED
@@ -165,23 +179,31 @@ pub struct RestLaw {
     /// In radii a tick: the fastest approach that a contact takes at restitution 0, and else zero.
     pub catching: f32,
     pub restitution: f32,
+    /// 1 if the scene [settles](Laws::settles), and else 0.
+    pub settling: f32,
 }
 
 impl RestLaw {
-    pub fn new(laws: Laws, dt: f32) -> Self {
+    pub fn new(laws: Laws, scenery: &Scenery, dt: f32) -> Self {
         let law = Self {
             still: STILLNESS * (laws.pull() as f32 * dt),
             sinking: SINKING / dt,
+            settling: laws.settles(scenery).into(),
             ..Self::default()
         };
         law.at_restitution(laws.restitution as f32)
+    }
+
+    #[inline(always)]
+    pub fn settles(&self) -> bool {
+        self.settling != 0.0
     }
 
     /// The law at an obstacle that has a restitution of its own.
     #[inline(always)]
     pub fn at_restitution(&self, restitution: f32) -> Self {
         Self {
-            pressing: REST_STEPS / STILLNESS * self.still * f32::from(restitution < 1.0),
+            pressing: REST_STEPS / STILLNESS * self.still * self.settling,
             catching: CATCHING / SINKING * self.sinking * f32::from(restitution == 0.0),
             restitution,
             ..*self
@@ -204,7 +226,7 @@ impl RestLaw {
     #[inline(always)]
     pub fn rests(&self, tags: [u32; 2], approach: f32, downward: f32, radius: f32) -> bool {
         let rest_speed = self.speed(tags, downward, radius);
-        if self.restitution < 1.0 {
+        if self.settles() {
             // Where nothing rebounds, a contact that stops a pair as it meets leaves no overlap.
             // Its normal is that of the step's start, so two free balls are left to an exact impact.
             let is_held = (tags[0] | tags[1]) & (SUPPORTED | LOADED) != 0;

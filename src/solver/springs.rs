@@ -83,7 +83,7 @@ impl Springs {
             },
             too_heavy: overload > MOST_OVERLOAD || SEAT_SAG * for_seat > stiffest,
             for_weight,
-            for_speed: for_speed * f32::from(laws.restitution < 1.0),
+            for_speed: for_speed * f32::from(laws.settles(scenery)),
             most_for_blows: (BLOW_BUDGET / count)
                 .max(method.blow_factor * for_weight)
                 .min(MOST_SUBSTEPS),

@@ -95,7 +95,9 @@ impl Leans {
     /// after it has come by `shift`.
     pub fn along(&self, by: Vec2, shift: Vec2, dt: f32) -> Vec2 {
         let pushing = self.all().iter().find(|lean| lean.push != Vec2::ZERO);
-        pushing.map_or(by, |lean| by.reject_from_normalized(lean.surface.after(shift, dt).normal))
+        pushing.map_or(by, |lean| {
+            by.reject_from_normalized(lean.surface.after(shift, dt).normal)
+        })
     }
 
     /// Solves the first two surfaces that push together. In a narrow notch, taking turns would need

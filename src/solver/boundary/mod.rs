@@ -81,7 +81,7 @@ impl<'a> Boundary<'a> {
             gravity: laws.acceleration(),
             down: laws.down(),
             dt,
-            rest: RestLaw::new(laws, dt),
+            rest: RestLaw::new(laws, scenery, dt),
             friction: laws.friction as f32,
             rolling: laws.rolling as f32,
         }

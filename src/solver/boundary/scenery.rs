@@ -20,6 +20,8 @@ pub struct Scenery {
     pub has_flow: bool,
     /// Whether an obstacle has friction of its own.
     pub is_rough: bool,
+    /// Whether an obstacle has friction of its own, or a restitution of its own below 1.
+    pub takes_energy: bool,
     /// Of any point of an obstacle, in px/tick.
     pub top_speed: f32,
     /// In radians a tick.
@@ -59,14 +61,15 @@ impl Scenery {
         }
         let nodes = plant(&mut items, &mover_pieces);
         let drains: Vec<_> = fixtures.drains.iter().map(drain).collect();
+        let is_rough = (obstacles.iter()).any(|obstacle| obstacle.friction > Some(0.0));
+        let is_soft = |obstacle: &Obstacle| obstacle.restitution.is_some_and(|own| own < 1.0);
         Self {
             field: Field::new(&nodes, &drains, world.into()),
             nodes,
             drains,
             has_flow: fixtures.has_flow(),
-            is_rough: obstacles
-                .iter()
-                .any(|obstacle| obstacle.friction > Some(0.0)),
+            is_rough,
+            takes_energy: is_rough || obstacles.iter().any(is_soft),
             top_speed,
             top_turn,
             moving,

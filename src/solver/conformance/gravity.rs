@@ -104,6 +104,26 @@ fn the_built_in_pile_ends_firm_and_still(on: On) {
     assert_eq!(solver.warning(), None);
 }
 
+fn the_built_in_pile_ends_firm_and_still_with_friction(on: On) {
+    let mut scene = standard("pile", 1600);
+    scene.laws.friction = 0.5;
+    let mut solver = start(on, &scene);
+    assert_firm_and_still(&solver.after(1200));
+    assert_eq!(solver.warning(), None);
+}
+
+/// Impacts between the balls are elastic, so a solver that waited for those to end would collapse.
+fn an_elastic_crowd_that_loses_energy_in_any_other_way_becomes_a_firm_pile(on: On) {
+    let floor = "[[obstacle]]\npoints = [[0, 55], [30, 58], [60, 55]]\nrestitution = 0.2";
+    for (law, obstacle) in [("friction = 0.5", ""), ("damping = 0.98", ""), ("", floor)] {
+        let scene = written(&format!(
+            "world = [60, 60]\ngravity = 0.05\n{law}\n{obstacle}\n\
+             [[crowd]]\ncount = 130\nradius = [1.5, 2]\nregion = [0, 0, 1, 0.85]"
+        ));
+        assert_settles(on, &scene, 900);
+    }
+}
+
 /// With no friction, a few balls may slide on in the hollows of a small pile for long, so the five
 /// fastest are not judged.
 #[track_caller]
@@ -184,6 +204,8 @@ on_both_solvers!(
     a_light_ball_dropped_on_a_heavy_one_flies_up_to_nine_times_as_high,
     bouncy_balls_bounce_and_then_rest_calmly,
     the_built_in_pile_ends_firm_and_still,
+    the_built_in_pile_ends_firm_and_still_with_friction,
+    an_elastic_crowd_that_loses_energy_in_any_other_way_becomes_a_firm_pile,
     bouncy_balls_of_many_sizes_settle,
     a_pile_rests_on_the_ceiling_under_negative_gravity,
     a_dense_elastic_crowd_under_gravity_keeps_its_energy,

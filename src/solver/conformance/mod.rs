@@ -33,11 +33,13 @@ macro_rules! on_both_solvers {
 }
 
 mod barriers;
+mod cages;
 mod cases;
 mod changes;
 mod conservation;
 mod curves;
 mod findings;
+mod flow;
 mod gases;
 mod gravity;
 mod impacts;

@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::setups::{On, Setup, WEIGHT, ball, furnished, laws, written};
 use crate::ball::Body;
+use crate::scene::Scene;
 use crate::solver::{Laws, Solver};
 
 /// On screen.
@@ -136,9 +137,14 @@ impl Sketch {
         self.peg(center, inner + thickness / 2.0, &keys);
     }
 
+    /// Without `bodies`.
+    pub fn scene(&self) -> Scene {
+        written(&self.text)
+    }
+
     /// The crowds' balls take the first ids.
     pub fn start(&self, on: On) -> Box<dyn Solver> {
-        let scene = written(&self.text);
+        let scene = self.scene();
         let mut setup = Setup::of(&scene);
         setup.bodies.extend(&self.bodies);
         furnished(setup.start(on, scene.laws), &scene)

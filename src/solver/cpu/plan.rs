@@ -112,7 +112,7 @@ impl Plan {
         let haste = for_speed * TRAVEL / (MOST_TRAVEL * steps as f32);
         let too_fast = haste > 1.0 && all.count > UNHURRIED_BALLS;
         let duration = 1.0 / (steps as f32 * if too_fast { haste } else { 1.0 });
-        let rest = RestLaw::new(laws, duration);
+        let rest = RestLaw::new(laws, scenery, duration);
         Some(Self {
             steps,
             step: Step {
@@ -147,5 +147,5 @@ fn steps_for_speed(balls: &Balls, laws: Laws, scenery: &Scenery) -> f32 {
         let (vx, vy) = (balls.vx[index], balls.vy[index]);
         (vx * vx + vy * vy).sqrt() / balls.radius[index]
     };
-    quantile(balls.len(), laws.paced_share(), radii_a_tick) / TRAVEL
+    quantile(balls.len(), laws.paced_share(scenery), radii_a_tick) / TRAVEL
 }

@@ -151,7 +151,7 @@ impl CpuSolver {
     fn step_with_contacts(&mut self, step: &Step, survey: Survey) {
         let (ground, radius) = (f32::from(step.pull > 0.0), self.census.small_radius());
         let landing_speed = step.rest.speed(RestLaw::at_wall(0), ground, radius);
-        let is_slow = step.restitution < 1.0
+        let is_slow = step.rest.settles()
             && 2.0 * survey.top_speed <= landing_speed
             && self.scenery.top_speed == 0.0;
         let keeps_list = is_slow && self.resting.still_holds();

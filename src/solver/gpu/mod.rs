@@ -114,7 +114,8 @@ impl GpuSolver {
         setting.check_speed(top_speed)?;
         self.adopt(setting)?;
         if self.slots == 0 && !self.setting.scenery.has_flow {
-            self.feedback = Feedback::new(&mut samples, count, laws.paced_share());
+            let paced_share = laws.paced_share(&self.setting.scenery);
+            self.feedback = Feedback::new(&mut samples, count, paced_share);
         }
         self.slots = slots;
         self.feedback.throw(top_speed);

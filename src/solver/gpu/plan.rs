@@ -169,14 +169,14 @@ impl Setting {
         // Nearly all balls are slower than the bulk speed and a quarter.
         let travel = (1.25 * pace.bulk_speed * dt).min(CELL_RADII * common_radius);
         let mut params = Params {
-            rest: RestLaw::new(self.laws, dt),
+            rest: RestLaw::new(self.laws, &self.scenery, dt),
             dt,
             damping: 1.0,
             margin: travel + self.laws.pull() as f32 * dt * dt,
             tolerated: springs.tolerated,
             ..self.params()
         };
-        let substeps = match (self.laws.restitution < 1.0, self.laws.may_rest()) {
+        let substeps = match (params.rest.settles(), self.laws.may_rest()) {
             (_, false) => 0,
             // Elastic balls that bear no load rest only on the ground, which is rigid.
             (false, true) if pace.is_unloaded => 1,
@@ -198,13 +198,13 @@ impl Setting {
             steps: steps as u32,
             rounds: (pace.busy_rounds + u32::from(wide)).min(MOST_ROUNDS),
             substeps,
-            paced_share: self.laws.paced_share(),
+            paced_share: self.laws.paced_share(&self.scenery),
             params,
         })
     }
 
     fn steps(&self, all: Class, common_radius: f32, pace: Pace) -> f32 {
-        let lands = self.laws.pull() != 0.0 && self.laws.restitution < 1.0;
+        let lands = self.laws.lands(&self.scenery);
         let travel = common_radius * if lands { LANDING_TRAVEL } else { GPU_TRAVEL };
         let reach = if all.count > FEW {
             MOST_CELLS_CROSSED * CELL_RADII * all.smallest

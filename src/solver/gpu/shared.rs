@@ -122,7 +122,7 @@ pub struct Level {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Params {
     pub rest: RestLaw,
-    pub rest_padding: [u32; 3],
+    pub rest_padding: [u32; 2],
     pub world: [f32; 2],
     pub gravity: [f32; 2],
     pub down: [f32; 2],

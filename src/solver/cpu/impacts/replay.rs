@@ -211,7 +211,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             }
             if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration {
                 self.foresee(left, a, Target::Ball(indices[1]));
-            } else if self.step.restitution < 1.0 {
+            } else if self.step.rest.settles() {
                 // Impacts without end are an inelastic collapse, which ends in resting contact.
                 self.run.tag[a] |= LOADED;
                 self.run.tag[b] |= LOADED;

@@ -90,7 +90,8 @@ impl Leaning {
         let [vx, vy, x, y] = &mut added[self.ball];
         let (gain, pushed) = (step.gravity * step.duration, Vec2::new(*vx, *vy));
         let taken_back = (borne(gain, pushed) - gain) * (0.5 * substep);
-        let shift = (self.velocity + 0.5 * gain) * step.duration + Vec2::new(*x, *y) + pushed * substep;
+        let shift =
+            (self.velocity + 0.5 * gain) * step.duration + Vec2::new(*x, *y) + pushed * substep;
         let kept = self.leans.along(taken_back, shift, step.duration);
         [*x, *y] = (Vec2::new(*x, *y) + (kept - taken_back)).into();
     }

@@ -19,7 +19,7 @@ fn structs_match_the_shaders() {
     }
     check!(Ball: position velocity radius mass tag clock);
     check!(Level: largest cells_per_pixel last_cell first_slot slots stride mask);
-    check!(RestLaw: still pressing sinking catching restitution);
+    check!(RestLaw: still pressing sinking catching restitution settling);
     check!(Params: rest world gravity down field_last_cell pull dt damping dither margin substep least_relaxation stiffness
         deepest push tolerated carry count linked_count link_capacity watched level_count
         vacant_slot friction rolling surface_speed field_cells_per_pixel node_count drain_count levels);
