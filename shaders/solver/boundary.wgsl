@@ -46,7 +46,7 @@ fn first_root(gap: f32, approach: f32, closing: f32) -> f32 {
     return select(FAR, (sqrt(max(square, 0.0)) - approach) / max(closing, 1e-30), closing > 0.0);
 }
 
-fn meet_piece(node: Node, pose: Pose, course: Course, reach: f32, touching: f32) -> Meeting {
+fn meet_piece(node: Node, pose: Pose, course: Course, reach: f32, touching: f32, leeway: f32) -> Meeting {
     let pull = length(course.gravity);
     let turn = abs(pose.turn);
     var found = Meeting(course.start, Surface());
@@ -58,7 +58,7 @@ fn meet_piece(node: Node, pose: Pose, course: Course, reach: f32, touching: f32)
         let surface = surface_of(node, pose, centre, reach, found.time);
         found.surface = surface;
         let is_end = surface.curvature * (surface.gap + reach) > 0.999 && any(node.along != vec2f());
-        let gap = max(surface.gap + 2.0 * touching * f32(is_end), touching);
+        let gap = max(surface.gap + leeway * f32(is_end), touching);
         let relative = course.velocity + course.gravity * flown - surface_velocity(surface);
         let approach = dot(relative, surface.normal);
         let speed = length(relative);
@@ -109,8 +109,9 @@ fn first_impact(aim: Aim, ball: Ball, start: f32) -> Aim {
         return first;
     }
     let to_walls = min(place, params.world - place) - ball.radius;
-    let smaller = ball.radius + clamp(min(least_gap, min(to_walls.x, to_walls.y)), -0.75 * ball.radius, 0.0);
     let touching = tolerance(flight.position, ball.radius);
+    let deepest = min(least_gap, min(to_walls.x, to_walls.y));
+    let leeway = 2.0 * touching - clamp(deepest, -MOST_LEEWAY * ball.radius, 0.0);
     search = all;
     loop {
         let piece = next_piece(&search);
@@ -119,14 +120,14 @@ fn first_impact(aim: Aim, ball: Ball, start: f32) -> Aim {
         }
         let node = nodes[piece];
         let pose = pose_of(node.mover);
-        let met = meet_piece(node, pose, course, smaller + node.radius, touching);
+        let met = meet_piece(node, pose, course, ball.radius + node.radius, touching, leeway);
         if met.time < first.time {
             let surface = met.surface;
             let velocity = flight.velocity - params.gravity * (params.dt - met.time);
             let approach = dot(velocity - surface_velocity(surface), surface.normal);
             let law = at_restitution(surface.restitution);
             let is_slow = approach <= rest_speed(law, at_wall(ball.tag), surface.normal, ball.radius);
-            let end = surface_of(node, pose, flight.position, smaller + node.radius, params.dt);
+            let end = surface_of(node, pose, flight.position, ball.radius + node.radius, params.dt);
             let ends_outside = end.gap > -SLOP * ball.radius - touching && dot(end.normal, surface.normal) > 0.0;
             if !(is_slow && ends_outside && surface.gap <= touching) {
                 first = Aim(aim.ball, OBSTACLE + piece, met.time);

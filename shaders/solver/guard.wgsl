@@ -21,7 +21,7 @@ fn blocked_at(safe: Checkpoint, to: vec2f, time: f32, radius: f32) -> vec3f {
         let way = Course(start, to_local(pose, to, time) - start, vec2f(), 0.0, 1.0);
         let core = min(node.radius + CORE * radius, 0.5 * length(spine_near(node, start).xy));
         if core > touching {
-            let share = meet_piece(node, FIXED, way, core, 0.25 * touching).time;
+            let share = meet_piece(node, FIXED, way, core, 0.25 * touching, 0.0).time;
             if share < first.z {
                 first = vec3f(to_global(pose, start + way.velocity * share, time), share);
             }
@@ -92,7 +92,7 @@ fn pass_checkpoint(index: u32, ball: Ball) -> f32 {
 fn keep_out(ball: Ball, checkpoint: Checkpoint) -> Ball {
     var kept = ball;
     var safe = checkpoint;
-    if cell_at(ball.position).clearance <= ball.radius + distance(ball.position, safe.position) {
+    if cell_at(ball.position).clearance <= max(ball.radius, CORE * ball.radius + distance(ball.position, safe.position)) {
         for (var tries = 0u; tries < 2u; tries++) {
             let stop = blocked_at(safe, kept.position, params.dt, ball.radius);
             kept.position = stop.xy;

@@ -42,7 +42,7 @@ fn add_lean(first: u32, count: u32, surface: Surface, ball: Ball) -> u32 {
     return min(kept + 1u, MOST_LEANS);
 }
 
-fn rests_on(surface: Surface, ball: Ball) -> bool {
+fn rests_on(surface: Surface, ball: Ball, is_wedged: bool) -> bool {
     let relative = ball.velocity - surface_velocity(surface);
     var approach = dot(relative, surface.normal);
     let closing = max(pressing(surface, relative), 0.0);
@@ -52,7 +52,7 @@ fn rests_on(surface: Surface, ball: Ball) -> bool {
         approach = sqrt(max(approach, 0.0) * approach + 2.0 * closing * drop);
     }
     var law = at_restitution(surface.restitution);
-    law.catching *= f32(surface.curvature == 0.0);
+    law.catching = max(law.catching * f32(surface.curvature == 0.0), law.sinking * f32(is_wedged));
     return rests(law, at_wall(ball.tag), approach, surface.normal, ball.radius);
 }
 
@@ -76,10 +76,15 @@ fn find_leans(index: u32, ball: Ball) -> u32 {
             count = add_lean(first, count, piece_surface(piece, ball.position, ball.radius, 0.0), ball);
         }
     }
+    var is_wedged = false;
+    for (var pair = 0u; pair < count * count; pair++) {
+        let normal = leans[first + pair / count].surface.normal;
+        is_wedged = is_wedged || dot(normal, leans[first + pair % count].surface.normal) < FACING;
+    }
     var resting = 0u;
     for (var k = 0u; k < count; k++) {
         let surface = leans[first + k].surface;
-        if rests_on(surface, ball) {
+        if rests_on(surface, ball, is_wedged) {
             leans[first + resting] = Lean(surface, vec2f(), 0.0, 0.0);
             resting++;
         }
@@ -116,12 +121,16 @@ fn wedge(first: u32, count: u32, shift: vec2f, velocity: vec2f) -> vec2f {
     let sine_squared = 1.0 - cosine * cosine;
     let more = (vec2f(a.speed, b.speed) - cosine * vec2f(b.speed, a.speed)) / max(sine_squared, LEAST_WEDGE);
     let least = vec2f(dot(leans[pair.x].push, a.here.normal), dot(leans[pair.y].push, b.here.normal));
-    if sine_squared <= LEAST_WEDGE || any(more <= least) {
+    if sine_squared <= LEAST_WEDGE {
         return vec2f();
     }
-    leans[pair.x].push -= a.here.normal * more.x;
-    leans[pair.y].push -= b.here.normal * more.y;
-    return -(a.here.normal * more.x + b.here.normal * more.y);
+    let pulls = more <= least;
+    let added = select(more, vec2f(), any(pulls));
+    let change_a = select(a.here.normal * -added.x, -leans[pair.x].push, pulls.x);
+    let change_b = select(b.here.normal * -added.y, -leans[pair.y].push, pulls.y);
+    leans[pair.x].push += change_a;
+    leans[pair.y].push += change_b;
+    return change_a + change_b;
 }
 
 // A velocity and a rim speed after a ball's `count` surfaces have pushed, for the substep that

@@ -1,7 +1,8 @@
 //! The laws of motion, which the CPU and the GPU solver both follow.
 //!
-//! Balls are frictionless discs in a box with rigid walls. Lengths are in px with y down, and times
-//! in ticks. `shaders/solver/laws.wgsl` has the same functions under the same names.
+//! Balls are discs in a box with rigid walls; `friction` adds spin, and `boundary` obstacles. Lengths
+//! are in px with y down, and times in ticks. Heights are along gravity, whatever its direction.
+//! `shaders/solver/laws.wgsl` has the same functions under the same names.
 //!
 //! # The order of a tick
 //!
@@ -11,6 +12,7 @@
 //! 2. Gravity carries every other ball along its parabola.
 //! 3. Impacts are resolved, each at its time of impact, earliest first.
 //! 4. Overlap that no load explains is moved apart.
+//! 5. Balls are moved out of obstacles, and those that have entered a drain are removed.
 //!
 //! # Gravity
 //!

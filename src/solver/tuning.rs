@@ -112,6 +112,8 @@ constants! {
     TOUCHING: f32 = 1e-5;
     /// An approach under this share of the speed is a graze, whose time is ill-conditioned.
     GRAZING: f32 = 0.1;
+    /// In radii: the most that a sliding ball may enter the end of a piece without striking it.
+    MOST_LEEWAY: f32 = 0.125;
     /// In one search for a time of impact. A straight piece takes one, and a curve about five.
     MOST_ADVANCES: u32 = 32;
     /// In radii: the most that the closing acceleration × time² may be in a glide. A tighter curve
@@ -123,6 +125,8 @@ constants! {
     LEAN_ROUNDS: u32 = 2;
     /// Likewise before the first substep, which has no warm start.
     FIRST_LEAN_ROUNDS: u32 = 4;
+    /// Two surfaces face each other if the cosine between their normals is below this.
+    FACING: f32 = -0.1;
     /// The least squared sine between two surfaces that wedge a ball. Nearly parallel ones would
     /// take a force without limit.
     LEAST_WEDGE: f32 = 1e-3;
@@ -132,8 +136,8 @@ constants! {
     MOST_NUDGES: u32 = 6;
     /// In radians a step, for a turning obstacle. Its series for the angle hold to twice this.
     MOST_TURN: f32 = 0.125;
-    /// Cells of the distance field, for each piece. They are then an eighth of a peg's spacing.
-    CELLS_A_PIECE: usize = 64;
+    /// Cells of the distance field, for each piece. They are then a quarter of a peg's spacing.
+    CELLS_A_PIECE: usize = 16;
     /// With fewer, too many balls would seem to be near a long wall.
     LEAST_FIELD_CELLS: usize = 1 << 14;
     /// More would not stay in a cache.

@@ -22,13 +22,17 @@ pub struct Cell {
     pub clearance: f32,
     /// The nearest fixed piece or mover, or `NONE`.
     pub nearest: u32,
-    /// No other is nearer.
+    /// No other is nearer, and no drain.
     pub beyond: f32,
 }
 
 #[derive(Debug)]
 pub struct Field {
     pub cells: Vec<Cell>,
+    /// For each cell, a tighter bound that needs no branch: the x, y and radius of a disc, and a
+    /// limit. A positive radius is the nearest peg's, with all else beyond the limit. Any other is
+    /// minus that of an empty disc around the middle of the cell.
+    pub discs: Vec<[f32; 4]>,
     pub cells_per_pixel: f32,
     pub last_cell: UVec2,
 }
@@ -47,23 +51,33 @@ impl Field {
         let last_cell = (world / side).as_uvec2();
         // A little over half the diagonal, for rounding.
         let slack = 0.72 * side + 4.0 * f32::EPSILON * world.max_element();
-        let mut cells = Vec::new();
+        let (mut cells, mut discs) = (Vec::new(), Vec::new());
         for row in 0..=last_cell.y {
-            cells.extend((0..=last_cell.x).map(|column| {
+            for column in 0..=last_cell.x {
                 let centre = (UVec2::new(column, row).as_vec2() + 0.5) * side;
-                let mut cell = two_nearest(nodes, centre, FIELD_HORIZON * side);
-                for drain in drains {
-                    cell.clearance = (cell.clearance).min(drain.distance_squared(centre).sqrt());
-                }
-                Cell {
-                    clearance: cell.clearance - slack,
-                    beyond: cell.beyond - slack,
-                    ..cell
-                }
-            }));
+                let found = two_nearest(nodes, centre, FIELD_HORIZON * side);
+                let to_drains = drains
+                    .iter()
+                    .map(|drain| drain.distance_squared(centre).sqrt());
+                let beyond = to_drains.fold(found.beyond, f32::min);
+                let clearance = found.clearance.min(beyond);
+                cells.push(Cell {
+                    clearance: clearance - slack,
+                    nearest: found.nearest,
+                    beyond: beyond - slack,
+                });
+                let is_peg = |node: &&Node| {
+                    node.end == found.nearest + 1 && node.along == Vec2::ZERO && node.radius > 0.0
+                };
+                discs.push(match nodes.get(found.nearest as usize).filter(is_peg) {
+                    Some(peg) => [peg.start.x, peg.start.y, peg.radius, beyond - slack],
+                    None => [centre.x, centre.y, -clearance.max(0.0), f32::MAX],
+                });
+            }
         }
         Self {
             cells,
+            discs,
             cells_per_pixel: 1.0 / side,
             last_cell,
         }
@@ -76,17 +90,31 @@ impl Field {
                 nearest: NONE,
                 beyond: f32::MAX,
             }],
+            discs: vec![[0.0, 0.0, -f32::MAX, f32::MAX]],
             cells_per_pixel: 0.0,
             last_cell: UVec2::ZERO,
         }
     }
 
     #[inline(always)]
-    pub fn at(&self, point: Vec2) -> &Cell {
+    fn index_at(&self, point: Vec2) -> usize {
         let cell = (point * self.cells_per_pixel)
             .as_uvec2()
             .min(self.last_cell);
-        &self.cells[(cell.y * (self.last_cell.x + 1) + cell.x) as usize]
+        (cell.y * (self.last_cell.x + 1) + cell.x) as usize
+    }
+
+    #[inline(always)]
+    pub fn at(&self, point: Vec2) -> &Cell {
+        &self.cells[self.index_at(point)]
+    }
+
+    /// No obstacle or drain is nearer to the point.
+    #[inline(always)]
+    pub fn clearance_at(&self, point: Vec2) -> f32 {
+        let [x, y, radius, limit] = self.discs[self.index_at(point)];
+        let apart = point.distance(Vec2::new(x, y));
+        limit.min(if radius > 0.0 { apart } else { -apart } - radius)
     }
 }
 

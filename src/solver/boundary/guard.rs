@@ -18,6 +18,10 @@ pub struct Checkpoint {
     pub time: f32,
     /// Whether the way so far has entered a drain.
     pub is_drained: bool,
+    /// Whether the search for impacts has seen the ball near an obstacle or a drain.
+    pub is_near: bool,
+    /// Whether the ball might be near one within a radius of here.
+    pub lacks_room: bool,
 }
 
 impl Boundary<'_> {
@@ -28,6 +32,8 @@ impl Boundary<'_> {
                 position,
                 time,
                 is_drained: safe.is_drained || self.drains(safe.position, position),
+                is_near: safe.is_near,
+                lacks_room: true,
             };
         }
     }
@@ -35,6 +41,10 @@ impl Boundary<'_> {
     /// The place nearest to `position` at which the ball may end the step.
     pub fn keep_out(&self, safe: &mut Checkpoint, position: Vec2, radius: f32) -> Vec2 {
         let mut position = self.inside_walls(position, radius);
+        let to_core = CORE * radius + position.distance(safe.position);
+        if self.is_clear(position, to_core.max(radius)) {
+            return position;
+        }
         // Stopping at one piece may carry the ball across another that has moved.
         for _ in 0..2 {
             match self.blocked_at(safe, position, self.dt, radius) {
@@ -86,7 +96,8 @@ impl Boundary<'_> {
             let to_spine = fixed.surface(from, 0.0, 0.0).gap;
             let core = (node.radius + CORE * radius).min(0.5 * to_spine);
             if core > tolerance
-                && let Some((share, _)) = meeting(fixed, &way, core, 0.25 * tolerance)
+                && way.velocity.length() > 0.5 * to_spine - tolerance
+                && let Some((share, _)) = meeting(fixed, &way, core, [0.25 * tolerance, 0.0])
                 && first.is_none_or(|(earlier, _)| share < earlier)
             {
                 first = Some((share, pose.global(from + way.velocity * share, time)));

@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::{ALL, Boundary, Flight, Surface, tolerance};
 use crate::solver::friction::Wheels;
 use crate::solver::laws::RestLaw;
-use crate::solver::tuning::{LEAST_WEDGE, MOST_LEANS, SKIN, SLOP};
+use crate::solver::tuning::{FACING, LEAST_WEDGE, MOST_LEANS, SKIN, SLOP};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -46,6 +46,12 @@ pub struct Sliding {
 impl Leans {
     pub fn all(&self) -> &[Lean] {
         &self.all[..self.count]
+    }
+
+    /// Whether any two of the surfaces face each other.
+    pub fn are_facing(&self) -> bool {
+        let normals = || self.all().iter().map(|lean| lean.surface.normal);
+        normals().any(|a| normals().any(|b| a.dot(b) < FACING))
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&Surface) -> bool) {
@@ -114,11 +120,23 @@ impl Leans {
         let sine_squared = 1.0 - cosine * cosine;
         let more_a = (sinking_a - cosine * sinking_b) / sine_squared;
         let more_b = (sinking_b - cosine * sinking_a) / sine_squared;
-        let both_push = more_a > first.push.dot(a.normal) && more_b > second.push.dot(b.normal);
-        if sine_squared > LEAST_WEDGE && both_push {
-            first.push -= a.normal * more_a;
-            second.push -= b.normal * more_b;
-            ball.velocity -= a.normal * more_a + b.normal * more_b;
+        if sine_squared <= LEAST_WEDGE {
+            return;
+        }
+        let pulls = [
+            more_a <= first.push.dot(a.normal),
+            more_b <= second.push.dot(b.normal),
+        ];
+        let sides = [(first, a.normal * more_a), (second, b.normal * more_b)];
+        for ((lean, more), would_pull) in sides.into_iter().zip(pulls) {
+            // A surface that would have to pull lets go, and leaves the other to its next turn.
+            let change = match (would_pull, pulls == [false; 2]) {
+                (true, _) => -lean.push,
+                (false, true) => -more,
+                (false, false) => Vec2::ZERO,
+            };
+            lean.push += change;
+            ball.velocity += change;
         }
     }
 }
@@ -164,7 +182,7 @@ impl Boundary<'_> {
     #[inline(always)]
     pub fn is_near(&self, centre: Vec2, reach: f32) -> bool {
         let to_walls = centre.min(self.world - centre).min_element();
-        to_walls.min(self.scenery.field.at(centre).clearance) <= reach
+        to_walls <= reach || !self.is_clear(centre, reach)
     }
 
     /// The surfaces that a ball comes within the skin of in this step.
@@ -184,7 +202,7 @@ impl Boundary<'_> {
 
     /// Whether a near surface is a resting contact for the coming step. That goes by the speed of
     /// landing, which a tight curve can raise far above the present approach.
-    pub fn rests_on(&self, surface: &Surface, ball: &Flight, tag: u32) -> bool {
+    pub fn rests_on(&self, surface: &Surface, ball: &Flight, tag: u32, is_wedged: bool) -> bool {
         let relative = ball.velocity - surface.velocity();
         let mut approach = relative.dot(surface.normal);
         let pressing = surface.pressing(self.gravity, relative).max(0.0);
@@ -196,6 +214,8 @@ impl Boundary<'_> {
         let mut law = self.rest.at_restitution(surface.restitution);
         // A contact finds the normal of a blow on a curve only to within a substep.
         law.catching *= f32::from(surface.curvature == 0.0);
+        // Between facing surfaces, as inside a pile, slow impacts would never end.
+        law.catching = law.catching.max(law.sinking * f32::from(is_wedged));
         law.rests(
             RestLaw::at_wall(tag),
             approach,

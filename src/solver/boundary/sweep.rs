@@ -10,7 +10,7 @@ use super::Boundary;
 use super::strike::Flight;
 use super::surface::{Placed, Surface};
 use crate::solver::laws::RestLaw;
-use crate::solver::tuning::{APPROACH_NOISE, GRAZING, MOST_ADVANCES, SLOP, TOUCHING};
+use crate::solver::tuning::{APPROACH_NOISE, GRAZING, MOST_ADVANCES, MOST_LEEWAY, SLOP, TOUCHING};
 
 /// A centre on a parabola, from `start` to `end`.
 pub struct Arc {
@@ -30,9 +30,14 @@ pub fn tolerance(centre: Vec2, radius: f32) -> f32 {
 /// When the centre first comes within `reach` of the spine while it approaches, and the surface
 /// then. A search that runs out of advances returns the time that it reached.
 ///
-/// A round end must be entered by twice the tolerance. A ball that slides along one piece grazes
-/// the end of the next, and would otherwise trip on it.
-pub fn meeting(piece: Placed, arc: &Arc, reach: f32, tolerance: f32) -> Option<(f32, Surface)> {
+/// A round end must be entered by `leeway`. A ball that slides along one piece grazes the end of
+/// the next, and would otherwise trip on it.
+pub fn meeting(
+    piece: Placed,
+    arc: &Arc,
+    reach: f32,
+    [tolerance, leeway]: [f32; 2],
+) -> Option<(f32, Surface)> {
     let (mut time, pull, turn) = (arc.start, arc.gravity.length(), piece.pose.turn.abs());
     let mut advances = 0;
     loop {
@@ -42,7 +47,7 @@ pub fn meeting(piece: Placed, arc: &Arc, reach: f32, tolerance: f32) -> Option<(
         // Only around an end is the centre of curvature on the spine. A peg joins nothing.
         let is_end =
             surface.curvature * (surface.gap + reach) > 0.999 && piece.node.along != Vec2::ZERO;
-        let gap = surface.gap + 2.0 * tolerance * f32::from(is_end);
+        let gap = surface.gap + leeway * f32::from(is_end);
         let relative = arc.velocity + arc.gravity * flown - surface.velocity();
         let (approach, speed) = (relative.dot(surface.normal), relative.length());
         let noise = APPROACH_NOISE * (speed + surface.velocity().length());
@@ -88,8 +93,8 @@ fn first_root(gap: f32, approach: f32, closing: f32) -> f32 {
 impl Boundary<'_> {
     /// The first piece that a ball strikes after `start`, and when.
     ///
-    /// The parabola that ends where a sliding ball does begins a little inside the surface. So the
-    /// ball is made smaller by as much as it begins inside anything.
+    /// The parabola that ends where a sliding ball does begins a little inside the surface, and
+    /// the ends of pieces get that much leeway.
     pub fn first_impact(&self, ball: &Flight, tag: u32, start: f32) -> Option<(f32, u32)> {
         let (left, radius) = (self.dt - start, ball.radius);
         let arc = Arc {
@@ -113,13 +118,13 @@ impl Boundary<'_> {
             return None;
         }
         let to_walls = arc.position.min(self.world - arc.position).min_element() - radius;
-        let smaller = radius + least_gap.min(to_walls).clamp(-0.75 * radius, 0.0);
         let tolerance = tolerance(ball.position, radius);
+        let leeway = 2.0 * tolerance - least_gap.min(to_walls).clamp(-MOST_LEEWAY * radius, 0.0);
         let mut first: Option<(f32, u32)> = None;
         for piece in nearby() {
             let placed = self.placed(piece);
-            let reach = smaller + placed.node.radius;
-            let Some((time, surface)) = meeting(placed, &arc, reach, tolerance) else {
+            let reach = radius + placed.node.radius;
+            let Some((time, surface)) = meeting(placed, &arc, reach, [tolerance, leeway]) else {
                 continue;
             };
             if first.is_some_and(|(earlier, _)| earlier <= time) {
@@ -128,7 +133,7 @@ impl Boundary<'_> {
             let velocity = ball.velocity - self.gravity * (self.dt - time);
             let approach = (velocity - surface.velocity()).dot(surface.normal);
             let downward = surface.normal.dot(self.down);
-            let last = self.piece_surface(piece, ball.position, smaller, self.dt);
+            let last = self.piece_surface(piece, ball.position, radius, self.dt);
             let law = self.rest.at_restitution(last.restitution);
             let is_slow = approach <= law.speed(RestLaw::at_wall(tag), downward, radius);
             let ends_outside =

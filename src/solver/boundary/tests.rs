@@ -103,6 +103,7 @@ fn the_search_finds_the_nearest_piece_within_its_reach() {
     for_any_ball(|fixtures, boundary, ball| {
         for time in [0.0, 0.6, 1.0] {
             let expected = clearance(fixtures, ball.position, time);
+            assert!(!boundary.is_clear(ball.position, expected.max(0.0) as f32 + 1e-3));
             if expected < f64::from(ball.radius) {
                 let gap = |piece| boundary.piece_surface(piece, ball.position, 0.0, time).gap;
                 let gaps = boundary.nearby(ball.position, ball.radius).map(gap);

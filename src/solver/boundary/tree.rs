@@ -93,6 +93,12 @@ pub struct Nearby<'a> {
 }
 
 impl Boundary<'_> {
+    /// Whether it is quick to see that no obstacle or drain is within `reach` of a point.
+    #[inline(always)]
+    pub fn is_clear(&self, centre: Vec2, reach: f32) -> bool {
+        reach < self.scenery.field.clearance_at(centre)
+    }
+
     #[inline(always)]
     pub(super) fn nearby(&self, centre: Vec2, reach: f32) -> Nearby<'_> {
         let (cell, nodes) = (self.scenery.field.at(centre), &self.scenery.nodes);

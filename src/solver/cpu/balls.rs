@@ -166,9 +166,11 @@ impl Balls {
         census
     }
 
-    pub fn paths(&self, range: Range<usize>) -> Paths<'_> {
-        let arrays = [&self.x, &self.y, &self.vx, &self.vy, &self.radius];
-        Paths::new(range.start, arrays.map(|array| &array[range.clone()]))
+    #[inline(always)]
+    pub fn paths(&self, Range { start, end }: Range<usize>) -> Paths<'_> {
+        let (x, y) = (&self.x[start..end], &self.y[start..end]);
+        let (vx, vy) = (&self.vx[start..end], &self.vy[start..end]);
+        Paths::new(start, [x, y, vx, vy, &self.radius[start..end]])
     }
 }
 

@@ -53,11 +53,6 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    #[inline(always)]
-    pub fn has_obstacles(&self) -> bool {
-        (self.boundary.as_ref()).is_some_and(|boundary| boundary.scenery.has_obstacles())
-    }
-
     /// The factor on radii when looking for neighbours.
     #[inline(always)]
     pub fn growth(&self) -> f32 {

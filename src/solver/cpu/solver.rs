@@ -126,7 +126,9 @@ impl CpuSolver {
         } else {
             self.step_elastic(step, survey);
         }
-        if (step.boundary.as_ref()).is_some_and(|boundary| guard(self.balls.all(), boundary)) {
+        if (step.boundary.as_ref())
+            .is_some_and(|boundary| guard(self.balls.all(), boundary, !step.may_rest))
+        {
             self.remove_drained();
         }
         self.step_number = self.step_number.wrapping_add(1);

@@ -55,6 +55,7 @@ pub fn source(variant: Variant) -> String {
         include_str!("../../../shaders/solver/scan.wgsl"),
         include_str!("../../../shaders/solver/grid.wgsl"),
         include_str!("../../../shaders/solver/resting.wgsl"),
+        include_str!("../../../shaders/solver/links.wgsl"),
         include_str!("../../../shaders/solver/impacts.wgsl"),
         include_str!("../../../shaders/solver/friction.wgsl"),
         include_str!("../../../shaders/solver/scenery.wgsl"),

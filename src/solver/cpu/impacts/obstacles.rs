@@ -7,32 +7,58 @@ use fearless_simd::prelude::*;
 use super::queue::Target;
 use super::replay::Replay;
 use crate::solver::boundary::{WALL, hit};
-use crate::solver::cpu::guard::near_fixtures;
+use crate::solver::cpu::guard::clearances;
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::tag::{SUPPORTED, id_of};
 use crate::solver::tuning::WALL_ALLOWANCE;
 
 impl<S: Simd> Replay<'_, '_, S> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn foresee_all_obstacles(&mut self, balls: Range<usize>) {
+        let simd = self.simd;
+        simd.vectorize(
+            #[inline(always)]
+            || self.foresee_near_fixtures(balls),
+        );
+    }
+
+    #[inline(always)]
+    fn foresee_near_fixtures(&mut self, balls: Range<usize>) {
         let Some(boundary) = &self.step.boundary else {
             return;
         };
         let dt = self.step.duration;
         for start in balls.clone().step_by(LANES) {
             let path = self.run.paths().lanes(self.simd, start);
-            let speed = (path.vx * path.vx + path.vy * path.vy).sqrt() + 0.5 * self.step.pull * dt;
-            let near = near_fixtures(self.simd, boundary, path, path.radius + speed * dt);
-            for lane in set_lanes(near & first_lanes(balls.end - start)) {
-                self.foresee_obstacles(start + lane, 0.0);
+            let middle = [path.x - path.vx * (0.5 * dt), path.y - path.vy * (0.5 * dt)];
+            let speed = (path.vx * path.vx + path.vy * path.vy).sqrt() + self.step.pull * dt;
+            let room = clearances(self.simd, boundary, middle) - (path.radius + speed * (0.5 * dt));
+            let cramped = room.simd_le(path.radius).to_bitmask() as u32;
+            let room = room.to_array();
+            for lane in set_lanes(cramped & first_lanes(balls.end - start)) {
+                self.run.checkpoint[start + lane].lacks_room = true;
+                if room[lane] <= 0.0 {
+                    self.foresee_obstacles(start + lane, 0.0);
+                }
             }
+        }
+    }
+
+    /// Most balls that turn stay in the room around their checkpoints, and need look no further.
+    #[inline(always)]
+    pub(super) fn follow_among_obstacles(&mut self, ball: usize, left: f32) {
+        let (path, safe) = (self.run.paths().one(ball), self.run.checkpoint[ball]);
+        let moved = (path.position() - safe.position).abs().element_sum();
+        let back = (path.vx.abs() + path.vy.abs() + self.step.pull * left) * left;
+        if safe.lacks_room | (moved + back > path.radius) {
+            self.look_ahead(ball, left);
         }
     }
 
     /// Looks ahead for a ball that turned with `left` to go. If it has come far, the straight way
     /// from its checkpoint is no longer near its path, so the checkpoint moves here.
     #[inline(never)]
-    pub(super) fn follow_among_obstacles(&mut self, ball: usize, left: f32) {
+    fn look_ahead(&mut self, ball: usize, left: f32) {
         let Some(boundary) = &self.step.boundary else {
             return;
         };
@@ -43,7 +69,10 @@ impl<S: Simd> Replay<'_, '_, S> {
             boundary.pass(safe, place, time, flight.radius);
         }
         let time = time.max(safe.time);
-        self.foresee_obstacles(ball, time);
+        let travel = (flight.velocity.length() + 0.5 * self.step.pull * left) * left;
+        if !boundary.is_clear(flight.position, flight.radius + travel) {
+            self.foresee_obstacles(ball, time);
+        }
     }
 
     #[inline(never)]
@@ -51,6 +80,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         let Some(boundary) = &self.step.boundary else {
             return;
         };
+        self.run.checkpoint[ball].is_near = true;
         let first = boundary.first_impact(&self.run.flight(ball), self.run.tag[ball], from);
         if let Some((time, piece)) = first {
             self.foresee(

@@ -232,7 +232,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 self.foresee_walls(start + lane, self.step.duration);
             }
         }
-        if self.step.has_obstacles() {
+        if !self.run.checkpoint.is_empty() {
             self.foresee_all_obstacles(balls);
         }
     }

@@ -44,8 +44,9 @@ impl Leaning {
             radius,
             ..Flight::default()
         };
+        let is_wedged = leans.are_facing();
         leans.retain(|surface| {
-            let rests = boundary.rests_on(surface, &flight, tag);
+            let rests = boundary.rests_on(surface, &flight, tag, is_wedged);
             let approach = (velocity - surface.velocity()).dot(surface.normal);
             if !rests && approach > 0.0 {
                 *margin = margin.least(Margin {

@@ -94,9 +94,12 @@ impl Resting {
         self.memory.clear(balls.slots);
         let groups = self.strips.iter_mut().chain(&mut self.seams);
         for group in groups.chain([&mut self.outliers]) {
-            group.for_each_load(|ball, partner, load, grip| {
-                self.memory.insert(balls, ball, partner, load, grip);
-            });
+            group.for_each_load(
+                #[inline(always)]
+                |ball, partner, load, grip| {
+                    self.memory.insert(balls, ball, partner, load, grip);
+                },
+            );
             group.clear();
         }
         self.margin = None;
