@@ -139,8 +139,13 @@ impl Surface {
     /// and the gap has grown by (|n − κe| − 1)/κ, which is written so that κ may be zero.
     #[inline(always)]
     pub fn after(&self, shift: Vec2, time: f32) -> Self {
-        let (slid, turned) = (shift - self.slide * time, small_turn(self.turn * time));
+        let slid = shift - self.slide * time;
         let arm = self.arm + slid;
+        if self.turn == 0.0 && self.curvature == 0.0 {
+            let gap = self.gap - self.normal.dot(slid);
+            return Self { gap, arm, ..*self };
+        }
+        let turned = small_turn(self.turn * time);
         let local = slid + inverse(turned).rotate(arm);
         let way = self.normal - local * self.curvature;
         let length = way.length().max(1e-6);

@@ -48,6 +48,8 @@ pub struct Batch {
     unjamming: [f32; LANES],
     pub shares: [[f32; LANES]; 2],
     pub used: u8,
+    /// Whether it has the colour of the next batch, and so shares no ball with that.
+    pub is_like_next: bool,
 }
 
 impl Batch {
@@ -149,7 +151,7 @@ impl Batch {
 
     /// What has been added to the first balls, and to the second.
     #[inline(always)]
-    pub fn sides<S: Simd>(&self, simd: S, added: &[Added]) -> [[f32x8<S>; 4]; 2] {
+    fn sides<S: Simd>(&self, simd: S, added: &[Added]) -> [[f32x8<S>; 4]; 2] {
         [
             gather(simd, added, &self.balls[0]),
             gather(simd, added, &self.balls[1]),
@@ -206,7 +208,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(
+    fn apply<S: Simd>(
         &self,
         simd: S,
         [x, y]: [f32x8<S>; 2],
@@ -232,7 +234,7 @@ impl Batch {
 
 /// Each of the four fields of eight balls.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, added: &[Added], balls: &[u32; LANES]) -> [f32x8<S>; 4] {
+pub fn gather<S: Simd>(simd: S, added: &[Added], balls: &[u32; LANES]) -> [f32x8<S>; 4] {
     let mut pairs = [f32x8::splat(simd, 0.0); 4];
     for (place, pair) in pairs.iter_mut().enumerate() {
         let first = f32x4::load_array(simd, added[balls[2 * place] as usize]);

@@ -7,9 +7,10 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::Added;
-use super::batch::{Batch, LANES};
+use super::batch::{Batch, LANES, gather};
 use super::pass::Pass;
-use crate::solver::tuning::NEGLIGIBLE_SPEED;
+use crate::solver::cpu::lanes::prefetch;
+use crate::solver::tuning::{BATCHES_AHEAD, NEGLIGIBLE_SPEED};
 
 /// A ball's rim speed now, and one substep ago.
 pub type Rim = [f32; 2];
@@ -38,6 +39,12 @@ pub struct Rough<'a> {
 }
 
 impl Rough<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(self.batch, BATCHES_AHEAD);
+        prefetch(self.grip, BATCHES_AHEAD);
+    }
+
     /// Follows [`Batch::begin`], which found these relative velocities.
     #[inline(always)]
     pub fn begin<S: Simd>(
@@ -56,15 +63,68 @@ impl Rough<'_> {
             Some(roll) => rescaled(simd, &mut roll.impulse, scale),
             None => zero,
         };
-        let sides = self.batch.sides(simd, added);
-        (self.batch).apply(simd, [-(y * friction), x * friction], sides, added);
-        self.twist(simd, [friction, torque], self.rims(simd, rims), rims);
+        let sides = self.gather(simd, added, rims);
+        let change = [-(y * friction), x * friction, friction, torque];
+        self.apply(simd, change, sides, added, rims);
+    }
+
+    /// Solves two batches that share no ball. A correction is one long chain of operations, so the
+    /// processor is kept busy only by a second one beside it.
+    #[inline(always)]
+    pub fn solve_with<S: Simd>(
+        &mut self,
+        other: &mut Self,
+        simd: S,
+        pass: &Pass,
+        (added, rims): (&mut [Added], &mut [Rim]),
+    ) {
+        let (own, theirs) = (
+            self.gather(simd, added, rims),
+            other.gather(simd, added, rims),
+        );
+        let changes = [
+            self.correct(simd, pass, own),
+            other.correct(simd, pass, theirs),
+        ];
+        self.apply(simd, changes[0], own, added, rims);
+        other.apply(simd, changes[1], theirs, added, rims);
     }
 
     #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, pass: &Pass, added: &mut [Added], rims: &mut [Rim]) {
-        let [a, b] = self.batch.sides(simd, added);
-        let [rim_a, rim_b] = self.rims(simd, rims);
+    pub fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        pass: &Pass,
+        (added, rims): (&mut [Added], &mut [Rim]),
+    ) {
+        let sides = self.gather(simd, added, rims);
+        let change = self.correct(simd, pass, sides);
+        self.apply(simd, change, sides, added, rims);
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, added: &[Added], rims: &[Rim]) -> [Side<S>; 2] {
+        // Lengths that are plainly equal let one bounds check serve both arrays.
+        let rims = &rims[..added.len()];
+        [
+            Side::gather(simd, &self.batch.balls[0], added, rims),
+            Side::gather(simd, &self.batch.balls[1], added, rims),
+        ]
+    }
+
+    /// Corrects the impulses, and returns the change for [`Self::apply`].
+    #[inline(always)]
+    fn correct<S: Simd>(&mut self, simd: S, pass: &Pass, sides: [Side<S>; 2]) -> [f32x8<S>; 4] {
+        let [
+            Side {
+                added: a,
+                rim: rim_a,
+            },
+            Side {
+                added: b,
+                rim: rim_b,
+            },
+        ] = sides;
         let pushed = self.batch.correct(simd, pass, [a, b]);
         let normal = f32x8::load_array(simd, self.batch.impulse);
         let x = f32x8::load_array(simd, self.batch.normal[0]);
@@ -85,44 +145,65 @@ impl Rough<'_> {
         }
         let most = normal * pass.friction;
         let friction = corrected(simd, &mut self.grip.impulse, slip * (1.0 / 3.0), most);
-        let change = [x * pushed - y * friction, y * pushed + x * friction];
-        self.batch.apply(simd, change, [a, b], added);
-        self.twist(simd, [friction, torque], [rim_a, rim_b], rims);
-    }
-
-    #[inline(always)]
-    fn rims<S: Simd>(&self, simd: S, rims: &[Rim]) -> [f32x8<S>; 2] {
-        let mut sides = [[0.0; LANES]; 2];
-        for (side, balls) in sides.iter_mut().zip(&self.batch.balls) {
-            for (rim, &ball) in side.iter_mut().zip(balls) {
-                *rim = rims[ball as usize][0];
-            }
-        }
         [
-            f32x8::load_array(simd, sides[0]),
-            f32x8::load_array(simd, sides[1]),
+            x * pushed - y * friction,
+            y * pushed + x * friction,
+            friction,
+            torque,
         ]
     }
 
-    /// Stores the rim speeds after these impulses, the first lane last.
+    /// Stores the balls after an impulse, and the friction and the torque that turn them. The first
+    /// lane goes last.
     #[inline(always)]
-    fn twist<S: Simd>(
+    fn apply<S: Simd>(
         &self,
         simd: S,
-        [friction, torque]: [f32x8<S>; 2],
-        old: [f32x8<S>; 2],
+        [x, y, friction, torque]: [f32x8<S>; 4],
+        sides: [Side<S>; 2],
+        added: &mut [Added],
         rims: &mut [Rim],
     ) {
+        let rims = &mut rims[..added.len()];
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let mut impulse = friction;
+            let mut twist = friction;
             if let Some(roll) = &self.roll {
-                impulse += f32x8::load_array(simd, roll.levers[side]) * torque * sign;
+                twist += f32x8::load_array(simd, roll.levers[side]) * torque * sign;
             }
             let share = f32x8::load_array(simd, self.batch.shares[side]);
-            let new = (old[side] - share * impulse * 2.0).to_array();
+            let Side { added: old, rim } = sides[side];
+            let (low, high) = (old[0] - x * (share * sign)).interleave(old[1] - y * (share * sign));
+            let (halves, rim) = (
+                [low.to_array(), high.to_array()],
+                (rim - twist * (share * 2.0)).to_array(),
+            );
             for lane in (0..LANES).rev() {
-                rims[self.batch.balls[side][lane] as usize][0] = new[lane];
+                let ball = self.batch.balls[side][lane] as usize;
+                added[ball][..2].copy_from_slice(&halves[lane / 4][2 * (lane % 4)..][..2]);
+                rims[ball][0] = rim[lane];
             }
+        }
+    }
+}
+
+/// The first or the second balls of a batch.
+#[derive(Clone, Copy)]
+struct Side<S: Simd> {
+    added: [f32x8<S>; 4],
+    rim: f32x8<S>,
+}
+
+impl<S: Simd> Side<S> {
+    #[inline(always)]
+    fn gather(simd: S, balls: &[u32; LANES], added: &[Added], rims: &[Rim]) -> Self {
+        let added = gather(simd, added, balls);
+        let mut rim = [0.0; LANES];
+        for (rim, &ball) in rim.iter_mut().zip(balls) {
+            *rim = rims[ball as usize][0];
+        }
+        Self {
+            added,
+            rim: f32x8::load_array(simd, rim),
         }
     }
 }

@@ -116,6 +116,7 @@ impl Group {
         let first = self.first_ball();
         if step.is_rough {
             vectorised!(simd => for mut rough in self.rough() {
+                rough.prefetch();
                 let relative = rough.batch.begin(simd, (balls, first), step, scale, added);
                 rough.begin(simd, relative, scale.impulse, (added, rims));
             });
@@ -153,9 +154,17 @@ impl Group {
                 batch.solve(simd, pass, added);
             });
         } else {
-            vectorised!(simd => for mut rough in self.rough() {
-                prefetch(rough.batch, BATCHES_AHEAD);
-                rough.solve(simd, pass, added, rims);
+            vectorised!(simd => {
+                let mut batches = self.rough();
+                while let Some(mut rough) = batches.next() {
+                    rough.prefetch();
+                    if rough.batch.is_like_next && let Some(mut next) = batches.next() {
+                        next.prefetch();
+                        rough.solve_with(&mut next, simd, pass, (added, rims));
+                    } else {
+                        rough.solve(simd, pass, (added, rims));
+                    }
+                }
             });
         }
         for contact in &mut self.walls {

@@ -111,6 +111,15 @@ impl Lister<'_> {
         });
         make_room(&mut group.batches, end / batch::LANES);
         group.batches.resize(end / batch::LANES, Batch::default());
+        if self.step.is_rough {
+            for (&first, &count) in next_lane.iter().zip(&counts[..COLORS]) {
+                let batches =
+                    &mut group.batches[first / batch::LANES..][..count.div_ceil(batch::LANES)];
+                for batch in batches.iter_mut().rev().skip(1) {
+                    batch.is_like_next = true;
+                }
+            }
+        }
         let for_each_batch = |is_used: bool| group.batches.len() * usize::from(is_used);
         (group.grips).resize(for_each_batch(self.step.is_rough), Grip::default());
         (group.rolls).resize(for_each_batch(self.step.rolling > 0.0), Roll::default());
