@@ -17,7 +17,11 @@ pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &S
     for pair in pairs {
         let [a, b] = pair.map(|ball| ball as usize);
         let [x, y] = parting(run, [a, b], step);
-        let [share_a, share_b] = shares(run.mass[a], run.mass[b]);
+        let [share_a, share_b] = if step.all_alike {
+            [0.5; 2]
+        } else {
+            shares(run.mass[a], run.mass[b])
+        };
         for (ball, share) in [(a, -share_a), (b, share_b)] {
             shifts[ball] = [shifts[ball][0] + x * share, shifts[ball][1] + y * share];
         }
@@ -25,6 +29,10 @@ pub fn part(run: &mut Run, pairs: &[[u32; 2]], shifts: &mut [[f32; 2]], step: &S
     let mut longest = 0f32;
     for ball in balls() {
         let ([x, y], radius) = (std::mem::take(&mut shifts[ball]), run.radius[ball]);
+        // A ball in several pairs has its whole move at the first.
+        if [x, y] == [0.0; 2] {
+            continue;
+        }
         let most = PARTING_SPEED * radius * step.duration;
         let length = (x * x + y * y).sqrt();
         let scale = most / most.max(length);
