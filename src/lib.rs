@@ -21,6 +21,7 @@ mod solver;
 mod stress;
 mod system;
 mod ui;
+mod units;
 
 /// Runs the command line in the process's arguments and returns its exit status.
 pub fn run() -> std::process::ExitCode {

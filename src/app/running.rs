@@ -342,6 +342,7 @@ impl Running {
                 self.close_at = Duration::ZERO;
             }
             Action::Browse(purpose) => self.dialogs.open(purpose, self.pane.window()),
+            Action::SaveCsv { .. } => {}
             Action::ToggleFullScreen => self.pane.toggle_full_screen(),
             Action::SetPacing(mode) => self.set_pacing(mode, work),
             Action::NextPacing => self.set_pacing(mode.next(), work),

@@ -17,6 +17,7 @@ impl Scene {
             min_world: authored.min_world,
             phase: authored.phase,
             fixtures: authored.fixtures.clone(),
+            gauges: authored.gauges.clone(),
             balls: authored.balls.iter().take(count).copied().collect(),
             crowds: Vec::new(),
             authored: Some(authored.clone()),
@@ -85,7 +86,7 @@ impl Scene {
         Some(sides.reduce(f64::max)?.max(limits::MIN_WORLD))
     }
 
-    /// Scales the world and the places of listed balls, but keeps room around the largest ball.
+    /// Scales the world, the gauges and the places of listed balls, but keeps room around the largest ball.
     /// A world with fixtures never shrinks, which would close its passages. Returns the factor used.
     fn scale_world(&mut self, factor: f64) -> f64 {
         if factor == 1.0 || (factor < 1.0 && !self.fixtures.is_empty()) {
@@ -107,6 +108,9 @@ impl Scene {
         for listed in &mut self.balls {
             let body = &mut listed.ball.body;
             body.position = body.position.map(|x| x * factor.max(least));
+        }
+        for side in self.gauges.iter_mut().flat_map(|gauge| &mut gauge.rect) {
+            *side = (*side * factor.max(least)).clamp(-limits::MAX_WORLD, limits::MAX_WORLD);
         }
         factor.max(least)
     }

@@ -66,7 +66,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A table whose keys may be spelt in any letter case, and with `colour` and `centre`.
+/// A table whose keys may be spelt in any letter case, and with `colour`, `centre` and `meter`.
 pub struct Table<'a> {
     source: &'a Source<'a>,
     /// As a message calls it.
@@ -165,7 +165,7 @@ impl<'a> Table<'a> {
 fn canonical(key: &str) -> String {
     match key.to_lowercase() {
         key if key == "centre" => "center".to_owned(),
-        key => key.replace("colour", "color"),
+        key => key.replace("colour", "color").replace("meter", "metre"),
     }
 }
 

@@ -30,6 +30,9 @@ pub const MAX_RATE: f64 = 10_000.0;
 /// Like [`MAX_TICKS`], the end of the whole numbers that an `f64` holds exactly.
 pub const MAX_SOURCE_COUNT: u64 = 1 << 53;
 pub const MAX_DRAINS: usize = 256;
+/// Each ball is tested against each gauge.
+pub const MAX_GAUGES: usize = 64;
+pub const MAX_NAME_CHARS: usize = 60;
 /// Of an age or a duration.
 pub const MAX_TICKS: u64 = 1 << 53;
 pub const MAX_TRAIL_TICKS: u64 = 10_000;

@@ -36,7 +36,7 @@ pub use load::Overrides;
 
 use crate::ball::{Ball, Color};
 use crate::error::InputError;
-use crate::fixture::Fixtures;
+use crate::fixture::{Fixtures, Gauge};
 use crate::frame::Style;
 use crate::pacing::Mode;
 use crate::solver::Laws;
@@ -55,6 +55,7 @@ pub const PALETTE: [Color; 6] = [
 /// The newest file format that this build reads, and the one that it writes.
 const VERSION: u64 = 1;
 const DEFAULT_RADIUS: f64 = 15.0;
+const DEFAULT_PIXELS_PER_METRE: f64 = 100.0;
 const DEFAULT_TICK: Duration = Duration::from_nanos(16_666_667);
 
 #[derive(Clone, Debug)]
@@ -71,6 +72,8 @@ pub struct Scene {
     pub growth: Growth,
     pub laws: Laws,
     pub tick_length: Duration,
+    /// Only for showing metres.
+    pub pixels_per_metre: f64,
     /// The loop of the program that the scene reproduces.
     pub pacing: Option<Mode>,
     /// The count at which clicks stop adding balls.
@@ -87,6 +90,7 @@ pub struct Scene {
     pub balls: Vec<Listed>,
     pub crowds: Vec<Crowd>,
     pub fixtures: Arc<Fixtures>,
+    pub gauges: Vec<Gauge>,
     /// The scene before its count was changed, so that rounding never adds up.
     authored: Option<Arc<Scene>>,
 }

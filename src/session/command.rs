@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::FilmRequest;
 use crate::output::drafts::Draft;
 use crate::scene::Rules;
 use crate::simulation::Backend;
@@ -30,6 +31,9 @@ pub enum Command {
     Save(PathBuf),
     /// Takes up unsaved work that was kept, and pauses.
     Restore(Draft),
+    Film(FilmRequest),
+    /// Shows good news from outside the session as its notice.
+    Announce(String),
     /// Declines the unsaved work that is on offer.
     DismissOffer,
     /// Shows a problem from outside the session as its notice.

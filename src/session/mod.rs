@@ -5,6 +5,7 @@
 //! changes the motion goes through the timeline as an edit, so that it can be rewound and replayed.
 
 mod command;
+mod film;
 mod hand;
 mod keeper;
 mod measure;
@@ -26,6 +27,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 pub use command::{Command, Overlays};
+pub use film::*;
 pub use keeper::{Keeper, Kept, Offer, Work};
 pub use measure::{BINS, HISTOGRAM_END, Sample, maxwell_boltzmann};
 pub use publish::MAX_ARROWS;
@@ -192,6 +194,8 @@ impl Session {
             Command::Open(source) => self.open(&source)?,
             Command::Save(path) => self.save(&path)?,
             Command::Restore(draft) => self.restore(draft)?,
+            Command::Film(request) => self.film(request)?,
+            Command::Announce(news) => self.notify(NoticeKind::Done, &news),
             Command::DismissOffer => self.unsaved.send(Work::Dismissed),
             Command::Report(problem) => self.notify(NoticeKind::Failed, &problem),
             Command::Resize(stage) => {

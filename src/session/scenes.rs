@@ -117,6 +117,7 @@ pub(super) fn summarise(scene: &Scene, serial: u64) -> Arc<SceneSummary> {
         description: scene.description.clone(),
         max_count: scene.max_count(),
         ticks_per_s: scene.tick_length.as_secs_f64().recip(),
+        pixels_per_metre: scene.pixels_per_metre,
         recipe: Some(scene.clone()),
     })
 }

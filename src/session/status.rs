@@ -54,6 +54,7 @@ pub struct SceneSummary {
     pub description: String,
     pub max_count: usize,
     pub ticks_per_s: f64,
+    pub pixels_per_metre: f64,
     /// The scene as it was opened, for running it outside the session.
     pub recipe: Option<Scene>,
 }

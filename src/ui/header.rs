@@ -24,6 +24,8 @@ const STUCK: &str = "The ringed balls are stuck: classic rules swap velocities i
                      overlap, even when the balls are parting, so each swap undoes the last.";
 
 pub struct Switches<'a> {
+    pub gallery: &'a mut bool,
+    pub editor: &'a mut bool,
     pub workbench: &'a mut bool,
     pub help: &'a mut bool,
     pub stage: &'a mut Stage,
@@ -206,7 +208,16 @@ fn show_switches(ui: &mut Ui, switches: Switches) {
 
     let workbench = Button::new("Workbench").selected(*switches.workbench);
     *switches.workbench ^= widgets::bar_button(ui, 100.0, workbench)
-        .on_hover_text("Scenes, physics, plots, pacing and the stress test (W)")
+        .on_hover_text("Physics, instruments, files, pacing and the stress test (W)")
+        .clicked();
+
+    let editor = Button::new("Build").selected(*switches.editor);
+    *switches.editor ^= widgets::bar_button(ui, 60.0, editor)
+        .on_hover_text("Tools to change this scene, or to make your own (B)")
+        .clicked();
+
+    *switches.gallery ^= widgets::bar_button(ui, 72.0, Button::new("Gallery"))
+        .on_hover_text("Choose a scene (G)")
         .clicked();
 
     if !switches.stage.camera().is_fitted() {

@@ -4,7 +4,10 @@
 //! waits for the simulation. The first view is a header, the stage and a footer. The workbench is
 //! a side panel, and the session is asked only for what the open tab shows.
 
+mod editor;
+mod export;
 mod footer;
+mod gallery;
 mod header;
 mod keys;
 mod marks;
@@ -25,6 +28,7 @@ pub use seam::{Action, Browse, Desktop, Graphics, Input, Output, Stress};
 
 use crate::ball::Color;
 use crate::session::{Command, Overlays};
+use gallery::Gallery;
 use header::Header;
 use keys::{Keyboard, Shortcut};
 use question::Held;
@@ -42,6 +46,7 @@ const FOOTER_HEIGHT: f32 = 80.0;
 #[derive(Default)]
 pub struct Ui {
     header: Header,
+    gallery: Gallery,
     stage: Stage,
     workbench: Workbench,
     waiting: Waiting,
@@ -79,12 +84,16 @@ impl Ui {
         self.report_room(ui.available_size(), &mut actions);
         let is_waiting = self.waiting.is_waiting();
         self.workbench.show(ui, input, is_waiting, &mut actions);
+        self.workbench.editor.show_tools(ui, input, &mut actions);
         let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
         CentralPanel::default().frame(frame).show(ui, |ui| {
             let follow = &mut self.workbench.inspect.follow;
             self.stage.show(ui, input, follow, &mut actions);
         });
         self.workbench.pacing.show_dialogs(ui, input.report);
+        self.gallery.show(ui, input, &mut actions);
+        let view = (&self.stage, self.overlays);
+        (self.workbench.exports).show_dialogs(ui, input, view, &mut actions);
         if self.help_is_open {
             self.help_is_open = keys::help(ui, input.desktop);
         }
@@ -115,6 +124,8 @@ impl Ui {
         bar(Panel::top("header"), HEADER_HEIGHT).show(ui, |ui| {
             let fault = self.workbench.lessons.fault(ui);
             let switches = header::Switches {
+                gallery: &mut self.gallery.is_open,
+                editor: &mut self.workbench.editor.is_open,
                 workbench: &mut self.workbench.is_open,
                 help: &mut self.help_is_open,
                 stage: &mut self.stage,
@@ -165,6 +176,8 @@ impl Ui {
         match () {
             () if self.held.is_asking() => self.held.cancel(),
             () if self.help_is_open => self.help_is_open = false,
+            () if self.gallery.is_open => self.gallery.is_open = false,
+            () if self.workbench.exports.escape(input, actions) => {}
             () if self.workbench.lessons.stop_faults(actions) => {}
             () if self.workbench.pacing.escape(input.report, actions) => {}
             () if matches!(input.stress, Stress::Running { .. }) => {

@@ -72,6 +72,11 @@ pub enum Action {
     Quit,
     /// Shows the system's file dialog. The loop answers with `Command::Open` or `Command::Save`.
     Browse(Browse),
+    /// Asks where to put a table, with this name as the suggestion, and writes it there.
+    SaveCsv {
+        name: String,
+        text: String,
+    },
     ToggleFullScreen,
     SetPacing(Mode),
     NextPacing,

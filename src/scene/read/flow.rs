@@ -56,7 +56,7 @@ pub fn drain(value: Value) -> Result<Drain> {
     }
 }
 
-fn rect(value: Value) -> Result<[f64; 4]> {
+pub fn rect(value: Value) -> Result<[f64; 4]> {
     match value.numbers("[left, top, right, bottom]", OFFSET)? {
         [left, top, right, bottom] if left >= right || top >= bottom => {
             Err(value.expected("[left, top, right, bottom], with left < right and top < bottom"))

@@ -1,6 +1,7 @@
 //! The keys of a scene file: their names, ranges and defaults. `docs/scenes.md` describes them.
 
 pub mod flow;
+pub mod gauge;
 pub mod obstacle;
 
 use std::ops::RangeInclusive;
@@ -11,8 +12,8 @@ use super::fields::{Keys, Result, Source, Table, Value};
 use super::limits::*;
 use super::split::{Tables, split};
 use super::{
-    ColorCycle, Crowd, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout, Listed, PALETTE, Rules, Scene,
-    Text, VERSION,
+    ColorCycle, Crowd, DEFAULT_PIXELS_PER_METRE, DEFAULT_RADIUS, DEFAULT_TICK, Growth, Layout,
+    Listed, PALETTE, Rules, Scene, Text, VERSION,
 };
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::fixture::Fixtures;
@@ -26,9 +27,9 @@ pub const SCENE_KEYS: Keys = &[
     "version", "description", "rules", "world", "grow", "follow_window", "min_world",
     "gravity", "restitution", "damping", "friction", "rolling",
     "walls", "floor_bounce", "stop_speed",
-    "tick_ms", "pacing", "ball_limit", "seed", "phase",
+    "tick_ms", "pacing", "ball_limit", "seed", "phase", "pixels_per_metre",
     "background", "grid", "border", "outline", "color_by", "speed_scale",
-    "text", "ball", "crowd", "obstacle", "source", "drain",
+    "text", "ball", "crowd", "obstacle", "source", "drain", "gauge",
 ];
 #[rustfmt::skip]
 pub const BALL_KEYS: Keys = &[
@@ -73,6 +74,7 @@ impl Scene {
         scene.min_world = min_world(&top, scene.world)?;
         scene.text = top.read("text", |value| caption(value, scene.world))?;
         scene.fixtures = Arc::new(fixtures(&top, &source, &parts.obstacles, &scene)?);
+        scene.gauges = gauge::gauges(&top)?;
         scene.balls = balls(&top, &source, &parts.balls, &scene)?;
         scene.size_crowds();
         scene.check_room()?;
@@ -108,6 +110,8 @@ fn settings(top: &Table, name: &str) -> Result<Scene> {
         growth,
         laws: laws(top, rules)?,
         tick_length: tick_ms.map_or(DEFAULT_TICK, |ms| Duration::from_secs_f64(ms / 1e3)),
+        pixels_per_metre: (top.number("pixels_per_metre", 1e-6..=1e12)?)
+            .unwrap_or(DEFAULT_PIXELS_PER_METRE),
         pacing: top.read("pacing", |value| value.choice(&Mode::ALL, Mode::name))?,
         ball_limit: ball_limit.map(|limit| limit as usize),
         seed: top.integer("seed", 0..=u64::MAX)?.unwrap_or(0),
@@ -119,6 +123,7 @@ fn settings(top: &Table, name: &str) -> Result<Scene> {
         balls: Vec::new(),
         crowds: Vec::new(),
         fixtures: Default::default(),
+        gauges: Vec::new(),
         authored: None,
     })
 }

@@ -1,9 +1,9 @@
-//! Obstacles, sources and drains as TOML.
+//! Obstacles, sources, drains and gauges as TOML.
 
 use std::io::{self, Write};
 
-use super::{Css, write_colors, write_given};
-use crate::fixture::{Drain, Fixtures, Obstacle, Outline, Repeat, Slide, Source, Turn};
+use super::{Css, quoted, write_colors, write_given};
+use crate::fixture::{Drain, Fixtures, Gauge, Obstacle, Outline, Repeat, Slide, Source, Turn};
 
 pub fn write_fixtures(out: &mut dyn Write, fixtures: &Fixtures) -> io::Result<()> {
     (fixtures.obstacles.iter()).try_for_each(|obstacle| write_obstacle(out, obstacle))?;
@@ -83,4 +83,9 @@ fn write_drain(out: &mut dyn Write, drain: &Drain) -> io::Result<()> {
         Drain::Rect(rect) => writeln!(out, "rect = {rect:?}"),
         Drain::Disc { center, radius } => write_circle(out, center, radius),
     }
+}
+
+pub fn write_gauge(out: &mut dyn Write, gauge: &Gauge) -> io::Result<()> {
+    writeln!(out, "\n[[gauge]]\nname = {}", quoted(&gauge.name))?;
+    writeln!(out, "rect = {:?}", gauge.rect)
 }

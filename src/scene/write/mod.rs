@@ -5,9 +5,11 @@ mod fixtures;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::io::{self, Write};
 
-use self::fixtures::write_fixtures;
+use self::fixtures::{write_fixtures, write_gauge};
 use super::read::shape_name;
-use super::{Crowd, DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION};
+use super::{
+    Crowd, DEFAULT_PIXELS_PER_METRE, DEFAULT_TICK, Growth, Listed, Rules, Scene, Text, VERSION,
+};
 use crate::ball::{Color, Shape};
 use crate::frame::Stroke;
 
@@ -25,6 +27,7 @@ impl Scene {
             write_text(out, text)?;
         }
         write_fixtures(out, &self.fixtures)?;
+        (self.gauges.iter()).try_for_each(|gauge| write_gauge(out, gauge))?;
         (self.balls.iter()).try_for_each(|ball| write_ball(out, ball))?;
         (self.crowds.iter()).try_for_each(|crowd| write_crowd(out, crowd))
     }
@@ -40,6 +43,9 @@ impl Scene {
         if self.tick_length != DEFAULT_TICK {
             let milliseconds = self.tick_length.as_nanos() as f64 / 1e6;
             writeln!(out, "tick_ms = {milliseconds:?}")?;
+        }
+        if self.pixels_per_metre != DEFAULT_PIXELS_PER_METRE {
+            writeln!(out, "pixels_per_metre = {:?}", self.pixels_per_metre)?;
         }
         if let Some(pacing) = self.pacing {
             writeln!(out, "pacing = \"{pacing}\"")?;

@@ -7,28 +7,31 @@ mod lessons;
 mod physics;
 mod plots;
 mod scale;
-mod scenes;
 mod stress;
 
 use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 
+use super::editor::Editor;
+use super::export::Exports;
 use super::pacing::PacingTab;
 use super::{Action, Input, Stress, theme, widgets};
-use crate::session::Overlays;
+use crate::session::{Overlays, Status};
+use crate::units::{System, Units};
+use files::Files;
 pub use files::save_as;
 use inspect::InspectTab;
 use lessons::LessonsTab;
 use physics::PhysicsTab;
 use scale::ScaleTab;
-use scenes::ScenesTab;
 
 const WIDTH: f32 = 300.0;
 const PADDING: i8 = 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Tab {
+    Build,
+    Files,
     #[default]
-    Scenes,
     Physics,
     Inspect,
     Plots,
@@ -39,12 +42,13 @@ enum Tab {
 
 const TAB_ROWS: [&[(Tab, &str)]; 2] = [
     &[
-        (Tab::Scenes, "Scenes"),
+        (Tab::Build, "Edit"),
         (Tab::Physics, "Physics"),
         (Tab::Inspect, "Inspect"),
         (Tab::Plots, "Plots"),
     ],
     &[
+        (Tab::Files, "Files"),
         (Tab::Pacing, "Pacing"),
         (Tab::Scale, "Stress"),
         (Tab::Lessons, "How it works"),
@@ -55,7 +59,12 @@ const TAB_ROWS: [&[(Tab, &str)]; 2] = [
 pub struct Workbench {
     pub is_open: bool,
     tab: Tab,
-    scenes: ScenesTab,
+    system: System,
+    pub editor: Editor,
+    /// The editor was open in the last frame.
+    was_building: bool,
+    files: Files,
+    pub exports: Exports,
     physics: PhysicsTab,
     pub inspect: InspectTab,
     pub pacing: PacingTab,
@@ -75,6 +84,9 @@ impl Workbench {
         if !is_waiting {
             self.physics.follow(input.status);
             self.scale.follow(input.status);
+        }
+        if !std::mem::replace(&mut self.was_building, self.editor.is_open) && self.editor.is_open {
+            (self.is_open, self.tab) = (true, Tab::Build);
         }
         if !self.is_open {
             return;
@@ -106,6 +118,14 @@ impl Workbench {
                             .show(ui, |ui| self.show_tab(ui, input, actions));
                     });
             });
+    }
+
+    pub fn units(&self, status: &Status) -> Units {
+        Units {
+            system: self.system,
+            pixels_per_metre: status.scene.pixels_per_metre,
+            ticks_per_s: status.scene.ticks_per_s,
+        }
     }
 
     /// What the session must work out for the controls as they stand.
@@ -149,8 +169,13 @@ impl Workbench {
     }
 
     fn show_tab(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        let units = self.units(input.status);
         match self.tab {
-            Tab::Scenes => self.scenes.show(ui, input, actions),
+            Tab::Build => self.editor.show_form(ui, input, units, actions),
+            Tab::Files => {
+                self.files.show(ui, input, actions);
+                self.exports.show(ui, input, actions);
+            }
             Tab::Physics => self.physics.show(ui, input.status, actions),
             Tab::Inspect => self.inspect.show(ui, input, actions),
             Tab::Plots => plots::show(ui, input.status),
