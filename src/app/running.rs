@@ -241,6 +241,7 @@ impl Running {
             snapshot,
             report: &self.pacer.report,
             stress: &self.jobs.stress,
+            export: &crate::ui::Export::Idle,
             kept: self.keeper.kept(),
             desktop: self.pane.desktop(),
             error: self.error.as_deref(),

@@ -24,7 +24,7 @@ mod workbench;
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
 
-pub use seam::{Action, Browse, Desktop, Graphics, Input, Output, Stress};
+pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Output, Stress};
 
 use crate::ball::Color;
 use crate::session::{Command, Overlays};

@@ -16,6 +16,7 @@ pub struct Input<'a> {
     pub blend: f32,
     pub graphics: Graphics<'a>,
     pub stress: &'a Stress,
+    pub export: &'a Export,
     pub kept: &'a Kept,
     pub desktop: Desktop,
     /// Something that went wrong outside the session, shown until the loop drops it.
@@ -51,6 +52,21 @@ pub enum Stress {
         /// Once it has been saved: where, or why not.
         saved: Option<Result<String, String>>,
     },
+}
+
+/// The latest picture or clip that was asked for.
+#[derive(Clone, Debug, Default)]
+pub enum Export {
+    #[default]
+    Idle,
+    Running {
+        /// Of the file, without its folder.
+        name: String,
+        /// How much is done, 0 to 1.
+        share: f32,
+    },
+    /// Where it was saved, or why not.
+    Done(Result<String, String>),
 }
 
 pub struct Output {

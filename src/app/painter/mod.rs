@@ -11,7 +11,7 @@ use crate::device::Gpu;
 use crate::pacing::{LoopReport, clock};
 use crate::render::{Draw, Renderer, Shot, Target, Viewport};
 use crate::session::Kept;
-use crate::ui::{self, Action, Desktop, Graphics, Stress, Ui};
+use crate::ui::{self, Action, Desktop, Export, Graphics, Stress, Ui};
 
 pub struct Painter {
     gpu: Gpu,
@@ -27,6 +27,7 @@ pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
     pub report: &'a LoopReport,
     pub stress: &'a Stress,
+    pub export: &'a Export,
     pub kept: &'a Kept,
     pub desktop: Desktop,
     pub error: Option<&'a str>,
@@ -149,6 +150,7 @@ impl Painter {
                 quads_only: self.world.notice(),
             },
             stress: subject.stress,
+            export: subject.export,
             kept: subject.kept,
             desktop: subject.desktop,
             error: subject.error,

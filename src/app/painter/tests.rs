@@ -34,6 +34,7 @@ impl Easel {
             snapshot: &self.snapshot,
             report: &LoopReport::default(),
             stress: &Stress::Idle,
+            export: &Export::Idle,
             kept: &Kept::default(),
             desktop: Desktop::default(),
             error: None,

@@ -22,6 +22,7 @@ struct App {
     driver: Driver,
     report: LoopReport,
     stress: Stress,
+    export: Export,
     desktop: Desktop,
     /// What was asked of the loop, as `Debug` writes it.
     requests: Vec<String>,
@@ -38,6 +39,7 @@ impl App {
             blend: 1.0,
             graphics: Graphics::default(),
             stress: &self.stress,
+            export: &self.export,
             kept: &self.driver.kept,
             desktop: self.desktop,
             error: None,
@@ -61,6 +63,7 @@ impl Window {
             driver,
             report: LoopReport::default(),
             stress: Stress::Idle,
+            export: Export::Idle,
             desktop: Desktop::default(),
             requests: Vec::new(),
             backlog: None,
