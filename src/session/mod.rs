@@ -56,6 +56,8 @@ pub struct Session {
     watch: Option<Watch>,
     unsaved: Unsaved,
     stage: Option<[f64; 2]>,
+    /// See [`Status::run`].
+    run: u64,
     running: bool,
     /// This run ends when the selected ball hits something.
     stops_at_hit: bool,
@@ -88,6 +90,7 @@ impl Session {
             unsaved: Unsaved::default(),
             overrides,
             stage: None,
+            run: 0,
             running,
             stops_at_hit: false,
             speed: 1.0,
@@ -283,6 +286,7 @@ impl Session {
 
     /// Forgets what belonged to the run before this one.
     fn begin(&mut self) -> Result<()> {
+        self.run += 1;
         self.hand = None;
         self.story = None;
         self.notice = None;

@@ -36,6 +36,7 @@ impl Session {
         let simulation = self.timeline.simulation();
         status.scene.clone_from(&self.summary);
         status.commands_handled = self.commands_handled;
+        status.run = self.run;
         status.running = self.running;
         status.is_unsaved = self.unsaved.any();
         status.speed = self.speed;

@@ -15,6 +15,8 @@ pub struct Status {
     pub scene: Arc<SceneSummary>,
     /// How many commands have been dealt with, so that the interface knows when it is waiting.
     pub commands_handled: u64,
+    /// Counts the times that the scene, or another, has begun again from tick 0.
+    pub run: u64,
     pub running: bool,
     /// Whether the user has changed the balls, the laws or the rules since they were last saved.
     pub is_unsaved: bool,
@@ -43,6 +45,18 @@ pub struct Status {
     pub stuck: Vec<[Mark; 2]>,
     pub arrows: Arrows,
     pub measurements: Measurements,
+}
+
+impl Status {
+    /// Whether there is anything to rewind.
+    pub fn has_history(&self) -> bool {
+        (self.timeline.as_ref()).is_some_and(|ticks| ticks.start() < ticks.end())
+    }
+
+    /// Whether there is a history that lasts only while `Overlays::timeline` is on.
+    pub fn has_costly_history(&self) -> bool {
+        self.has_history() && self.count > super::timeline::HIDDEN_MAX_BALLS
+    }
 }
 
 /// What stays the same until another scene opens.

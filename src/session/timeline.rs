@@ -26,7 +26,7 @@ const CLOSE_INTERVAL: u64 = 60;
 /// While it is hidden, small scenes still get a rare checkpoint, so that what was just seen can be
 /// rewound. At this count, the replay between two takes about a second.
 const HIDDEN_INTERVAL: u64 = 3_600;
-const HIDDEN_MAX_BALLS: usize = 2_000;
+pub(super) const HIDDEN_MAX_BALLS: usize = 2_000;
 
 /// A change that the rules did not make.
 #[derive(Clone, Copy, Debug)]

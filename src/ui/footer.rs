@@ -1,41 +1,81 @@
-//! The bar below the stage: Start, Pause and Reset, the timeline, and the measured figures.
+//! The bar below the stage: Start, Pause and Reset, the timeline, the figures and the units.
 
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 
+use super::widgets::{Figure, Sign, Tip, item};
+use super::workbench::Workbench;
 use super::{Action, Input, theme, widgets};
 use crate::session::{Command, REWIND_BUDGET_BYTES, Status};
 use crate::simulation::Physics;
+use crate::units::{System, Units};
 
 /// Kept for the count and the state, so that the timeline does not shift as they change.
 const STATE_WIDTH: f32 = 215.0;
 const SHORTEST_TIMELINE: f32 = 40.0;
 const SHORTCUTS_WIDTH: f32 = 260.0;
+/// With less width the timeline takes the place of the state, and the state that of the figures.
+const TIMELINE_AND_STATE_WIDTH: f32 = 620.0;
 
-pub fn show(ui: &mut Ui, input: &Input, with_timeline: bool, actions: &mut Vec<Action>) {
+const SYSTEMS: [(System, &str, &str); 2] = [
+    (
+        System::Metric,
+        "metres",
+        "Show metres, seconds, kilograms and joules (U)",
+    ),
+    (
+        System::Pixels,
+        "pixels",
+        "Show pixels and ticks, as a scene file has them (U)",
+    ),
+];
+
+pub fn show(ui: &mut Ui, input: &Input, workbench: &mut Workbench, actions: &mut Vec<Action>) {
     let status = input.status;
+    let is_tight = workbench.is_open && ui.available_width() < TIMELINE_AND_STATE_WIDTH;
     ui.add_space(14.0);
     let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
         show_transport(ui, status, actions);
         ui.add_space(ui.spacing().item_spacing.x);
-        if with_timeline {
-            show_timeline(ui, status, actions);
-        } else if ui.available_width() >= STATE_WIDTH + SHORTCUTS_WIDTH {
+        let room = ui.available_width() - if is_tight { 0.0 } else { STATE_WIDTH };
+        if workbench.is_open {
+            show_timeline(ui, room, status, actions);
+        } else if room >= SHORTCUTS_WIDTH {
             show_shortcuts(ui, status, actions);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            show_state(ui, status);
-        });
+        if !is_tight {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                show_state(ui, status);
+            });
+        }
     });
     let small = |text| RichText::new(text).small().color(theme::MUTED);
+    let units = workbench.units(status);
     egui::Sides::new().shrink_left().truncate().show(
         ui,
-        |ui| ui.label(small(figures(input))),
+        |ui| match is_tight {
+            true => ui.label(RichText::new(state(status)).small()),
+            false => ui.label(small(figures(input))),
+        },
         |ui| {
-            ui.label(small(setup(input)))
+            if workbench.is_open {
+                ui.scope(|ui| show_units(ui, &mut workbench.system));
+            }
+            ui.label(small(setup(input, units, is_tight)))
                 .on_hover_text(input.graphics.adapter)
         },
     );
+}
+
+/// In a layout from right to left.
+fn show_units(ui: &mut Ui, chosen: &mut System) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (system, name, tip) in SYSTEMS.into_iter().rev() {
+        let button = item(name, tip).chosen(system == *chosen);
+        if button.show_small(ui).clicked() {
+            *chosen = system;
+        }
+    }
 }
 
 fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
@@ -44,13 +84,17 @@ fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         start = Button::new(RichText::new("Start").color(Color32::WHITE)).fill(theme::CHOSEN);
     }
     // Start and Pause stay enabled: the status may be a moment behind, and a click must not be lost.
-    for (button, key, command) in [
-        (start, "Space", Command::Start),
-        (Button::new("Pause"), "Space", Command::Pause),
-        (Button::new("Reset"), "R", Command::Reset),
+    for (button, tip, command) in [
+        (start, "Run the scene (Space)", Command::Start),
+        (Button::new("Pause"), "Stop time (Space)", Command::Pause),
+        (
+            Button::new("Reset"),
+            "Go back to the start (R)",
+            Command::Reset,
+        ),
     ] {
         let response = widgets::bar_button(ui, 72.0, button);
-        if response.on_hover_text(key).clicked() {
+        if response.tip(tip).clicked() {
             actions.push(command.into());
         }
     }
@@ -62,27 +106,33 @@ fn show_shortcuts(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         widgets::note(ui, "Click to add a ball. Drag to throw or stir.");
         return;
     }
-    for (name, command) in [
-        ("Clear added", Command::ClearAdded),
-        ("Clear all", Command::ClearAll),
-    ] {
-        if widgets::bar_button(ui, 100.0, Button::new(name)).clicked() {
+    for (button, command) in clearing(status) {
+        if button.show(ui, vec2(100.0, theme::BUTTON_HEIGHT)).clicked() {
             actions.push(command.into());
         }
     }
 }
 
-fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+pub fn clearing(status: &Status) -> [(widgets::Item<'static>, Command); 2] {
+    let added = item("Clear added", "Remove the balls that clicks added");
+    let all = item("Clear all", "Remove every ball");
+    [
+        (added.enabled(status.added > 0), Command::ClearAdded),
+        (all.enabled(status.count > 0), Command::ClearAll),
+    ]
+}
+
+fn show_timeline(ui: &mut Ui, room: f32, status: &Status, actions: &mut Vec<Action>) {
     let size = vec2(28.0, theme::BUTTON_HEIGHT);
     let gap = ui.spacing().item_spacing.x;
-    let width = ui.available_width() - STATE_WIDTH - 2.0 * (size.x + gap);
+    let width = room - 2.0 * (size.x + gap);
     if width < SHORTEST_TIMELINE {
         return;
     }
     let range = status.timeline.clone().unwrap_or(status.tick..=status.tick);
     let mut step = |ui: &mut Ui, sign, name, enabled, command: Command| {
         let button = widgets::sized_button(ui, size, enabled, Button::new(sign));
-        if button.accessible_name(name).on_hover_text(name).clicked() {
+        if button.accessible_name(name).tip(name).clicked() {
             actions.push(command.into());
         }
     };
@@ -106,9 +156,7 @@ fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             "Rewind: the last ten minutes, or what fits in {budget} MiB"
         ))
         .on_disabled_hover_text(match status.timeline {
-            Some(_) => {
-                "Nothing to rewind yet. Pacing and Stress do not record large scenes".to_owned()
-            }
+            Some(_) => "Nothing to rewind yet".to_owned(),
             None => format!("A copy of this scene would not fit in the {budget} MiB for rewinding"),
         });
     step(ui, "▶", "One tick", true, Command::Step);
@@ -118,13 +166,18 @@ fn show_timeline(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 }
 
 fn show_state(ui: &mut Ui, status: &Status) {
-    let (state, color) = match status.running {
-        true => ("Running", theme::GOOD),
-        false => ("Paused", theme::MUTED),
+    ui.add(Label::new(state(status)).truncate());
+    let sign = match status.running {
+        true => Sign(Figure::Disc, theme::GOOD),
+        false => Sign(Figure::Square, theme::MUTED),
     };
-    let text = format!("Balls: {} | {state}", widgets::grouped(status.count));
-    ui.add(Label::new(text).truncate());
-    widgets::dot(ui, color);
+    let (_, place) = ui.allocate_space(vec2(8.0, 8.0));
+    sign.paint(ui.painter(), place.center());
+}
+
+fn state(status: &Status) -> String {
+    let state = if status.running { "Running" } else { "Paused" };
+    format!("Balls: {} | {state}", widgets::grouped(status.count))
 }
 
 fn figures(Input { status, report, .. }: &Input) -> String {
@@ -150,12 +203,13 @@ fn figures(Input { status, report, .. }: &Input) -> String {
     parts.join("  ·  ")
 }
 
-fn setup(input: &Input) -> String {
+fn setup(input: &Input, units: Units, is_tight: bool) -> String {
     let Input { status, report, .. } = input;
-    let mut parts = vec![
-        format!("t = {}", widgets::grouped(status.tick as usize)),
-        format!("{} ({})", report.mode, report.present_mode),
-    ];
+    let time = format!("t = {}", widgets::time(units, status.tick));
+    if is_tight {
+        return time;
+    }
+    let mut parts = vec![time, format!("{} ({})", report.mode, report.present_mode)];
     if input.graphics.is_software {
         parts.push("software GPU".to_owned());
     }

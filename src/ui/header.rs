@@ -4,13 +4,15 @@
 //! the walls.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Button, Color32, Label, Layout, RichText, TextStyle, Ui};
+use egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
 
 use super::stage::Stage;
 use super::waiting::Waiting;
+use super::widgets::item;
 use super::{Input, Stress, theme, widgets};
 use crate::output::drafts::Draft;
 use crate::session::{Command, NoticeKind, Offer, Selection, Status};
+use crate::units::{Quantity, Units};
 
 /// How long a notice stays, in seconds. A failure stays until it is dismissed or put right.
 const NOTICE_SECONDS: f64 = 6.0;
@@ -18,12 +20,16 @@ const NOTICE_SECONDS: f64 = 6.0;
 const OFFER_SECONDS: f64 = 12.0;
 /// With less room than this, an offer takes the place of the scene's name too.
 const NAME_AND_OFFER_WIDTH: f32 = 320.0;
+/// A narrower header has the message on a line of its own.
+const ONE_LINE_WIDTH: f32 = 660.0;
+const NARROW_BUTTON_HEIGHT: f32 = 26.0;
 
 const SLOWED: &str = "Time is running slow: the physics cannot keep up.";
 const STUCK: &str = "The ringed balls are stuck: classic rules swap velocities in every tick of an \
                      overlap, even when the balls are parting, so each swap undoes the last.";
 
 pub struct Switches<'a> {
+    pub units: Units,
     pub gallery: &'a mut bool,
     pub editor: &'a mut bool,
     pub workbench: &'a mut bool,
@@ -51,22 +57,39 @@ impl Header {
     ) -> Option<Command> {
         let notice = self.notice(ui, input.status);
         let is_dismissable = notice.is_some_and(|(color, _)| color == theme::BAD);
-        let message = message(ui, input, waiting, fault, notice);
+        let message = message(ui, input, waiting, fault, notice, switches.units);
         let offer = self.offer(ui, input).filter(|_| message.is_none());
         let (color, text) = (message.or(offer.map(describe_offer)))
             .unwrap_or_else(|| (theme::MUTED, input.status.scene.description.clone()));
+        let name = &input.status.scene.name;
+        let is_narrow = ui.available_width() < ONE_LINE_WIDTH;
+        let mut switches = Some(switches);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if let Some(switches) = switches.take_if(|_| is_narrow) {
+            ui.add_space(3.0);
+            let line = vec2(ui.available_width(), NARROW_BUTTON_HEIGHT);
+            ui.allocate_ui_with_layout(line, Layout::right_to_left(Align::Center), |ui| {
+                show_switches(ui, switches);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    show_name(ui, name);
+                });
+            });
+        }
         let mut answer = None;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            show_switches(ui, switches);
-            if is_dismissable && widgets::bar_button(ui, 76.0, Button::new("Dismiss")).clicked() {
+            if let Some(switches) = switches {
+                show_switches(ui, switches);
+            }
+            if is_dismissable && button(ui, 76.0, item("Dismiss", "Put this message away")) {
                 self.notice_until.1 = 0.0;
             }
             answer = offer.and_then(|offer| answer_offer(ui, offer));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if offer.is_none() || ui.available_width() >= NAME_AND_OFFER_WIDTH {
-                    show_name(ui, &input.status.scene.name);
+                let has_room = offer.is_none() || ui.available_width() >= NAME_AND_OFFER_WIDTH;
+                if has_room && !is_narrow {
+                    show_name(ui, name);
                 }
-                show_message(ui, color, text);
+                show_message(ui, color, text, if is_narrow { 1 } else { 2 });
             });
         });
         answer
@@ -122,13 +145,21 @@ fn describe_offer(offer: &Offer) -> (Color32, String) {
 }
 
 fn answer_offer(ui: &mut Ui, offer: &Offer) -> Option<Command> {
-    let dismiss = widgets::bar_button(ui, 76.0, Button::new("Dismiss"))
-        .on_hover_text("They stay for a while under Workbench, Scenes");
-    let restore = widgets::bar_button(ui, 76.0, Button::new("Restore"));
-    match restore.clicked() {
+    let tip = "They stay for a while under Workbench, Files";
+    let is_dismissed = button(ui, 76.0, item("Dismiss", tip));
+    match button(ui, 76.0, item("Restore", "Take these changes up again")) {
         true => Some(Command::Restore(offer.draft.clone())),
-        false => dismiss.clicked().then_some(Command::DismissOffer),
+        false => is_dismissed.then_some(Command::DismissOffer),
     }
+}
+
+/// Returns whether it was clicked.
+fn button(ui: &mut Ui, width: f32, item: widgets::Item) -> bool {
+    let height = match ui.max_rect().width() < ONE_LINE_WIDTH {
+        true => NARROW_BUTTON_HEIGHT,
+        false => theme::BUTTON_HEIGHT,
+    };
+    item.show(ui, vec2(width, height)).clicked()
 }
 
 /// The most pressing thing to say, if there is any.
@@ -138,6 +169,7 @@ fn message(
     waiting: &Waiting,
     fault: Option<&str>,
     notice: Option<(Color32, &str)>,
+    units: Units,
 ) -> Option<(Color32, String)> {
     let status = input.status;
     let is_file_over = ui.input(|input| !input.raw.hovered_files.is_empty());
@@ -166,24 +198,25 @@ fn message(
         (!status.stuck.is_empty()).then_some((theme::WARN, STUCK)),
     ];
     match pressing.into_iter().flatten().next() {
+        Some((color @ (theme::WARN | theme::BAD), text)) => Some((color, format!("⚠ {text}"))),
         Some((color, text)) => Some((color, text.to_owned())),
-        None => (status.selection.as_ref()).map(|selection| (theme::TEXT, describe(selection))),
+        None => (status.selection.as_ref()).map(|ball| (theme::TEXT, describe(ball, units))),
     }
 }
 
-fn describe(Selection { mark, body, .. }: &Selection) -> String {
+fn describe(Selection { mark, body, .. }: &Selection, units: Units) -> String {
     format!(
         "Ball {} at {}, velocity {}, mass {}",
         mark.id,
-        widgets::position(body.position),
-        widgets::velocity(body.velocity),
-        widgets::number(body.mass),
+        widgets::position(units, body.position),
+        widgets::velocity(units, body.velocity),
+        widgets::amount(units, Quantity::Mass, body.mass),
     )
 }
 
 /// A long message is set smaller, and a longer one is cut. egui shows the whole of a cut label when
 /// the pointer rests on it.
-fn show_message(ui: &mut Ui, color: Color32, text: String) {
+fn show_message(ui: &mut Ui, color: Color32, text: String, rows: usize) {
     let set = |style: TextStyle, max_rows| {
         let mut job = LayoutJob::simple(text.clone(), style.resolve(ui.style()), color, 0.0);
         job.wrap = TextWrapping {
@@ -193,9 +226,9 @@ fn show_message(ui: &mut Ui, color: Color32, text: String) {
         };
         ui.painter().layout_job(job)
     };
-    let large = set(TextStyle::Body, 2);
+    let large = set(TextStyle::Body, rows);
     let galley = if large.elided {
-        set(TextStyle::Small, 3)
+        set(TextStyle::Small, rows + 1)
     } else {
         large
     };
@@ -203,27 +236,20 @@ fn show_message(ui: &mut Ui, color: Color32, text: String) {
 }
 
 fn show_switches(ui: &mut Ui, switches: Switches) {
-    let help = widgets::bar_button(ui, 30.0, Button::new("?"));
-    *switches.help ^= help.on_hover_text("Keys and pointer").clicked();
+    *switches.help ^= button(ui, 30.0, item("?", "Keys, pointer and text size"));
 
-    let workbench = Button::new("Workbench").selected(*switches.workbench);
-    *switches.workbench ^= widgets::bar_button(ui, 100.0, workbench)
-        .on_hover_text("Physics, instruments, files, pacing and the stress test (W)")
-        .clicked();
+    let tip = "Physics, instruments, files, pacing and the stress test (W)";
+    let workbench = item("Workbench", tip).chosen(*switches.workbench);
+    *switches.workbench ^= button(ui, 100.0, workbench);
 
-    let editor = Button::new("Build").selected(*switches.editor);
-    *switches.editor ^= widgets::bar_button(ui, 60.0, editor)
-        .on_hover_text("Tools to change this scene, or to make your own (B)")
-        .clicked();
+    let tip = "Tools to change this scene, or to make your own (B)";
+    *switches.editor ^= button(ui, 60.0, item("Build", tip).chosen(*switches.editor));
 
-    *switches.gallery ^= widgets::bar_button(ui, 72.0, Button::new("Gallery"))
-        .on_hover_text("Choose a scene (G)")
-        .clicked();
+    *switches.gallery ^= button(ui, 72.0, item("Gallery", "Choose a scene (G)"));
 
-    if !switches.stage.camera().is_fitted() {
-        let fit = widgets::bar_button(ui, 44.0, Button::new("Fit"));
-        if fit.on_hover_text("Show the whole world (F)").clicked() {
-            switches.stage.fit();
-        }
+    if !switches.stage.camera().is_fitted()
+        && button(ui, 44.0, item("Fit", "Show the whole world (F)"))
+    {
+        switches.stage.fit();
     }
 }

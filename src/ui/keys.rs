@@ -1,13 +1,8 @@
 //! The keyboard: the same tables give both the bindings and the list that `?` shows.
 
-use egui::{
-    Context, Event, Id, Key, Label, Modal, Modifiers, RichText, ScrollArea, Sense, Ui, Vec2, vec2,
-};
+use egui::{Context, Event, Key, Modifiers};
 
-use super::{Desktop, theme, widgets};
-
-const LIST_WIDTH: f32 = 250.0;
-const CAP_WIDTH: f32 = 96.0;
+use super::Desktop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -20,6 +15,10 @@ pub enum Shortcut {
     Halve,
     Fit,
     Workbench,
+    Units,
+    LargerText,
+    SmallerText,
+    UsualText,
     FullScreen,
     Open,
     Save,
@@ -54,7 +53,7 @@ impl Chord {
 type Binding = (Shortcut, Chord, &'static [Key], &'static str, &'static str);
 
 #[rustfmt::skip]
-const EVERYWHERE: [Binding; 11] = [
+const EVERYWHERE: [Binding; 12] = [
     (Shortcut::Toggle,     Plain, &[Key::Space],             "Space", "Start or pause"),
     (Shortcut::Reset,      Plain, &[Key::R],                 "R",     "Reset"),
     (Shortcut::Step,       Plain, &[Key::Period],            ".",     "One tick"),
@@ -64,24 +63,31 @@ const EVERYWHERE: [Binding; 11] = [
     (Shortcut::Halve,      Plain, &[Key::Minus],             "-",     "Halve the balls"),
     (Shortcut::Fit,        Plain, &[Key::F],                 "F",     "Fit the view"),
     (Shortcut::Workbench,  Plain, &[Key::W],                 "W",     "Workbench"),
+    (Shortcut::Units,      Plain, &[Key::U],                 "U",     "Metres or pixels"),
     (Shortcut::Help,       Plain, &[Key::Questionmark],      "?",     "This list"),
     (Shortcut::Escape,     Plain, &[Key::Escape],            "Esc",   "Close, or else quit"),
 ];
 
 /// macOS keeps F11 for showing the desktop.
 #[rustfmt::skip]
-const ON_MAC: [Binding; 4] = [
+const ON_MAC: [Binding; 7] = [
     (Shortcut::FullScreen, CtrlCmd, &[Key::F],         "Ctrl+Cmd+F", "Full screen"),
     (Shortcut::Open,       Cmd,     &[Key::O],         "Cmd+O",      "Open a file"),
     (Shortcut::Save,       Cmd,     &[Key::S],         "Cmd+S",      "Save as a file"),
+    (Shortcut::LargerText,  Cmd, &[Key::Plus, Key::Equals], "Cmd +", "Larger text"),
+    (Shortcut::SmallerText, Cmd, &[Key::Minus],             "Cmd -", "Smaller text"),
+    (Shortcut::UsualText,   Cmd, &[Key::Num0],              "Cmd+0", "Usual text size"),
     (Shortcut::Quit,       Cmd,     &[Key::Q, Key::W], "Cmd+Q",      "Quit"),
 ];
 
 #[rustfmt::skip]
-const ELSEWHERE: [Binding; 4] = [
+const ELSEWHERE: [Binding; 7] = [
     (Shortcut::FullScreen, Plain, &[Key::F11], "F11",    "Full screen"),
     (Shortcut::Open,       Ctrl,  &[Key::O],   "Ctrl+O", "Open a file"),
     (Shortcut::Save,       Ctrl,  &[Key::S],   "Ctrl+S", "Save as a file"),
+    (Shortcut::LargerText,  Ctrl, &[Key::Plus, Key::Equals], "Ctrl +", "Larger text"),
+    (Shortcut::SmallerText, Ctrl, &[Key::Minus],             "Ctrl -", "Smaller text"),
+    (Shortcut::UsualText,   Ctrl, &[Key::Num0],              "Ctrl+0", "Usual text size"),
     (Shortcut::Quit,       Ctrl,  &[Key::Q],   "Ctrl+Q", "Quit"),
 ];
 
@@ -156,50 +162,12 @@ impl Keyboard {
     }
 }
 
-/// Shows the list of keys and gestures. Returns whether it stays open.
-pub fn help(ctx: &Context, desktop: Desktop) -> bool {
-    let keys = Vec::from_iter(bindings(ctx).map(|(.., name, effect)| (name, effect)));
-    let gestures = Vec::from_iter(
-        GESTURES
-            .into_iter()
-            .chain(desktop.takes_drops.then_some(DROP)),
-    );
-    let room = (ctx.content_rect().size() - vec2(80.0, 120.0)).max(Vec2::splat(1.0));
-    let modal = Modal::new(Id::unique("help"))
-        .frame(widgets::dialog_frame(ctx))
-        .show(ctx, |ui| {
-            ui.set_width(room.x.min(2.0 * LIST_WIDTH));
-            ui.set_max_height(room.y + theme::BUTTON_HEIGHT);
-            ScrollArea::vertical()
-                .auto_shrink([false, true])
-                .max_height(room.y)
-                .show(ui, |ui| {
-                    if room.x >= 2.0 * LIST_WIDTH {
-                        ui.columns_const(|[left, right]| {
-                            list(left, "Keys", &keys);
-                            list(right, "Pointer", &gestures);
-                        });
-                    } else {
-                        list(ui, "Keys", &keys);
-                        list(ui, "Pointer", &gestures);
-                    }
-                });
-            widgets::close_button(ui)
-        });
-    !(modal.inner || modal.should_close())
+/// The name and the effect of each key.
+pub fn listed(ctx: &Context) -> Vec<(&'static str, &'static str)> {
+    Vec::from_iter(bindings(ctx).map(|(.., name, effect)| (name, effect)))
 }
 
-fn list(ui: &mut Ui, title: &str, rows: &[(&str, &str)]) {
-    ui.heading(title);
-    ui.spacing_mut().item_spacing.y = 3.0;
-    for &(gesture, effect) in rows {
-        ui.horizontal(|ui| {
-            let (cap, _) = ui.allocate_exact_size(vec2(CAP_WIDTH, 22.0), Sense::hover());
-            ui.painter().rect_filled(cap, theme::CORNER, theme::WELL);
-            let name = RichText::new(gesture).monospace().color(theme::ACCENT);
-            ui.place(cap, Label::new(name).extend());
-            ui.label(effect);
-        });
-    }
-    ui.add_space(8.0);
+pub fn gestures(desktop: Desktop) -> Vec<(&'static str, &'static str)> {
+    let drop = desktop.takes_drops.then_some(DROP);
+    Vec::from_iter(GESTURES.into_iter().chain(drop))
 }

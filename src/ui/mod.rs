@@ -6,9 +6,11 @@
 
 mod editor;
 mod export;
+mod focus;
 mod footer;
 mod gallery;
 mod header;
+mod help;
 mod keys;
 mod marks;
 mod pacing;
@@ -17,6 +19,7 @@ mod seam;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod text_size;
 mod theme;
 mod waiting;
 mod widgets;
@@ -28,11 +31,13 @@ pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Output, Stress}
 
 use crate::ball::Color;
 use crate::session::{Command, Overlays};
+use focus::Focus;
 use gallery::Gallery;
 use header::Header;
 use keys::{Keyboard, Shortcut};
 use question::Held;
 use stage::Stage;
+use text_size::TextSize;
 use waiting::Waiting;
 use workbench::Workbench;
 
@@ -51,6 +56,8 @@ pub struct Ui {
     workbench: Workbench,
     waiting: Waiting,
     keyboard: Keyboard,
+    focus: Focus,
+    text_size: TextSize,
     held: Held,
     /// From the window's loop, for the next frame.
     requests: Vec<Action>,
@@ -78,10 +85,11 @@ impl Ui {
         let mut actions = std::mem::take(&mut self.requests);
         self.waiting.update(ui, input.status);
         self.read_keys(ui, input, &mut actions);
+        self.focus.reveal(ui);
         open_dropped_file(ui, &mut actions);
 
         self.show_bars(ui, input, &mut actions);
-        self.report_room(ui.available_size(), &mut actions);
+        self.report_room(ui, &mut actions);
         let is_waiting = self.waiting.is_waiting();
         self.workbench.show(ui, input, is_waiting, &mut actions);
         self.workbench.editor.show_tools(ui, input, &mut actions);
@@ -95,9 +103,11 @@ impl Ui {
         let view = (&self.stage, self.overlays);
         (self.workbench.exports).show_dialogs(ui, input, view, &mut actions);
         if self.help_is_open {
-            self.help_is_open = keys::help(ui, input.desktop);
+            self.help_is_open = help::show(ui, input.desktop, &mut self.text_size);
         }
         self.held.screen(ui, input, &mut actions);
+        self.focus.paint(ui);
+        self.text_size.apply(ui);
 
         let overlays = self.workbench.overlays(input, self.stage.corners());
         if std::mem::replace(&mut self.overlays, overlays) != overlays {
@@ -124,6 +134,7 @@ impl Ui {
         bar(Panel::top("header"), HEADER_HEIGHT).show(ui, |ui| {
             let fault = self.workbench.lessons.fault(ui);
             let switches = header::Switches {
+                units: self.workbench.units(input.status),
                 gallery: &mut self.gallery.is_open,
                 editor: &mut self.workbench.editor.is_open,
                 workbench: &mut self.workbench.is_open,
@@ -134,14 +145,18 @@ impl Ui {
             actions.extend(asked.map(Action::from));
         });
         bar(Panel::bottom("footer"), FOOTER_HEIGHT).show(ui, |ui| {
-            footer::show(ui, input, self.workbench.is_open, actions);
+            footer::show(ui, input, &mut self.workbench, actions);
         });
     }
 
-    /// The world follows the window rather than the stage, so that opening the workbench scales
-    /// the view and leaves the balls alone.
-    fn report_room(&mut self, between_bars: Vec2, actions: &mut Vec<Action>) {
-        let room = (between_bars - Vec2::X * 2.0 * f32::from(theme::MARGIN)).round();
+    /// The world follows the window rather than the stage, so that opening the workbench or
+    /// enlarging the text scales the view and leaves the balls alone.
+    fn report_room(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        let around = Vec2::new(
+            2.0 * f32::from(theme::MARGIN),
+            HEADER_HEIGHT + FOOTER_HEIGHT,
+        );
+        let room = text_size::window_size(ctx) - around;
         if room != self.room && room.min_elem() > 0.0 {
             self.room = room;
             actions.push(Command::Resize([room.x.into(), room.y.into()]).into());
@@ -166,6 +181,14 @@ impl Ui {
                 Shortcut::FullScreen => actions.push(Action::ToggleFullScreen),
                 Shortcut::Fit => self.stage.fit(),
                 Shortcut::Workbench => self.workbench.is_open ^= true,
+                Shortcut::Units => self.workbench.switch_units(),
+                Shortcut::LargerText => {
+                    if !self.text_size.enlarge(ctx) {
+                        actions.push(Command::Announce(text_size::NO_ROOM.into()).into());
+                    }
+                }
+                Shortcut::SmallerText => self.text_size.reduce(ctx),
+                Shortcut::UsualText => self.text_size.reset(),
                 Shortcut::Help => self.help_is_open ^= true,
             }
         }
@@ -175,6 +198,7 @@ impl Ui {
     fn escape(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
         match () {
             () if self.held.is_asking() => self.held.cancel(),
+            () if egui::Popup::is_any_open(ctx) => egui::Popup::close_all(ctx),
             () if self.help_is_open => self.help_is_open = false,
             () if self.gallery.is_open => self.gallery.is_open = false,
             () if self.workbench.exports.escape(input, actions) => {}
@@ -184,6 +208,7 @@ impl Ui {
                 actions.push(Action::StopStress)
             }
             () if self.workbench.is_open => self.workbench.is_open = false,
+            () if self.focus.was_held() => {}
             () if input.desktop.is_full_screen => actions.push(Action::ToggleFullScreen),
             () => self.held.quit_by_escape(ctx, input, actions),
         }

@@ -1,6 +1,6 @@
 //! Asking before an action that would destroy something.
 
-use egui::{Button, Context, Id, Modal};
+use egui::{Context, Id, Modal};
 
 use super::{Action, Input, theme, widgets};
 use crate::session::Command;
@@ -42,8 +42,11 @@ impl Question {
             ui.heading(*title);
             ui.label(text);
             ui.add_space(8.0);
-            let buttons = ["Cancel", verb].map(|name| (true, Button::new(name)));
-            widgets::button_row(ui, buttons.into_iter()).map(|index| index == 1)
+            let buttons = [
+                widgets::item("Cancel", "Leave things as they are (Esc)"),
+                widgets::item(*verb, "Go ahead"),
+            ];
+            widgets::row(ui, buttons).map(|index| index == 1)
         });
         let answer = response
             .inner
@@ -112,6 +115,26 @@ fn doubt(action: &Action, input: &Input) -> Option<Wording> {
                 verb: "Discard",
             })
         }
+        Action::UseGpu(_) if input.status.has_history() => Some(losing_history(
+            "One solver cannot replay what the other has run.",
+            "Switch",
+        )),
+        Action::StartStress(_) if input.status.has_history() => Some(losing_history(
+            "The test starts the scene again with other counts.",
+            "Start the test",
+        )),
+        Action::Compare if input.status.has_costly_history() => Some(losing_history(
+            "Keeping copies of so many balls would disturb the measurement.",
+            "Start measuring",
+        )),
         _ => None,
+    }
+}
+
+fn losing_history(reason: &str, verb: &'static str) -> Wording {
+    Wording {
+        title: "Drop the rewind history?",
+        text: format!("{reason} What has run so far can then not be rewound."),
+        verb,
     }
 }

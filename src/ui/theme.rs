@@ -24,6 +24,17 @@ pub const ACCENT: Color32 = Color32::from_rgb(0x6f, 0xa8, 0xff);
 pub const GOOD: Color32 = Color32::from_rgb(0x6f, 0xd1, 0x9b);
 pub const WARN: Color32 = Color32::from_rgb(0xf2, 0xbd, 0x62);
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x85, 0x7f);
+/// Around the control that has the keyboard.
+pub const FOCUS: Color32 = Color32::from_rgb(0xff, 0xe0, 0x8a);
+/// For the series of a plot, in order.
+pub const SERIES: [Color32; 6] = [
+    ACCENT,
+    WARN,
+    GOOD,
+    Color32::from_rgb(0xe8, 0x93, 0xd4),
+    TEXT,
+    BAD,
+];
 
 /// Between the window's edge and anything in it.
 pub const MARGIN: i8 = 20;

@@ -50,7 +50,7 @@ impl Painter {
         let mut world = Renderer::new(gpu, format, draw)?;
         world.set_margin(ui::SURROUND);
         let context = egui::Context::default();
-        // The keys that egui would zoom with change the number of balls here.
+        // The interface has its own steps of text size, which stop where the layout would break.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         // The panels are flat colours, which dithering would only make dearer.
         let options = egui_wgpu::RendererOptions {
@@ -79,11 +79,13 @@ impl Painter {
         input: RawInput,
         subject: &Subject,
     ) -> Result<Painted> {
+        let size_in_pixels = [image.width(), image.height()];
+        let (egui, output) = self.run_ui(input, size_in_pixels, scale_factor, subject);
+        // The text size is in it, and may have changed as this frame began.
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [image.width(), image.height()],
-            pixels_per_point: scale_factor,
+            size_in_pixels,
+            pixels_per_point: egui.pixels_per_point,
         };
-        let (egui, output) = self.run_ui(input, &screen, subject);
 
         let view = image.create_view(&Default::default());
         let target = Target {
@@ -126,17 +128,18 @@ impl Painter {
     fn run_ui(
         &mut self,
         mut raw: RawInput,
-        screen: &egui_wgpu::ScreenDescriptor,
+        size_in_pixels: [u32; 2],
+        scale_factor: f32,
         subject: &Subject,
     ) -> (egui::FullOutput, ui::Output) {
-        let size = egui::Vec2::from(screen.size_in_pixels.map(|side| side as f32));
+        let size = egui::Vec2::from(size_in_pixels.map(|side| side as f32));
         raw.screen_rect = Some(Rect::from_min_size(
             egui::Pos2::ZERO,
-            size / screen.pixels_per_point,
+            size / (scale_factor * self.context.zoom_factor()),
         ));
         raw.time = Some(clock::now().as_secs_f64());
         let root = raw.viewports.entry(ViewportId::ROOT).or_default();
-        root.native_pixels_per_point = Some(screen.pixels_per_point);
+        root.native_pixels_per_point = Some(scale_factor);
 
         let input = ui::Input {
             frame: &subject.snapshot.frame,

@@ -2,8 +2,12 @@
 
 use egui::{Mesh, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
+use super::widgets::{Figure, Sign};
 use super::{theme, widgets};
 use crate::pacing::{Fault, GRAPHED_INTERVALS, LoopReport};
+
+pub const REPEAT: Sign = Sign(Figure::Triangle, theme::WARN);
+pub const SKIP: Sign = Sign(Figure::Cross, theme::BAD);
 
 pub fn show(ui: &mut Ui, report: &LoopReport) {
     ui.scope(|ui| {
@@ -29,10 +33,12 @@ fn show_graph(ui: &mut Ui, report: &LoopReport) {
     let mut bars = Mesh::default();
     let mut colors = [theme::ACCENT; GRAPHED_INTERVALS];
     for &(age, fault) in report.faults.iter().filter(|it| it.0 < GRAPHED_INTERVALS) {
-        colors[age] = match fault {
-            Fault::AfterRepeat => theme::WARN,
-            Fault::Skipped => theme::BAD,
+        let sign = match fault {
+            Fault::AfterRepeat => REPEAT,
+            Fault::Skipped => SKIP,
         };
+        colors[age] = sign.1;
+        sign.paint(&painter, pos2(x(age), area.top() + 2.0));
     }
     for (age, (&ms, color)) in report.intervals_ms.iter().rev().zip(colors).enumerate() {
         let bar = Rect::from_x_y_ranges(x(age + 1)..=x(age), y(ms)..=y(0.0));
@@ -50,9 +56,9 @@ fn show_graph(ui: &mut Ui, report: &LoopReport) {
     }
 
     let frames = format!("frame time, 0–{top} ms");
-    let mut legend = vec![(theme::ACCENT, frames.as_str())];
+    let mut legend = vec![(Sign(Figure::TallBar, theme::ACCENT), frames.as_str())];
     if report.on_display.is_some() {
-        legend.extend([(theme::WARN, "repeat"), (theme::BAD, "skip")]);
+        legend.extend([(REPEAT, "repeat"), (SKIP, "skip")]);
     }
     widgets::legend(ui, &legend);
 }

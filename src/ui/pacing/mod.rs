@@ -7,8 +7,9 @@ mod preview;
 mod result;
 mod work;
 
-use egui::{Button, ProgressBar, Ui};
+use egui::{ProgressBar, Ui};
 
+use super::widgets::{Tip, item};
 use super::{Action, Input, theme, widgets};
 use crate::pacing::{Comparing, LoopReport, Mode};
 use preview::Preview;
@@ -48,7 +49,8 @@ impl PacingTab {
             ui,
             &mut self.has_marker,
             "A marker that follows the pointer",
-        );
+        )
+        .tip("Draw a ring where the pointer was when the frame began");
         widgets::note(
             ui,
             "Start, and move the pointer in circles: the marker trails it by the latency. The \
@@ -97,18 +99,23 @@ impl PacingTab {
         is_free: bool,
         actions: &mut Vec<Action>,
     ) {
-        let (name, action) = match is_free {
-            true => ("Measure all", Action::Compare),
-            false => ("Stop", Action::StopCompare),
+        let (last, action) = match is_free {
+            true => (
+                item("Measure all", "Run each mode in turn, and compare them"),
+                Action::Compare,
+            ),
+            false => (
+                item("Stop", "End the comparison (Esc)"),
+                Action::StopCompare,
+            ),
         };
         let can_hitch = is_free && input.status.running;
         let buttons = [
-            (can_hitch, "One hitch"),
-            (is_free, "Side by side"),
-            (true, name),
+            item("One hitch", "Hold up one frame, while the scene runs").enabled(can_hitch),
+            item("Side by side", "Two modes in a model, in slow motion").enabled(is_free),
+            last,
         ];
-        let buttons = buttons.map(|(is_enabled, name)| (is_enabled, Button::new(name)));
-        match widgets::button_row(ui, buttons.into_iter()) {
+        match widgets::row(ui, buttons) {
             Some(0) => actions.push(Action::Hitch),
             Some(1) => self.preview.is_open = true,
             Some(_) => actions.push(action),
@@ -120,7 +127,10 @@ impl PacingTab {
                 let bar = ProgressBar::new(progress).desired_height(6.0);
                 ui.add(bar.fill(theme::ACCENT)).accessible_name("Progress");
             }
-            Comparing::Done(_) => self.result_is_open |= ui.link("Show the result").clicked(),
+            Comparing::Done(_) => {
+                let link = ui.link("Show the result").tip("Of the last comparison");
+                self.result_is_open |= link.clicked();
+            }
         }
     }
 }
@@ -143,8 +153,12 @@ fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
     let rows = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         Mode::FAMILIES.into_iter().fold(None, |new, family| {
-            let row = Vec::from_iter(family.iter().map(|&mode| (mode, mode.name())));
-            widgets::choice(ui, mode, &row).or(new)
+            let row = Vec::from_iter(
+                family
+                    .iter()
+                    .map(|&mode| (mode, mode.name(), mode.explanation())),
+            );
+            widgets::options(ui, mode, &row).or(new)
         })
     });
     rows.inner
@@ -159,7 +173,7 @@ fn dialog(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut U
         let (_, closed) = egui::Sides::new().show(
             ui,
             |ui| ui.heading(title),
-            |ui| ui.button("Close").clicked(),
+            |ui| ui.button("Close").tip("Close this (Esc)").clicked(),
         );
         let height = (room.y - 30.0).max(0.0);
         // The bar would otherwise lie over the right edge of the controls.
@@ -167,7 +181,10 @@ fn dialog(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut U
         egui::ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height)
-            .show(ui, body);
+            .show(ui, |ui| {
+                widgets::scroll_by_page_keys(ui);
+                body(ui);
+            });
         closed
     });
     !(response.inner || response.backdrop_response.clicked())

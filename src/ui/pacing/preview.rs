@@ -5,8 +5,10 @@
 
 use std::time::Duration;
 
-use egui::{Color32, Context, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Context, Sense, Stroke, Ui, pos2, vec2};
 
+use super::live::{REPEAT, SKIP};
+use super::widgets::{Figure, Sign};
 use super::{choose_mode, live, model_controls, theme, widgets};
 use crate::pacing::{DisplayModel, Figures, LoopReport, Mode, Sight};
 
@@ -16,6 +18,7 @@ const REFRESHES: usize = 32;
 const PLAYED_PER_S: f64 = 6.0;
 /// Long enough for the figures to show a slow beat.
 const MODELLED: Duration = Duration::from_secs(2);
+const SHOWN: Sign = Sign(Figure::Disc, theme::ACCENT);
 
 #[derive(Default)]
 pub struct Preview {
@@ -67,10 +70,10 @@ impl Preview {
                 }
             });
             let key = [
-                (theme::MUTED, "true place"),
-                (theme::ACCENT, "as shown"),
-                (theme::WARN, "repeated"),
-                (theme::BAD, "after a skip"),
+                (Sign(Figure::Tick, theme::MUTED), "true place"),
+                (SHOWN, "as shown"),
+                (REPEAT, "repeated"),
+                (SKIP, "after a skip"),
             ];
             widgets::legend(ui, &key);
             two_columns(ui, |[left, right]| {
@@ -168,13 +171,13 @@ impl Lane {
         let marks = &self.marks[..self.marks.len().min(refresh + 1)];
         for mark in marks {
             let y = lane.bottom() - 24.0 - 7.0 * mark.repeats.min(3) as f32;
-            painter.circle_filled(pos2(x(mark.place), y), 3.0, mark.color());
+            mark.sign().paint(&painter, pos2(x(mark.place), y));
             let tick = lane.bottom() - 15.0..=lane.bottom() - 8.0;
             painter.vline(x(mark.true_place), tick, Stroke::new(1.0, theme::MUTED));
         }
         let centre = |place| pos2(x(place), lane.top() + 22.0);
         if let Some(mark) = marks.last() {
-            painter.circle_filled(centre(mark.place), 13.0, mark.color());
+            painter.circle_filled(centre(mark.place), 13.0, mark.sign().1);
             painter.circle_stroke(
                 centre(mark.true_place),
                 15.0,
@@ -185,13 +188,13 @@ impl Lane {
 }
 
 impl Mark {
-    fn color(self) -> Color32 {
+    fn sign(self) -> Sign {
         match self {
-            Self { repeats: 1.., .. } => theme::WARN,
+            Self { repeats: 1.., .. } => REPEAT,
             Self {
                 follows_skip: true, ..
-            } => theme::BAD,
-            _ => theme::ACCENT,
+            } => SKIP,
+            _ => SHOWN,
         }
     }
 }
@@ -212,13 +215,13 @@ mod tests {
             let marks = Lane::new(&Settings::like(&report).model, mode)
                 .unwrap()
                 .marks;
-            let count = |color| {
+            let count = |sign| {
                 marks[1..=24]
                     .iter()
-                    .filter(|mark| mark.color() == color)
+                    .filter(|mark| mark.sign() == sign)
                     .count()
             };
-            [count(theme::WARN), count(theme::BAD)]
+            [count(REPEAT), count(SKIP)]
         };
         // In 24 refreshes, or 400 ms, a 16 ms loop draws 25 frames and a 20 ms loop draws 20.
         assert_eq!(

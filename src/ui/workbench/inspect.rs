@@ -1,13 +1,15 @@
 //! The selected ball and what happened to it, and what is drawn on all the balls.
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use crate::ball::Body;
 use crate::fixture::{Obstacle, Outline};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
 use crate::solver::{Hit, Wall};
 use crate::ui::marks::ARROW_TICKS;
-use crate::ui::{Action, Input, theme, widgets};
+use crate::ui::widgets::{self, Tip, item};
+use crate::ui::{Action, Input, theme};
+use crate::units::{Quantity, Units};
 
 /// In radii a tick. Slower than this, a ball leans on what it touches.
 const REST_SPEED: f64 = 0.005;
@@ -22,50 +24,49 @@ pub struct InspectTab {
 }
 
 impl InspectTab {
-    pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        self.show_overlays(ui, input);
+    pub fn show(&mut self, ui: &mut Ui, input: &Input, units: Units, actions: &mut Vec<Action>) {
         let status = input.status;
-        match &status.selection {
-            Some(selection) => show_ball(ui, selection, status),
-            None => {
-                widgets::section(ui, "Ball");
-                let advice = match status.count {
-                    0 => "There are no balls. Click to add one.",
-                    _ => "Click a ball to select it. Drag one to throw it.",
-                };
-                widgets::note(ui, advice);
+        // What comes and goes has a scope, so that the buttons after it keep their ids and the focus.
+        ui.scope(|ui| {
+            self.show_overlays(ui, input, units);
+            match &status.selection {
+                Some(selection) => show_ball(ui, selection, status, units),
+                None => show_advice(ui, status),
             }
-        }
+        });
         show_picker(ui, status, actions);
         if let Some(selection) = &status.selection {
             let tick = widgets::grouped(status.tick as usize);
             widgets::section(ui, &format!("Tick {tick}"));
             show_stepping(ui, actions);
-            match selection.last_tick.as_ref().filter(|_| !status.running) {
-                Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles),
-                None => _ = widgets::note(ui, "Step to see what happens to the ball."),
-            }
+            ui.scope(
+                |ui| match selection.last_tick.as_ref().filter(|_| !status.running) {
+                    Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles, units),
+                    None => _ = widgets::note(ui, "Step to see what happens to the ball."),
+                },
+            );
         }
     }
 
-    fn show_overlays(&mut self, ui: &mut Ui, input: &Input) {
+    fn show_overlays(&mut self, ui: &mut Ui, input: &Input, units: Units) {
         widgets::section(ui, "Show");
         ui.columns_const(|[left, right]| {
             for ui in [&mut *left, &mut *right] {
                 ui.spacing_mut().item_spacing.y = 0.0;
             }
+            let ahead = widgets::time(units, ARROW_TICKS as u64);
             widgets::checkbox(left, &mut self.arrows, "Arrows")
-                .on_hover_text(format!("Where each ball would be in {ARROW_TICKS} ticks"));
+                .tip(format!("Where each ball would be in {ahead}"));
             widgets::checkbox(left, &mut self.trails, "Trails")
-                .on_hover_text(format!("Of the selected ball and the first {MAX_TRAILS}"));
+                .tip(format!("Of the selected ball and the first {MAX_TRAILS}"));
             let by_scene = input.frame.style.speed_scale.is_some();
             let mut by_speed = self.color_by_speed.unwrap_or(by_scene);
             let switch = widgets::checkbox(right, &mut by_speed, "Colour by speed");
-            if switch.on_hover_text("From blue at rest to red").changed() {
+            if switch.tip("From blue at rest to red").changed() {
                 self.color_by_speed = Some(by_speed);
             }
             widgets::checkbox(right, &mut self.follow, "Follow the ball")
-                .on_hover_text("While zoomed in, keep the selected ball in the middle");
+                .tip("While zoomed in, keep the selected ball in the middle");
         });
         if input.status.arrows.crowded {
             let most = widgets::grouped(MAX_ARROWS);
@@ -74,25 +75,32 @@ impl InspectTab {
     }
 }
 
-fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Status) {
+fn show_advice(ui: &mut Ui, status: &Status) {
+    widgets::section(ui, "Ball");
+    let advice = match status.count {
+        0 => "There are no balls. Click to add one.",
+        _ => "Click a ball to select it. Drag one to throw it.",
+    };
+    widgets::note(ui, advice);
+}
+
+fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Status, units: Units) {
+    let amount = |quantity, value| widgets::amount(units, quantity, value);
     let caption = format!(
-        "radius {}, speed {:.3}",
-        widgets::number(body.radius),
-        speed(body)
+        "{}, radius {}",
+        amount(Quantity::Mass, body.mass),
+        amount(Quantity::Length, body.radius),
     );
     widgets::captioned_section(ui, &format!("Ball {}", mark.id), &caption);
     let mut rows = vec![
-        ("Position, px", widgets::position(body.position)),
-        ("Velocity, px/tick", widgets::velocity(body.velocity)),
-        ("Mass", widgets::number(body.mass)),
+        ("Position", widgets::position(units, body.position)),
+        ("Velocity", widgets::velocity(units, body.velocity)),
+        ("Speed", amount(Quantity::Speed, speed(body))),
     ];
     if status.laws.friction > 0.0 || body.spin != 0.0 || body.angle != 0.0 {
         rows.extend([
-            (
-                "Angle, degrees",
-                format!("{:.1}", body.angle.rem_euclid(360.0)),
-            ),
-            ("Spin, degrees/tick", format!("{:.3}", body.spin)),
+            ("Angle", format!("{:.1}°", body.angle.rem_euclid(360.0))),
+            ("Spin", amount(Quantity::Spin, body.spin)),
         ]);
     }
     widgets::readings(ui, "ball", &rows);
@@ -101,11 +109,11 @@ fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Sta
 fn show_picker(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let count = status.count;
     let buttons = [
-        (count > 0, Button::new("Previous")),
-        (count > 0, Button::new("Next")),
-        (status.selection.is_some(), Button::new("Deselect")),
+        item("Previous", "Select the ball before this one").enabled(count > 0),
+        item("Next", "Select the ball after this one").enabled(count > 0),
+        item("Deselect", "Select no ball").enabled(status.selection.is_some()),
     ];
-    let command = match widgets::button_row(ui, buttons.into_iter()) {
+    let command = match widgets::row(ui, buttons) {
         Some(0) => Command::SelectPrevious,
         Some(1) => Command::SelectNext,
         Some(_) => Command::Select(None),
@@ -115,31 +123,36 @@ fn show_picker(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 }
 
 fn show_stepping(ui: &mut Ui, actions: &mut Vec<Action>) {
-    let buttons = ["Step", "Run to its next hit"].map(|name| (true, Button::new(name)));
-    match widgets::button_row(ui, buttons.into_iter()) {
+    let buttons = [
+        item("Step", "Go on by one tick (.)"),
+        item(
+            "Run to its next hit",
+            "Run, and pause when this ball hits something",
+        ),
+    ];
+    match widgets::row(ui, buttons) {
         Some(0) => actions.push(Command::Step.into()),
         Some(_) => actions.push(Command::RunToHit.into()),
         None => {}
     }
 }
 
-fn show_story(ui: &mut Ui, story: &TickStory, obstacles: &[Obstacle]) {
+fn show_story(ui: &mut Ui, story: &TickStory, obstacles: &[Obstacle], units: Units) {
     let color = match story.is_free_flight() {
         true => theme::TEXT,
         false => theme::WARN,
     };
     ui.colored_label(color, tell(story, obstacles));
+    let TickStory { before, after, .. } = story;
     let mut rows = vec![
-        ("Position before", widgets::position(story.before.position)),
-        ("Position after", widgets::position(story.after.position)),
-        ("Velocity before", widgets::velocity(story.before.velocity)),
-        ("Velocity after", widgets::velocity(story.after.velocity)),
+        ("Position before", widgets::position(units, before.position)),
+        ("Position after", widgets::position(units, after.position)),
+        ("Velocity before", widgets::velocity(units, before.velocity)),
+        ("Velocity after", widgets::velocity(units, after.velocity)),
     ];
-    if story.before.spin != story.after.spin {
-        rows.extend([
-            ("Spin before", format!("{:.3}", story.before.spin)),
-            ("Spin after", format!("{:.3}", story.after.spin)),
-        ]);
+    if before.spin != after.spin {
+        let spin = |body: &Body| widgets::amount(units, Quantity::Spin, body.spin);
+        rows.extend([("Spin before", spin(before)), ("Spin after", spin(after))]);
     }
     widgets::readings(ui, "tick", &rows);
 }

@@ -7,7 +7,8 @@ use egui::{Align2, Color32, Context, Rect, Sense, TextStyle, Ui, pos2, vec2};
 use crate::pacing::{Activity, Span};
 use crate::simulation::Physics;
 use crate::ui::question::{Question, Wording};
-use crate::ui::{Action, Input, theme, widgets};
+use crate::ui::widgets::{self, Figure, Sign, Tip};
+use crate::ui::{Action, Input, theme};
 
 const FREEZE: Duration = Duration::from_secs(3);
 /// How much of the recent past the timeline shows: six ticks of the demo.
@@ -16,12 +17,15 @@ const LANES: [&str; 2] = ["Simulation", "Render"];
 const LANE_HEIGHT: f32 = 20.0;
 const LANE_NAME_WIDTH: f32 = 70.0;
 
-/// Each activity's lane, colour and name.
-const ACTIVITIES: [(Activity, usize, Color32, &str); 4] = [
-    (Activity::Tick, 0, theme::ACCENT, "tick"),
-    (Activity::HandOver, 0, theme::WARN, "hand-over"),
-    (Activity::Draw, 1, theme::GOOD, "draw"),
-    (Activity::Present, 1, Color32::from_gray(125), "present"),
+const GREY: Color32 = Color32::from_gray(125);
+
+/// Each activity's lane, sign and name.
+#[rustfmt::skip]
+const ACTIVITIES: [(Activity, usize, Sign, &str); 4] = [
+    (Activity::Tick,     0, Sign(Figure::TallBar, theme::ACCENT), "tick"),
+    (Activity::HandOver, 0, Sign(Figure::LowBar, theme::WARN),    "hand-over"),
+    (Activity::Draw,     1, Sign(Figure::TallBar, theme::GOOD),   "draw"),
+    (Activity::Present,  1, Sign(Figure::LowBar, GREY),           "present"),
 ];
 
 #[derive(Default)]
@@ -39,7 +43,7 @@ impl LessonsTab {
         let caption = format!("the last {} ms", WINDOW.as_millis());
         widgets::captioned_section(ui, "Two threads", &caption);
         show_timeline(ui, &input.report.timeline);
-        widgets::legend(ui, &ACTIVITIES.map(|(_, _, color, name)| (color, name)));
+        widgets::legend(ui, &ACTIVITIES.map(|(_, _, sign, name)| (sign, name)));
         widgets::note(
             ui,
             "One thread ticks and hands over whole frames; the other draws the newest. Neither \
@@ -53,7 +57,7 @@ impl LessonsTab {
         ui.add_space(4.0);
         ui.add_enabled_ui(input.status.physics == Physics::Cpu, |ui| {
             widgets::checkbox(ui, &mut self.half_moved, "Fault: show half-moved frames")
-                .on_disabled_hover_text("Needs physics on the CPU");
+                .tip("Draw while only some balls have moved. It needs physics on the CPU");
         });
         widgets::note(
             ui,
@@ -62,7 +66,9 @@ impl LessonsTab {
         ui.add_space(4.0);
         let mut is_frozen = ui.time() < self.thaw_at;
         let name = "Fault: run the loop on the UI thread";
-        if widgets::checkbox(ui, &mut is_frozen, name).changed() && is_frozen {
+        let switch =
+            widgets::checkbox(ui, &mut is_frozen, name).tip("Freeze the window for a moment");
+        if switch.changed() && is_frozen {
             self.thaw_at = ui.time() + FREEZE.as_secs_f64();
             actions.push(Action::Freeze(FREEZE));
         }
@@ -102,7 +108,8 @@ impl LessonsTab {
 
     fn show_flicker(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let mut is_on = self.flickers;
-        let switch = widgets::checkbox(ui, &mut is_on, "Fault: show half-drawn frames");
+        let switch = widgets::checkbox(ui, &mut is_on, "Fault: show half-drawn frames")
+            .tip("Show frames before all their balls are drawn. The picture flashes");
         if switch.changed() && !self.stop_flicker(actions) {
             self.warning = Some(Question::new(ui, flashing_warning()));
         }
@@ -146,8 +153,11 @@ fn show_timeline(ui: &mut Ui, spans: &[Span]) {
         let age = now.saturating_sub(time).div_duration_f32(WINDOW);
         rect.right() - age * lane(0).width()
     };
-    for (activity, index, color, _) in ACTIVITIES {
-        let track = lane(index).shrink2(vec2(0.0, 3.0));
+    for (activity, index, Sign(figure, color), _) in ACTIVITIES {
+        let mut track = lane(index).shrink2(vec2(0.0, 3.0));
+        if figure == Figure::LowBar {
+            track.min.y = track.center().y;
+        }
         let painter = painter.with_clip_rect(track);
         for span in spans
             .iter()

@@ -6,15 +6,17 @@ mod inspect;
 mod lessons;
 mod physics;
 mod plots;
+mod recording;
 mod scale;
 mod stress;
 
-use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::editor::Editor;
 use super::export::Exports;
 use super::pacing::PacingTab;
 use super::{Action, Input, Stress, theme, widgets};
+use crate::pacing::Comparing;
 use crate::session::{Overlays, Status};
 use crate::units::{System, Units};
 use files::Files;
@@ -22,10 +24,13 @@ pub use files::save_as;
 use inspect::InspectTab;
 use lessons::LessonsTab;
 use physics::PhysicsTab;
+use recording::Recording;
 use scale::ScaleTab;
 
 const WIDTH: f32 = 300.0;
 const PADDING: i8 = 14;
+/// In a lower panel the tabs scroll away with what is under them.
+const FIXED_TABS_HEIGHT: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Tab {
@@ -40,18 +45,20 @@ enum Tab {
     Lessons,
 }
 
-const TAB_ROWS: [&[(Tab, &str)]; 2] = [
+/// Each tab with its name and its tooltip.
+#[rustfmt::skip]
+const TAB_ROWS: [&[(Tab, &str, &str)]; 2] = [
     &[
-        (Tab::Build, "Edit"),
-        (Tab::Physics, "Physics"),
-        (Tab::Inspect, "Inspect"),
-        (Tab::Plots, "Plots"),
+        (Tab::Build,   "Edit",    "Type the values of the scene and of what is in it"),
+        (Tab::Physics, "Physics", "Gravity, bounce, friction and the speed of time"),
+        (Tab::Inspect, "Inspect", "One ball, tick by tick, and its collisions"),
+        (Tab::Plots,   "Plots",   "Any reading against time or against another"),
     ],
     &[
-        (Tab::Files, "Files"),
-        (Tab::Pacing, "Pacing"),
-        (Tab::Scale, "Stress"),
-        (Tab::Lessons, "How it works"),
+        (Tab::Files,   "Files",        "Open and save scenes, and take pictures and clips"),
+        (Tab::Pacing,  "Pacing",       "How frames are timed, and why motion stutters"),
+        (Tab::Scale,   "Stress",       "How many balls this machine holds"),
+        (Tab::Lessons, "How it works", "The two threads, and deliberate faults"),
     ],
 ];
 
@@ -59,7 +66,8 @@ const TAB_ROWS: [&[(Tab, &str)]; 2] = [
 pub struct Workbench {
     pub is_open: bool,
     tab: Tab,
-    system: System,
+    pub system: System,
+    recording: Recording,
     pub editor: Editor,
     /// The editor was open in the last frame.
     was_building: bool,
@@ -88,6 +96,7 @@ impl Workbench {
         if !std::mem::replace(&mut self.was_building, self.editor.is_open) && self.editor.is_open {
             (self.is_open, self.tab) = (true, Tab::Build);
         }
+        self.update_recording(input);
         if !self.is_open {
             return;
         }
@@ -108,11 +117,18 @@ impl Workbench {
             .show_separator_line(false)
             .frame(frame)
             .show(ui, |ui| {
-                self.show_tabs(ui);
+                let is_low = ui.available_height() < FIXED_TABS_HEIGHT;
+                if !is_low {
+                    self.show_tabs(ui);
+                }
                 ScrollArea::vertical()
                     .id_salt(self.tab)
                     .auto_shrink(false)
                     .show(ui, |ui| {
+                        widgets::scroll_by_page_keys(ui);
+                        if is_low {
+                            self.show_tabs(ui);
+                        }
                         Frame::NONE
                             .inner_margin(Margin::symmetric(PADDING, 0))
                             .show(ui, |ui| self.show_tab(ui, input, actions));
@@ -128,19 +144,35 @@ impl Workbench {
         }
     }
 
+    pub fn switch_units(&mut self) {
+        self.system = match self.system {
+            System::Metric => System::Pixels,
+            System::Pixels => System::Metric,
+        };
+    }
+
+    fn update_recording(&mut self, input: &Input) {
+        // Checkpoints would disturb what these two tabs measure.
+        let is_wanted = self.is_open && !matches!(self.tab, Tab::Pacing | Tab::Scale);
+        self.recording.update(input.status, is_wanted);
+        if matches!(input.stress, Stress::Running { .. })
+            || matches!(input.report.comparing, Comparing::Running(_))
+        {
+            self.recording.stop();
+        }
+    }
+
     /// What the session must work out for the controls as they stand.
     pub fn overlays(&self, input: &Input, in_view: [[f64; 2]; 2]) -> Overlays {
         if matches!(input.stress, Stress::Running { .. }) {
             return Overlays::default();
         }
-        // Checkpoints would disturb what these two tabs measure.
-        let is_measuring = matches!(self.tab, Tab::Pacing | Tab::Scale);
         Overlays {
             arrows: self.inspect.arrows.then_some(in_view),
             trails: self.inspect.trails,
             color_by_speed: self.inspect.color_by_speed,
             measurements: self.is_open && self.tab == Tab::Plots,
-            timeline: self.is_open && !is_measuring,
+            timeline: self.recording.is_on(),
             half_moved: self.lessons.half_moved,
         }
     }
@@ -158,10 +190,10 @@ impl Workbench {
         well.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for row in TAB_ROWS {
-                let tabs = row
-                    .iter()
-                    .map(|&(tab, name)| (true, Button::selectable(tab == self.tab, name)));
-                if let Some(index) = widgets::button_row(ui, tabs) {
+                let tabs = row.iter().map(|&(tab, name, tip)| {
+                    widgets::item(name, tip).chosen(tab == self.tab).flat()
+                });
+                if let Some(index) = widgets::row(ui, tabs) {
                     self.tab = row[index].0;
                 }
             }
@@ -170,14 +202,17 @@ impl Workbench {
 
     fn show_tab(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
         let units = self.units(input.status);
+        if matches!(self.tab, Tab::Pacing | Tab::Scale) {
+            self.recording.show_warning(ui, input.status);
+        }
         match self.tab {
             Tab::Build => self.editor.show_form(ui, input, units, actions),
             Tab::Files => {
                 self.files.show(ui, input, actions);
                 self.exports.show(ui, input, actions);
             }
-            Tab::Physics => self.physics.show(ui, input.status, actions),
-            Tab::Inspect => self.inspect.show(ui, input, actions),
+            Tab::Physics => self.physics.show(ui, input.status, units, actions),
+            Tab::Inspect => self.inspect.show(ui, input, units, actions),
             Tab::Plots => plots::show(ui, input.status),
             Tab::Pacing => self.pacing.show(ui, input, actions),
             Tab::Scale => self.scale.show(ui, input, actions),

@@ -54,7 +54,15 @@ fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2], 
         });
     let names =
         series.map(|(_, name, value)| format!("{name} {}", widgets::number(value(&latest))));
-    widgets::legend(ui, &[0, 1].map(|index| (series[index].0, &*names[index])));
+    widgets::legend(
+        ui,
+        &[0, 1].map(|index| {
+            (
+                widgets::Sign(widgets::Figure::Disc, series[index].0),
+                &*names[index],
+            )
+        }),
+    );
 }
 
 fn show_speeds(ui: &mut Ui, histogram: &[f64; BINS]) {
@@ -77,8 +85,14 @@ fn show_speeds(ui: &mut Ui, histogram: &[f64; BINS]) {
             plot.line(Line::new("theory", curve).color(theme::WARN).width(1.5));
         });
     let key = [
-        (theme::CHOSEN, "measured"),
-        (theme::WARN, "Maxwell–Boltzmann"),
+        (
+            widgets::Sign(widgets::Figure::TallBar, theme::CHOSEN),
+            "measured",
+        ),
+        (
+            widgets::Sign(widgets::Figure::Line, theme::WARN),
+            "Maxwell–Boltzmann",
+        ),
     ];
     widgets::legend(ui, &key);
     widgets::note(ui, "Weighted by √mass, and averaged over time.");

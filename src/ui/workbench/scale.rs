@@ -1,11 +1,12 @@
 //! The Stress tab: the stress test, and under it how many balls there are and on which processor.
 
-use egui::{Button, Slider, Ui};
+use egui::{Slider, Ui};
 
 use super::stress::StressPanel;
 use crate::session::{Command, Status};
 use crate::simulation::Physics;
-use crate::ui::{Action, Input, Stress, widgets};
+use crate::ui::widgets::{self, Tip, item};
+use crate::ui::{Action, Input, Stress};
 
 /// Above this a count takes long enough to place that it is sent only when the slider is let go.
 const LIVE_COUNT: usize = 200_000;
@@ -39,15 +40,19 @@ impl ScaleTab {
             .logarithmic(true)
             .custom_formatter(|count, _| widgets::grouped(count as usize))
             .custom_parser(|text| text.replace([',', '_', ' '], "").parse().ok());
-        let slider = widgets::slider(ui, "Balls", slider);
+        let slider =
+            widgets::slider(ui, "Balls", slider).tip("Start the scene again with this many balls");
         self.is_dragging = slider.dragged();
         let is_held_back = self.is_dragging && self.count > LIVE_COUNT;
         let is_let_go = slider.drag_stopped() && self.count != status.count;
         if (slider.changed() && !is_held_back) || is_let_go {
             actions.push(Command::SetCount(self.count).into());
         }
-        let buttons = ["Halve", "Double"].map(|name| (true, Button::new(name)));
-        match widgets::button_row(ui, buttons.into_iter()) {
+        let buttons = [
+            item("Halve", "Start again with half the balls (-)"),
+            item("Double", "Start again with twice the balls (+)"),
+        ];
+        match widgets::row(ui, buttons) {
             Some(0) => actions.push(Command::HalveCount.into()),
             Some(_) => actions.push(Command::DoubleCount.into()),
             None => {}
@@ -57,8 +62,19 @@ impl ScaleTab {
 
 fn show_processor(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
     widgets::section(ui, "Physics runs on");
-    let options = [(Physics::Cpu, "CPU"), (Physics::Gpu, "GPU")];
-    if let Some(physics) = widgets::choice(ui, input.status.physics, &options) {
+    let options = [
+        (
+            Physics::Cpu,
+            "CPU",
+            "Move the balls on the processor's cores",
+        ),
+        (
+            Physics::Gpu,
+            "GPU",
+            "Move the balls on the graphics adapter",
+        ),
+    ];
+    if let Some(physics) = widgets::options(ui, input.status.physics, &options) {
         actions.push(Action::UseGpu(physics == Physics::Gpu));
     }
     let graphics = input.graphics;

@@ -1,14 +1,17 @@
 //! The search for the most balls that this machine holds: its settings, its curve and its answer.
 
-use egui::{Button, ProgressBar, Slider, Ui};
-use egui_plot::{HLine, Line, LineStyle, Points};
+use egui::{ProgressBar, Slider, Ui};
+use egui_plot::{HLine, Line, LineStyle};
 
 use crate::output::report::trend;
 use crate::session::SPEEDS;
 use crate::stress::{Loop, Outcome, Rule, Step};
-use crate::ui::{Action, Input, Stress, theme, widgets};
+use crate::ui::widgets::{self, Figure, Sign, Tip};
+use crate::ui::{Action, Input, Stress, theme};
 
 const PLOT_HEIGHT: f32 = 84.0;
+const HELD: Sign = Sign(Figure::Disc, theme::GOOD);
+const FAILED: Sign = Sign(Figure::Cross, theme::BAD);
 
 pub struct StressPanel {
     target_fps: f64,
@@ -29,7 +32,7 @@ impl StressPanel {
         widgets::section(ui, "Stress test");
         match input.stress {
             Stress::Running(search) => {
-                if widgets::wide_button(ui, "Stop the test") {
+                if widgets::wide(ui, "Stop the test", "End it with no answer (Esc)") {
                     actions.push(Action::StopStress);
                 }
                 let bar = ProgressBar::new(search.fraction).desired_height(6.0);
@@ -69,21 +72,27 @@ impl StressPanel {
     }
 
     fn show_settings(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        let is_asked = widgets::wide_button(ui, "Find the most balls");
+        let is_asked = widgets::wide(
+            ui,
+            "Find the most balls",
+            "Start the stress test on this scene",
+        );
         // The window reaches a rate by changing the scene's speed, which has its limits.
         let ticks_per_s = input.status.scene.ticks_per_s;
         let least = (SPEEDS.start() * ticks_per_s).ceil().max(1.0);
         let most = (SPEEDS.end() * ticks_per_s).round().max(least);
         let mut rate = self.target_fps.clamp(least, most);
         let slider = Slider::new(&mut rate, least..=most).integer();
-        if widgets::slider(ui, "Target rate", slider.suffix(" FPS")).changed() || is_asked {
+        let slider = widgets::slider(ui, "Target rate", slider.suffix(" FPS"));
+        if slider.tip("The rate that a count must hold").changed() || is_asked {
             self.target_fps = rate;
         }
         widgets::checkbox(
             ui,
             &mut self.is_solver_alone,
             "Solver alone, with no drawing",
-        );
+        )
+        .tip("Time the physics only");
         if is_asked {
             actions.push(self.start());
         }
@@ -121,12 +130,22 @@ impl StressPanel {
             widgets::caution(ui, caveat);
         }
         if let Some(fps) = outcome.suggested_fps
-            && widgets::wide_button(ui, &format!("Search at {fps} FPS"))
+            && widgets::wide(
+                ui,
+                &format!("Search at {fps} FPS"),
+                "Test again at a lower rate",
+            )
         {
             (self.target_fps, self.is_solver_alone) = (fps, !outcome.rule.draws());
             actions.push(self.start());
         }
-        if outcome.hides_the_solver() && widgets::wide_button(ui, "Search with the solver alone") {
+        if outcome.hides_the_solver()
+            && widgets::wide(
+                ui,
+                "Search with the solver alone",
+                "Test again with no drawing",
+            )
+        {
             (self.target_fps, self.is_solver_alone) = (outcome.target_fps, true);
             actions.push(self.start());
         }
@@ -136,8 +155,8 @@ impl StressPanel {
 
 fn show_saving(ui: &mut Ui, saved: Option<&Result<String, String>>, actions: &mut Vec<Action>) {
     let is_unsaved = !matches!(saved, Some(Ok(_)));
-    let button = (is_unsaved, Button::new("Save the report"));
-    if widgets::button_row(ui, [button].into_iter()).is_some() {
+    let button = widgets::item("Save the report", "Write this result as a page and as JSON");
+    if widgets::row(ui, [button.enabled(is_unsaved)]).is_some() {
         actions.push(Action::SaveStress);
     }
     match saved {
@@ -152,7 +171,7 @@ fn show_curve(ui: &mut Ui, steps: &[Step], rule: Rule) {
     let allowed_ms = 1e3 / rule.pass_fps();
     let point = |step: &Step| [step.balls as f64, step.cost_ms(rule.run)];
     let placed = |[balls, ms]: [f64; 2]| [balls.log10(), ms];
-    widgets::plot("stress")
+    let plot = widgets::plot("stress")
         .height(PLOT_HEIGHT)
         .include_y(0.0)
         .include_y(1.3 * allowed_ms)
@@ -163,13 +182,15 @@ fn show_curve(ui: &mut Ui, steps: &[Step], rule: Rule) {
             let curve = trend(steps.iter().map(point).collect());
             let curve = Vec::from_iter(curve.into_iter().map(placed));
             plot.line(Line::new("cost", curve).color(theme::MUTED));
-            for (name, held, color) in [("held", true, theme::GOOD), ("failed", false, theme::BAD)]
-            {
-                let dots = steps.iter().filter(|step| step.held == held);
-                let dots = Vec::from_iter(dots.map(point).map(placed));
-                plot.points(Points::new(name, dots).color(color).radius(2.5));
+            for [x, y] in steps.iter().map(point).map(placed) {
+                // It has no size. It only makes room for the step's sign.
+                plot.points(egui_plot::Points::new("", [x, y]).radius(0.0));
             }
         });
+    for step in steps {
+        let at = (plot.transform).position_from_point(&placed(point(step)).into());
+        (if step.held { HELD } else { FAILED }).paint(ui.painter(), at);
+    }
     let counts = || steps.iter().map(|step| step.balls);
     let [least, most] = [counts().min(), counts().max()].map(|end| end.map(widgets::grouped));
     ui.scope(|ui| {
@@ -182,9 +203,9 @@ fn show_curve(ui: &mut Ui, steps: &[Step], rule: Rule) {
     });
     let allowed = format!("{allowed_ms:.1} ms a frame");
     let key = [
-        (theme::GOOD, "held"),
-        (theme::BAD, "failed"),
-        (theme::WARN, &*allowed),
+        (HELD, "held"),
+        (FAILED, "failed"),
+        (Sign(Figure::Dashes, theme::WARN), &*allowed),
     ];
     widgets::legend(ui, &key);
 }

@@ -1,9 +1,32 @@
 //! The pieces that the panels are made of.
 
-use egui::{Align, Button, Color32, Layout, Response, RichText, Slider, SliderClamping, Ui, vec2};
+mod buttons;
+mod numbers;
+mod signs;
+
+use egui::{Button, Key, Modifiers, Response, RichText, Slider, SliderClamping, Ui, vec2};
 use egui_plot::Plot;
 
+pub use buttons::{Item, bar_button, close_button, item, options, row, sized_button, wide};
+pub use numbers::{amount, grouped, number, position, time, titled, velocity};
+pub use signs::{Figure, Sign, legend};
+
 use super::theme;
+
+pub trait Tip {
+    /// Gives a control its tooltip, which shows while it is disabled too.
+    fn tip(self, text: impl AsRef<str>) -> Self;
+}
+
+impl Tip for Response {
+    fn tip(self, text: impl AsRef<str>) -> Self {
+        let control = self.on_hover_text(text.as_ref());
+        match control.enabled() {
+            true => control,
+            false => control.on_disabled_hover_text(text.as_ref()),
+        }
+    }
+}
 
 /// Starts a group of controls.
 pub fn section(ui: &mut Ui, title: &str) {
@@ -63,6 +86,43 @@ pub fn slider(ui: &mut Ui, label: &str, slider: Slider) -> Response {
     .inner
 }
 
+/// Reads a slider's field, with or without a unit after the number. Text that is still as `shown`
+/// sets nothing, so that passing through the field with Tab does not round the value.
+pub fn parser_of_changes(shown: String) -> impl Fn(&str) -> Option<f64> {
+    move |text| {
+        let number = text.trim().split([' ', '°', '×']).next()?;
+        let value: f64 = number.replace('−', "-").parse().ok()?;
+        (text != shown && value.is_finite()).then_some(value)
+    }
+}
+
+/// A slider for a number with no unit. `adjust` gives it its scale and its decimals.
+pub fn plain_slider(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut f64,
+    range: std::ops::RangeInclusive<f64>,
+    adjust: impl FnOnce(Slider) -> Slider,
+) -> Response {
+    let parser = parser_of_changes(number(*value));
+    let plain = Slider::new(value, range)
+        .custom_formatter(|value, _| number(value))
+        .custom_parser(parser);
+    slider(ui, label, adjust(plain))
+}
+
+/// Lets Page Up and Page Down scroll the area that `ui` is in, unless a dialog covers it.
+pub fn scroll_by_page_keys(ui: &Ui) {
+    if !ui.memory(|memory| memory.allows_interaction(ui.layer_id())) {
+        return;
+    }
+    for (key, pages) in [(Key::PageUp, 0.8), (Key::PageDown, -0.8)] {
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+            ui.scroll_with_delta(vec2(0.0, pages * ui.clip_rect().height()));
+        }
+    }
+}
+
 /// Buttons that share the width equally. Returns the index of the one clicked.
 pub fn button_row<'a>(
     ui: &mut Ui,
@@ -89,15 +149,6 @@ pub fn wide_button(ui: &mut Ui, name: &str) -> bool {
     button_row(ui, [(true, Button::new(name))].into_iter()).is_some()
 }
 
-/// Ends a dialog. Returns whether it was clicked.
-pub fn close_button(ui: &mut Ui) -> bool {
-    let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
-    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-        bar_button(ui, 72.0, Button::new("Close")).clicked()
-    })
-    .inner
-}
-
 /// A box to tick, which is filled while it is on.
 pub fn checkbox(ui: &mut Ui, is_on: &mut bool, name: &str) -> Response {
     ui.scope(|ui| {
@@ -113,18 +164,6 @@ pub fn checkbox(ui: &mut Ui, is_on: &mut bool, name: &str) -> Response {
         ui.checkbox(is_on, name)
     })
     .inner
-}
-
-/// A button of the height that the header and the footer use.
-pub fn bar_button(ui: &mut Ui, width: f32, button: Button) -> Response {
-    sized_button(ui, vec2(width, theme::BUTTON_HEIGHT), true, button)
-}
-
-/// A button with its text in the middle.
-pub fn sized_button(ui: &mut Ui, size: egui::Vec2, enabled: bool, button: Button) -> Response {
-    let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
-    ui.allocate_ui_with_layout(size, layout, |ui| ui.add_enabled(enabled, button))
-        .inner
 }
 
 /// A row of options of which one is chosen. Returns the new choice.
@@ -151,51 +190,11 @@ pub fn plot<'a>(id: &str) -> Plot<'a> {
         .show_crosshair(false)
         .show_axes(false)
         .show_grid(false)
-}
-
-/// A key to a plot's colours.
-pub fn legend(ui: &mut Ui, entries: &[(Color32, &str)]) {
-    let layout = Layout::left_to_right(Align::Center);
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), 16.0), layout, |ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for &(color, name) in entries {
-            dot(ui, color);
-            note(ui, name);
-            ui.add_space(4.0);
-        }
-    });
-}
-
-pub fn dot(ui: &mut Ui, color: Color32) {
-    let (_, rect) = ui.allocate_space(vec2(8.0, 8.0));
-    ui.painter().circle_filled(rect.center(), 4.0, color);
-}
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(number: usize) -> String {
-    indicatif::HumanCount(number as u64).to_string()
+        .sense(egui::Sense::hover())
 }
 
 pub fn dialog_frame(ctx: &egui::Context) -> egui::Frame {
     egui::Frame::popup(&ctx.global_style())
         .inner_margin(theme::MARGIN)
         .corner_radius(2 * theme::CORNER)
-}
-
-/// To four significant digits, without trailing zeros.
-pub fn number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
-    match rounded.abs() {
-        0.0 => "0".to_owned(),
-        1e-4..1e7 => rounded.to_string(),
-        _ => format!("{rounded:e}"),
-    }
-}
-
-pub fn position([x, y]: [f64; 2]) -> String {
-    format!("({x:.2}, {y:.2})")
-}
-
-pub fn velocity([x, y]: [f64; 2]) -> String {
-    format!("({x:.3}, {y:.3})")
 }
