@@ -23,6 +23,48 @@ impl Body {
     }
 }
 
+/// The part of a body that has momentum and kinetic energy.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moving {
+    pub mass: f64,
+    pub radius: f64,
+    pub velocity: [f64; 2],
+    /// Degrees a tick.
+    pub spin: f64,
+}
+
+impl From<Body> for Moving {
+    fn from(body: Body) -> Self {
+        Self {
+            mass: body.mass,
+            radius: body.radius,
+            velocity: body.velocity,
+            spin: body.spin,
+        }
+    }
+}
+
+impl Moving {
+    pub fn momentum(self) -> [f64; 2] {
+        self.velocity.map(|speed| self.mass * speed)
+    }
+
+    /// ½mv².
+    pub fn translation(self) -> f64 {
+        let [vx, vy] = self.velocity;
+        0.5 * self.mass * (vx * vx + vy * vy)
+    }
+
+    /// ½Iω², where a solid disc has I = ½mr².
+    pub fn spin_energy(self) -> f64 {
+        0.25 * self.mass * (self.radius * self.spin.to_radians()).powi(2)
+    }
+
+    pub fn kinetic(self) -> f64 {
+        self.translation() + self.spin_energy()
+    }
+}
+
 /// A body and its appearance. A ball's id is its index in the scene's list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball {

@@ -136,6 +136,14 @@ pub struct Stroke {
     pub color: Color,
 }
 
+/// Of the balls whose centres are in a gauge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Reading {
+    pub count: usize,
+    /// Their mean kinetic energy about their own centre of mass.
+    pub temperature: f64,
+}
+
 /// A piece of a trail or an arrow, between two world points.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

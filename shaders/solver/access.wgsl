@@ -107,6 +107,17 @@ fn stir(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
 }
 
+// Multiplies by `edit.reach` how far each velocity is from `edit.velocity`.
+@compute @workgroup_size(GROUP)
+fn scale_motion(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = index_of(id, groups);
+    if index < params.count && !is_vacant(balls[index]) {
+        let own = balls[index].velocity - edit.velocity;
+        balls[index].velocity = edit.velocity + edit.reach * own;
+        balls[index].tag &= ID_BITS;
+    }
+}
+
 @compute @workgroup_size(GROUP)
 fn confine(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);

@@ -4,3 +4,4 @@ pub mod drafts;
 pub mod record;
 pub mod report;
 pub mod save;
+pub mod table;

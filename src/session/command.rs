@@ -7,6 +7,7 @@ use crate::output::drafts::Draft;
 use crate::scene::Rules;
 use crate::simulation::Backend;
 use crate::solver::Laws;
+use crate::units::System;
 
 /// Positions, distances and velocities are in world pixels and ticks.
 #[derive(Clone, Debug)]
@@ -50,6 +51,8 @@ pub enum Command {
     HalveCount,
     ClearAdded,
     ClearAll,
+    /// Multiplies the temperature by this.
+    Heat(f64),
 
     /// Adds a ball of random velocity and colour.
     Add([f64; 2]),
@@ -81,7 +84,14 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            Save(_) | DismissOffer | SetLaws(_) | SetRules(_) | Add(_) | Drag { .. } | Release(_)
+            Save(_)
+                | Heat(_)
+                | DismissOffer
+                | SetLaws(_)
+                | SetRules(_)
+                | Add(_)
+                | Drag { .. }
+                | Release(_)
         )
     }
 
@@ -108,12 +118,14 @@ pub struct Overlays {
     pub trails: bool,
     /// `None` leaves it to the scene.
     pub color_by_speed: Option<bool>,
-    /// Energy, momentum and the speed histogram.
+    /// The totals, their history and the speed histogram.
     pub measurements: bool,
     /// Frequent checkpoints, for the timeline.
     pub timeline: bool,
     /// The deliberate fault: frames in which only some balls have moved.
     pub half_moved: bool,
+    /// The units of the gauges' labels.
+    pub system: System,
 }
 
 /// A command is printed when a test fails, and a device has nothing to print.

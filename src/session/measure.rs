@@ -1,118 +1,174 @@
-//! Energy, momentum and the distribution of speeds, for the plots.
+//! Sampling a run for the instruments: when a sample is due, and what rewinding does to the record.
+//!
+//! Seeking keeps the record and shows it up to the present, because the timeline would replay the
+//! same ticks. Running or editing in the past drops what came after.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::history::History;
+use super::speeds::{BINS, Speeds};
+use super::timeline::Timeline;
 use crate::ball::Body;
-use crate::simulation::Simulation;
+use crate::fixture::Gauge;
+use crate::frame::Reading;
+use crate::simulation::{Energy, Physics, Pressure, Simulation, Totals};
 
-pub const BINS: usize = 24;
-/// The histogram ends at this many times the rms speed. A gas has one ball in 8,000 beyond it.
-pub const HISTOGRAM_END: f64 = 3.0;
-const SAMPLES_KEPT: usize = 300;
-/// Few balls make a ragged histogram, so it is averaged over about this many speeds.
-const SPEEDS_AVERAGED: usize = 4_000;
+/// A steady pressure is the mean over this much of the scene's time.
+pub const PRESSURE_SECONDS: f64 = 3.0;
+/// A sample reads every ball, so a running scene waits a tick for each so many.
+const BALLS_A_TICK: usize = 10_000;
+const LONGEST_STRIDE: usize = 120;
+/// Reading a device's balls makes the ticks wait for it, however few they are.
+const DEVICE_STRIDE: usize = 4;
 
+/// What the instruments show.
 #[derive(Clone, Debug, Default)]
 pub struct Measurements {
-    /// Oldest first.
-    pub samples: VecDeque<Sample>,
+    /// Of the tick on show while paused, and otherwise at most a stride old.
+    pub latest: Option<Sample>,
+    /// Up to the tick on show.
+    pub samples: History,
     /// The probability density of speed over rms speed, from 0 to `HISTOGRAM_END`. Each speed is
     /// weighted by the root of the ball's mass, which puts all masses on one curve.
     pub histogram: [f64; BINS],
-    speeds_counted: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sample {
-    pub tick: u64,
-    /// Of motion and of spin.
-    pub kinetic: f64,
-    /// Zero for a ball on the floor, and against the wall towards which gravity leans.
-    pub potential: f64,
-    pub momentum: [f64; 2],
+    pub totals: Totals,
+    /// Over the last [`PRESSURE_SECONDS`], or as much of them as was measured.
+    pub steady_pressure: Option<Pressure>,
+    /// The ball that was selected.
+    pub ball: Option<Tracked>,
+    /// The gauges that there were, in the order of the totals' readings.
+    pub gauges: Arc<[Gauge]>,
 }
 
-/// The Maxwell–Boltzmann density in two dimensions, of speed over rms speed.
-pub fn maxwell_boltzmann(speed: f64) -> f64 {
-    2.0 * speed * (-speed * speed).exp()
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tracked {
+    pub id: usize,
+    pub body: Body,
+    pub energy: Energy,
 }
 
-/// ½Iω², where a solid disc has I = ½mr².
-fn spin_energy(body: Body) -> f64 {
-    0.25 * body.mass * (body.radius * body.spin.to_radians()).powi(2)
+impl Sample {
+    /// What `gauge` read then. It is known by its name, or by its place if it has been renamed.
+    pub fn reading(&self, gauge: &Gauge) -> Option<Reading> {
+        let by_name = self.gauges.iter().position(|it| it.name == gauge.name);
+        let by_place = || self.gauges.iter().position(|it| it.rect == gauge.rect);
+        self.totals.gauges.get(by_name.or_else(by_place)?).copied()
+    }
 }
 
-fn potential(body: Body, [sideways, down]: [f64; 2], [width, floor]: [f64; 2]) -> f64 {
-    let [x, y] = body.position;
-    let wall = match sideways > 0.0 {
-        true => width - body.radius,
-        false => body.radius,
+#[derive(Default)]
+pub struct Recorder {
+    history: History,
+    /// `None` once the state that it was taken of has changed.
+    latest: Option<Sample>,
+    speeds: Speeds,
+    /// Working memory for the histogram.
+    energies: Vec<f32>,
+}
+
+/// The ticks between two readings of all the balls of a running scene.
+pub fn stride(simulation: &Simulation) -> u64 {
+    let least = match simulation.physics() {
+        Physics::Cpu => 1,
+        Physics::Gpu => DEVICE_STRIDE,
     };
-    body.mass * down * (floor - body.radius - y) + body.mass * sideways * (wall - x)
+    (simulation.count().div_ceil(BALLS_A_TICK)).clamp(least, LONGEST_STRIDE) as u64
 }
 
-impl Measurements {
-    /// Whether `tick` deserves a sample. The more balls are running, the fewer samples they get,
-    /// since each reads every ball.
-    pub(super) fn is_due(&self, tick: u64, running: Option<usize>) -> bool {
-        let stride = running.map_or(1, |count| (count as u64 / 10_000).clamp(2, 120));
-        self.samples
-            .back()
-            .is_none_or(|last| tick >= last.tick + stride)
+impl Recorder {
+    /// The state at `tick` has been changed, so its sample is taken again and later ones are void.
+    pub fn forget_from(&mut self, tick: u64) {
+        self.forget_after(tick);
+        self.jump();
     }
 
-    /// Forgets `tick` and what came after it.
-    pub(super) fn forget_from(&mut self, tick: u64) {
-        self.samples.retain(|sample| sample.tick < tick);
-        self.speeds_counted = 0;
+    pub fn forget_after(&mut self, tick: u64) {
+        self.history.drop_from(tick + 1);
     }
 
-    pub(super) fn take(&mut self, simulation: &Simulation) -> Result<()> {
-        let (gravity, world) = (simulation.laws().gravity, simulation.world());
-        let mut sample = Sample {
-            tick: simulation.tick(),
-            ..Sample::default()
+    /// The present does not follow from the last sample.
+    pub fn jump(&mut self) {
+        (self.latest, self.speeds) = (None, Speeds::default());
+    }
+
+    pub fn take_if_due(
+        &mut self,
+        timeline: &mut Timeline,
+        selected: Option<usize>,
+        is_running: bool,
+    ) -> Result<()> {
+        let simulation = timeline.simulation();
+        let stride = if is_running { stride(simulation) } else { 1 };
+        let holds = |latest: &Sample| {
+            (latest.totals.tick..latest.totals.tick + stride).contains(&simulation.tick())
+                && latest.ball.map(|ball| ball.id) == selected
+                && *latest.gauges == *simulation.scene().gauges
         };
-        // The histogram is of speeds, so spin has no part in these.
-        let (mut energies, mut total) = (Vec::with_capacity(simulation.count()), 0.0);
-        simulation.solver().visit(&mut |_, body| {
-            let [vx, vy] = body.velocity;
-            let kinetic = 0.5 * body.mass * (vx * vx + vy * vy);
-            energies.push(kinetic as f32);
-            total += kinetic;
-            sample.kinetic += kinetic + spin_energy(body);
-            sample.potential += potential(body, gravity, world);
-            sample.momentum[0] += body.mass * vx;
-            sample.momentum[1] += body.mass * vy;
-        })?;
-        if self.samples.len() == SAMPLES_KEPT {
-            self.samples.pop_front();
+        match self.latest.as_ref().is_some_and(holds) {
+            true => Ok(()),
+            false => self.take(timeline, selected),
         }
-        self.samples.push_back(sample);
-        self.count_speeds(&energies, total);
+    }
+
+    fn take(&mut self, timeline: &mut Timeline, selected: Option<usize>) -> Result<()> {
+        self.energies.clear();
+        let note = |energy: Energy| self.energies.push(energy.translation as f32);
+        let mut totals = timeline.take_totals(note)?;
+        self.speeds.count(&self.energies, totals.energy.translation);
+
+        let (simulation, tick) = (timeline.simulation(), totals.tick);
+        let earlier = self.history.count_before(tick);
+        if let Some(again) = (self.history.get(earlier)).filter(|it| it.totals.tick == tick) {
+            totals.pressure = again.totals.pressure;
+        }
+        let since = totals.seconds - PRESSURE_SECONDS;
+        let recent = (self.history.iter().take(earlier).rev())
+            .map(|sample| &sample.totals)
+            // Half a nanosecond keeps rounding from adding a sample.
+            .take_while(|totals| totals.seconds > since + 0.5e-9);
+        let pressures = recent.chain([&totals]).filter_map(|it| it.pressure);
+        let sample = Sample {
+            steady_pressure: pressures.reduce(Pressure::joined),
+            ball: track(simulation, selected)?,
+            gauges: self.shared_gauges(&simulation.scene().gauges),
+            totals,
+        };
+        if self.history.last().is_none_or(|it| it.totals.tick <= tick) {
+            self.history.drop_from(tick);
+            self.history.push(sample.clone());
+        }
+        self.latest = Some(sample);
         Ok(())
     }
 
-    fn count_speeds(&mut self, energies: &[f32], total: f64) {
-        if total <= 0.0 {
-            self.histogram = [0.0; BINS];
-            self.speeds_counted = 0;
-            return;
-        }
-        let count = energies.len();
-        self.speeds_counted = (self.speeds_counted + count).min(SPEEDS_AVERAGED.max(count));
-        let weight = count as f64 / self.speeds_counted as f64;
-        self.histogram = self.histogram.map(|density| density * (1.0 - weight));
-
-        let width = HISTOGRAM_END / BINS as f64;
-        let mean = total / count as f64;
-        for &energy in energies {
-            let speed = (f64::from(energy) / mean).sqrt();
-            if let Some(density) = self.histogram.get_mut((speed / width) as usize) {
-                *density += weight / (count as f64 * width);
-            }
+    /// Samples share one list for as long as the gauges stay the same.
+    fn shared_gauges(&self, gauges: &[Gauge]) -> Arc<[Gauge]> {
+        match self.history.last() {
+            Some(last) if *last.gauges == *gauges => last.gauges.clone(),
+            _ => gauges.into(),
         }
     }
+
+    pub fn publish(&self, tick: u64, measurements: &mut Measurements) {
+        measurements.latest.clone_from(&self.latest);
+        measurements.histogram = self.speeds.histogram;
+        self.history.share(tick, &mut measurements.samples);
+    }
+}
+
+fn track(simulation: &Simulation, selected: Option<usize>) -> Result<Option<Tracked>> {
+    let Some(id) = selected else {
+        return Ok(None);
+    };
+    Ok(simulation.find(id)?.map(|body| Tracked {
+        id,
+        body,
+        energy: simulation.energy_of(body),
+    }))
 }

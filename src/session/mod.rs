@@ -7,10 +7,12 @@
 mod command;
 mod film;
 mod hand;
+mod history;
 mod keeper;
 mod measure;
 mod publish;
 mod scenes;
+mod speeds;
 mod status;
 #[cfg(test)]
 pub mod testing;
@@ -28,16 +30,18 @@ use anyhow::{Result, ensure};
 
 pub use command::{Command, Overlays};
 pub use film::*;
+pub use history::History;
 pub use keeper::{Keeper, Kept, Offer, Work};
-pub use measure::{BINS, HISTOGRAM_END, Sample, maxwell_boltzmann};
+pub use measure::{Measurements, PRESSURE_SECONDS, Sample, Tracked};
 pub use publish::MAX_ARROWS;
-pub use status::{Mark, NoticeKind, Selection, Status, TickStory};
+pub use speeds::{BINS, HISTOGRAM_END, maxwell_boltzmann};
+pub use status::{Collision, Mark, NoticeKind, Selection, Status, TickStory};
 pub use timeline::REWIND_BUDGET_BYTES;
 
 use crate::scene::{Overrides, Scene};
 use crate::simulation::{Backend, Simulation};
 use hand::Hand;
-use measure::Measurements;
+use measure::Recorder;
 use status::{Notice, SceneSummary};
 use timeline::{Edit, Timeline};
 use unsaved::{Changes, Unsaved};
@@ -66,8 +70,9 @@ pub struct Session {
     selected: Option<usize>,
     /// Of the selected ball in the last tick.
     story: Option<TickStory>,
+    collision: Option<Collision>,
     hand: Option<Hand>,
-    measurements: Measurements,
+    measurements: Recorder,
     notice: Option<Notice>,
     notices_given: u64,
     commands_handled: u64,
@@ -97,8 +102,9 @@ impl Session {
             overlays: Overlays::default(),
             selected: None,
             story: None,
+            collision: None,
             hand: None,
-            measurements: Measurements::default(),
+            measurements: Recorder::default(),
             notice: None,
             notices_given: 0,
             commands_handled: 0,
@@ -154,7 +160,10 @@ impl Session {
             self.edit(edit)?;
         }
         let count = self.count();
+        (self.measurements).forget_after(self.timeline.simulation().tick());
+        self.timeline.weigh_walls(self.overlays.measurements)?;
         self.story = self.timeline.advance(self.selected)?;
+        self.keep_collision();
         if self.stops_at_hit && !self.story.as_ref().is_some_and(TickStory::is_free_flight) {
             (self.running, self.stops_at_hit) = (false, false);
         }
@@ -163,7 +172,7 @@ impl Session {
         if may_differ && (self.overlays.trails || self.selected.is_some()) {
             self.refresh();
         }
-        Ok(())
+        self.measure_if_due()
     }
 
     fn count(&self) -> usize {
@@ -217,6 +226,7 @@ impl Session {
             Command::HalveCount => self.set_count(self.count_to_scale().div_ceil(2))?,
             Command::ClearAdded => self.clear(Edit::ClearAdded, Simulation::added)?,
             Command::ClearAll => self.clear(Edit::ClearAll, Simulation::count)?,
+            Command::Heat(factor) => self.edit(Edit::Heat(factor))?,
 
             Command::Add(at) => self.add(at)?,
             Command::Select(id) => {
@@ -288,18 +298,22 @@ impl Session {
     fn begin(&mut self) -> Result<()> {
         self.run += 1;
         self.hand = None;
-        self.story = None;
+        (self.story, self.collision) = (None, None);
         self.notice = None;
-        self.measurements = Measurements::default();
+        self.measurements = Recorder::default();
         self.follow_window()
     }
 
     fn seek(&mut self, tick: u64) -> Result<()> {
         self.running = false;
         self.hand = None;
+        let left = self.timeline.simulation().tick();
         self.story = self.timeline.seek(tick, self.selected)?;
         let reached = self.timeline.settled()?.tick();
-        self.measurements.forget_from(reached);
+        self.measurements.jump();
+        // Ticks that were skipped may hold a later one.
+        (self.collision).take_if(|last| !(last.tick..=left + 1).contains(&reached));
+        self.keep_collision();
         Ok(())
     }
 
@@ -314,7 +328,7 @@ impl Session {
     fn select(&mut self, id: Option<usize>) {
         if self.selected != id {
             self.selected = id;
-            self.story = None;
+            (self.story, self.collision) = (None, None);
         }
     }
 
@@ -367,13 +381,14 @@ impl Session {
             .show(by_speed, trails.filter(|_| self.overlays.trails));
     }
 
+    fn keep_collision(&mut self) {
+        let latest = self.story.as_ref().and_then(|story| story.collision);
+        self.collision = latest.or(self.collision);
+    }
+
     fn measure_if_due(&mut self) -> Result<()> {
-        let simulation = self.timeline.simulation();
-        let tick = simulation.tick();
-        // While paused, the figures must be those of the tick on show.
-        let count = self.running.then(|| simulation.count());
-        if self.measurements.is_due(tick, count) {
-            self.measurements.take(simulation)?;
+        if self.overlays.measurements {
+            (self.measurements).take_if_due(&mut self.timeline, self.selected, self.running)?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ impl Session {
         self.mark_arrows(frame, &mut status.arrows)?;
         if self.overlays.measurements {
             self.measure_if_due()?;
-            status.measurements.clone_from(&self.measurements);
+            (self.measurements).publish(status.tick, &mut status.measurements);
         }
         Ok(())
     }
@@ -64,6 +64,7 @@ impl Session {
                 mark: self.mark(frame, slot, body),
                 body,
                 last_tick: self.story.clone(),
+                last_collision: self.collision,
             });
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::ball::Body;
 use crate::frame::Motion;
 use crate::scene::{Rules, Scene};
 use crate::simulation::Physics;
-use crate::solver::{Hit, Laws};
+use crate::solver::{Hit, Laws, Party};
 
 #[derive(Clone, Debug, Default)]
 pub struct Status {
@@ -112,6 +112,19 @@ pub struct Selection {
     pub mark: Mark,
     pub body: Body,
     pub last_tick: Option<TickStory>,
+    /// The last that was seen since the ball was selected.
+    pub last_collision: Option<Collision>,
+}
+
+/// An impact of two balls, with their motions at the very moment of contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Collision {
+    /// The tick in which it happened.
+    pub tick: u64,
+    /// The selected ball first.
+    pub balls: [Party; 2],
+    /// How many impacts with balls the selected one had in that tick. This is the last of them.
+    pub impacts: u32,
 }
 
 /// What happened to one ball in one tick.
@@ -121,6 +134,7 @@ pub struct TickStory {
     pub after: Body,
     /// `None` if the solver cannot tell.
     pub hits: Option<Vec<Hit>>,
+    pub collision: Option<Collision>,
 }
 
 impl TickStory {

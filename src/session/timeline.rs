@@ -10,10 +10,10 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::status::TickStory;
+use super::status::{Collision, TickStory};
 use crate::scene::Rules;
-use crate::simulation::{Backend, Simulation};
-use crate::solver::{Hit, Laws};
+use crate::simulation::{Backend, Energy, Simulation, Totals};
+use crate::solver::{Hit, Laws, Party};
 
 /// The most that checkpoints take together.
 pub const REWIND_BUDGET_BYTES: usize = 256 << 20;
@@ -37,6 +37,7 @@ pub enum Edit {
     Add([f64; 2]),
     ClearAdded,
     ClearAll,
+    Heat(f64),
     Move {
         id: usize,
         position: [f64; 2],
@@ -58,6 +59,7 @@ impl Edit {
             Self::Add(at) => simulation.add_at(at).map(drop),
             Self::ClearAdded => simulation.clear_added(),
             Self::ClearAll => simulation.clear_all(),
+            Self::Heat(factor) => simulation.heat(factor),
             Self::Move {
                 id,
                 position,
@@ -109,6 +111,16 @@ impl Timeline {
     pub fn show(&mut self, color_by_speed: bool, trails: impl IntoIterator<Item = usize>) {
         self.present.set_color_by_speed(color_by_speed);
         self.present.set_trails(trails);
+    }
+
+    /// See [`Simulation::weigh_walls`].
+    pub fn weigh_walls(&mut self, on: bool) -> Result<()> {
+        self.present.weigh_walls(on)
+    }
+
+    /// See [`Simulation::take_totals`].
+    pub fn take_totals(&mut self, visitor: impl FnMut(Energy)) -> Result<Totals> {
+        self.present.take_totals(visitor)
     }
 
     /// Moves the present to another solver, which could not replay the past.
@@ -268,9 +280,18 @@ fn step(simulation: &mut Simulation, watched: Option<usize>) -> Result<Option<Ti
         Hit::Ball(slot) => Hit::Ball(simulation.id_in(slot)),
         other => other,
     };
+    let collision = simulation.solver().impact().map(|impact| Collision {
+        tick: simulation.tick(),
+        balls: impact.balls.map(|ball| Party {
+            id: simulation.id_in(ball.id),
+            ..ball
+        }),
+        impacts: impact.of,
+    });
     Ok(simulation.find(id)?.map(|after| TickStory {
         before,
         after,
+        collision,
         hits: (simulation.solver().hits()).map(|hits| hits.iter().map(by_id).collect()),
     }))
 }

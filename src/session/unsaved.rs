@@ -38,6 +38,7 @@ impl Unsaved {
             Edit::Add(_)
             | Edit::ClearAdded
             | Edit::ClearAll
+            | Edit::Heat(_)
             | Edit::Move { .. }
             | Edit::Stir { .. } => {
                 self.changes.balls = true;

@@ -10,17 +10,22 @@
 mod backend;
 mod budget;
 mod flow;
+mod gauges;
 mod headroom;
+mod heat;
 mod ids;
+mod ledger;
 mod mouth;
 mod pouring;
 mod roster;
 mod saving;
 mod spacing;
+mod sums;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod trails;
 
 use std::sync::Arc;
@@ -35,8 +40,11 @@ pub use self::backend::{Backend, Physics};
 pub use self::budget::{Drawing, Needs};
 use self::flow::Flow;
 pub use self::ids::Member;
+use self::ledger::Ledger;
+pub use self::ledger::Pressure;
 use self::roster::Roster;
 pub use self::saving::SceneCopy;
+pub use self::totals::{Energy, Totals};
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};
@@ -54,6 +62,7 @@ pub struct Simulation {
     tick: u64,
     /// `None` unless the scene has sources or drains.
     flow: Option<Flow>,
+    ledger: Ledger,
     /// The memory that the sources may fill. It is fixed at the start, so that a replay agrees.
     source_bytes: u64,
     /// By slot. Shared with forks until one of them changes it.
@@ -105,6 +114,7 @@ impl Simulation {
             solver,
             tick: 0,
             flow,
+            ledger: Ledger::default(),
             source_bytes,
             originals: looks.len(),
             looks: Arc::new(looks),
@@ -184,7 +194,9 @@ impl Simulation {
 
     pub fn step(&mut self) -> Result<()> {
         self.make_offers()?;
+        self.solver.weigh_walls(self.ledger.weighs_walls());
         self.solver.step()?;
+        self.ledger.count_tick();
         self.tick += 1;
         self.take_reports();
         self.follow_solver()
@@ -352,6 +364,8 @@ impl Simulation {
     /// See [`Scene::world_for_stage`].
     pub fn resize(&mut self, world: [f64; 2]) -> Result<()> {
         if world != self.world() {
+            // What a device still owes of the pressure was on the old walls.
+            self.settle()?;
             self.solver.resize(world)?;
             self.recipe.world = world;
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::flow::{Flow, Setting};
+use super::roster::Tenant;
 use super::{Simulation, new_version};
 use crate::frame::Look;
 use crate::solver::Offer;
@@ -15,10 +16,11 @@ impl Simulation {
         self.flow.is_some()
     }
 
-    /// Waits until it is known which balls have come and gone. That changes no later tick, and only
-    /// a device with sources or drains ever makes it wait.
+    /// Waits until it is known which balls have come and gone, and how hard the walls were pushed.
+    /// That changes no later tick. Only a device ever makes it wait, and only if there are sources
+    /// or drains or the walls are weighed.
     pub fn settle(&mut self) -> Result<()> {
-        if self.unreported() > 0 {
+        if self.unreported() > 0 || self.ledger.weighs_walls() {
             self.finish()?;
         }
         self.check_settled()
@@ -61,10 +63,14 @@ impl Simulation {
     }
 
     pub(super) fn take_reports(&mut self) {
+        self.collect_wall_impulse();
         if let Some(flow) = &mut self.flow {
             while flow.unreported() > 0
                 && let Some(vacated) = self.solver.take_vacated()
             {
+                // The other slots are those of refused offers.
+                let held_a_ball = |&&slot: &&usize| flow.roster().tenant(slot) != Tenant::None;
+                self.ledger.drained += vacated.iter().filter(held_a_ball).count() as u64;
                 flow.report(vacated);
             }
         }

@@ -3,6 +3,7 @@
 mod boundary;
 mod census;
 pub mod classic;
+mod collision;
 #[cfg(test)]
 pub mod conformance;
 pub mod cpu;
@@ -21,6 +22,7 @@ use crate::ball::Body;
 use crate::fixture::Fixtures;
 use crate::frame::Motions;
 pub use boundary::Wall;
+pub use collision::{Impact, Party};
 pub use laws::Laws;
 
 /// Something that the watched ball hit or leaned on during a tick.
@@ -113,6 +115,10 @@ pub trait Solver: Send {
     /// Gives `velocity` to every body whose centre is within `reach` of `centre`.
     fn stir(&mut self, centre: [f64; 2], reach: f64, velocity: [f64; 2]) -> Result<()>;
 
+    /// Multiplies by `scale` how far each velocity is from `drift`. That leaves none faster than
+    /// `top_speed`.
+    fn scale_motion(&mut self, drift: [f64; 2], scale: f64, top_speed: f64) -> Result<()>;
+
     fn set_laws(&mut self, laws: Laws) -> Result<()>;
 
     /// Moves the right wall and the floor, and brings the bodies inside at once.
@@ -130,6 +136,20 @@ pub trait Solver: Send {
     /// What the watched ball hit in the last tick, or `None` if this solver cannot tell.
     fn hits(&self) -> Option<&[Hit]> {
         None
+    }
+
+    /// The watched ball's last impact with a ball in the last tick.
+    fn impact(&self) -> Option<Impact> {
+        None
+    }
+
+    /// Chooses whether later ticks add up the normal impulse on the world's walls. That changes no
+    /// motion.
+    fn weigh_walls(&mut self, _on: bool) {}
+
+    /// The impulse since this was last called. A device's lags until [`Self::finish`].
+    fn take_wall_impulse(&mut self) -> f64 {
+        0.0
     }
 
     /// Pairs that the rules have locked together.

@@ -29,6 +29,8 @@ fn command() -> impl Strategy<Value = Command> {
         Command::HalveCount,
         Command::ClearAdded,
         Command::ClearAll,
+        Command::Heat(2.0),
+        Command::Heat(0.5),
         Command::SelectNext,
         Command::SelectPrevious,
         Command::SetRules(Rules::Classic),
@@ -50,6 +52,7 @@ fn command() -> impl Strategy<Value = Command> {
         measurements: on[3],
         timeline: on[4],
         half_moved: on[5],
+        ..Overlays::default()
     });
     prop_oneof![
         8 => select(plain),
@@ -91,8 +94,8 @@ fn check(driver: &mut Driver) {
             .measurements
             .samples
             .iter()
-            .map(|sample| sample.tick)
-            .is_sorted()
+            .map(|sample| sample.totals.tick)
+            .is_sorted_by(|a, b| a < b)
     );
     for body in bodies {
         assert!(

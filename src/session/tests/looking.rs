@@ -41,13 +41,14 @@ fn energy_and_momentum_are_the_textbook_sums() {
          [[ball]]\nposition = [150, 90]\nvelocity = [-1, 0]\nradius = 10\nmass = 4",
     );
     driver.send([measuring()]);
-    let expected = Sample {
-        tick: 0,
-        kinetic: 25.0 + 2.0,
-        potential: 2.0 * 0.5 * 60.0,
-        momentum: [2.0, -8.0],
-    };
-    assert_eq!(driver.status.measurements.samples, [expected]);
+    let totals = driver.status.measurements.latest.unwrap().totals;
+    assert_eq!(totals.energy.kinetic(), 25.0 + 2.0);
+    assert_eq!(totals.energy.potential, 2.0 * 0.5 * 60.0);
+    assert_eq!(totals.momentum, [2.0, -8.0]);
+    // The centre of mass carries P²/2M = 68/12 of the energy.
+    assert!((totals.temperature - (27.0 - 68.0 / 12.0) / 2.0).abs() < 1e-12);
+    assert_eq!(totals.centre_of_mass, Some([700.0 / 6.0, 70.0]));
+    assert_eq!((totals.balls, totals.area), (2, 20_000.0));
 }
 
 #[test]

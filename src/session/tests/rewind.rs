@@ -137,5 +137,5 @@ fn a_large_scene_is_not_copied_while_the_workbench_is_closed() {
     driver.send([Command::Show(Overlays::default())]);
     driver.run(2);
     assert_eq!(driver.session.timeline.checkpoint_bytes(), 0);
-    assert!(driver.status.measurements.samples.is_empty());
+    assert_eq!(driver.status.measurements.samples.len(), 0);
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::scene::Rules;
+use crate::simulation::Totals;
 use crate::solver::Hit;
 
 /// Ball n enters at x = 10 at the end of tick 2n + 1, moves 5 px a tick, and is drained in tick
@@ -21,12 +22,12 @@ fn selected(driver: &Driver) -> Option<usize> {
     (driver.status.selection.as_ref()).map(|selection| selection.mark.id)
 }
 
-fn measure(driver: &mut Driver) -> Sample {
+fn measure(driver: &mut Driver) -> Totals {
     driver.send([Command::Show(Overlays {
         measurements: true,
         ..Overlays::default()
     })]);
-    driver.status.measurements.samples[0]
+    driver.status.measurements.latest.clone().unwrap().totals
 }
 
 #[test]
@@ -109,15 +110,22 @@ fn energy_takes_in_spin_and_gravity_in_any_direction() {
             0.5_f64.to_degrees()
         )));
         // The inertia is 2 · 10² / 2, and the spin half a radian a tick.
-        assert!((sample.kinetic - (25.0 + 12.5)).abs() < 1e-4);
-        assert_eq!(sample.potential, 2.0 * (0.5 * 60.0 + 0.25 * distance));
+        assert!((sample.energy.kinetic() - (25.0 + 12.5)).abs() < 1e-4);
+        assert_eq!(
+            sample.energy.potential,
+            2.0 * (0.5 * 60.0 + 0.25 * distance)
+        );
     }
 }
 
 #[test]
 fn an_empty_world_measures_zero() {
     let mut driver = stream_at(0);
-    assert_eq!(measure(&mut driver), Sample::default());
+    let nothing = Totals {
+        area: 20_000.0,
+        ..Totals::default()
+    };
+    assert_eq!(measure(&mut driver), nothing);
     assert_eq!(driver.status.measurements.histogram, [0.0; BINS]);
 }
 

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 use crate::ball::Body;
 use crate::frame::{Motion, Motions};
-use crate::solver::{Hit, Laws, Solver};
+use crate::solver::{Hit, Impact, Laws, Party, Solver};
 pub use rules::{ClassicRules, Walls};
 
 /// Contacts remembered from tick to tick, to tell which pairs are stuck. Balls heaped on one
@@ -32,6 +32,7 @@ pub struct ClassicSolver {
     stuck: Vec<[usize; 2]>,
     watched: Option<usize>,
     hits: Vec<Hit>,
+    impact: Option<Impact>,
 }
 
 /// All that acts on a ball on its own.
@@ -53,6 +54,7 @@ impl ClassicSolver {
             stuck: Vec::new(),
             watched: None,
             hits: Vec::new(),
+            impact: None,
         }
     }
 
@@ -67,14 +69,19 @@ impl ClassicSolver {
                 if !touch(first, second) {
                     continue;
                 }
+                let before = [*first, *second];
                 swap_velocities(first, second, restitution);
                 if self.contacts.len() < MAX_REMEMBERED {
                     self.contacts.push([i, j]);
                 }
-                match self.watched {
-                    Some(id) if id == i => self.hits.push(Hit::Ball(j)),
-                    Some(id) if id == j => self.hits.push(Hit::Ball(i)),
-                    _ => {}
+                if let Some(watched) = self.watched.filter(|id| [i, j].contains(id)) {
+                    self.hits.push(Hit::Ball(if watched == i { j } else { i }));
+                    let balls = [0, 1].map(|side| Party {
+                        id: [i, j][side],
+                        before: before[side].into(),
+                        after: [*first, *second][side].into(),
+                    });
+                    Impact::note(&mut self.impact, balls, watched);
                 }
             }
         }
@@ -110,6 +117,7 @@ impl Solver for ClassicSolver {
 
     fn step(&mut self) -> Result<()> {
         self.hits.clear();
+        self.impact = None;
         for (id, (body, previous)) in self.bodies.iter_mut().zip(&mut self.previous).enumerate() {
             *previous = body.position;
             let walls = self.arena.advance(body);
@@ -181,6 +189,13 @@ impl Solver for ClassicSolver {
         Ok(())
     }
 
+    fn scale_motion(&mut self, drift: [f64; 2], scale: f64, _top_speed: f64) -> Result<()> {
+        for Body { velocity, .. } in &mut self.bodies {
+            *velocity = [0, 1].map(|axis| drift[axis] + scale * (velocity[axis] - drift[axis]));
+        }
+        Ok(())
+    }
+
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
         self.arena.laws = laws;
         Ok(())
@@ -218,6 +233,10 @@ impl Solver for ClassicSolver {
 
     fn hits(&self) -> Option<&[Hit]> {
         Some(&self.hits)
+    }
+
+    fn impact(&self) -> Option<Impact> {
+        self.impact
     }
 
     fn stuck_pairs(&self) -> &[[usize; 2]] {

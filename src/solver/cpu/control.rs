@@ -138,6 +138,18 @@ impl Solver for CpuSolver {
         Ok(())
     }
 
+    fn scale_motion(&mut self, drift: [f64; 2], scale: f64, _top_speed: f64) -> Result<()> {
+        self.disturb();
+        let Balls { vx, vy, .. } = &mut self.balls;
+        for (speeds, drift) in [vx, vy].into_iter().zip(drift) {
+            for speed in speeds {
+                *speed = (drift + scale * (f64::from(*speed) - drift)) as f32;
+            }
+        }
+        (0..self.balls.len()).for_each(|index| self.set_free(index));
+        Ok(())
+    }
+
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
         self.disturb();
         self.laws = laws;

@@ -133,6 +133,19 @@ impl Solver for GpuSolver {
         self.throw("stir", edit)
     }
 
+    fn scale_motion(&mut self, drift: [f64; 2], scale: f64, top_speed: f64) -> Result<()> {
+        if scale > 1.0 {
+            self.setting.check_speed(top_speed as f32)?;
+        }
+        self.feedback.throw(top_speed as f32);
+        let edit = Edit {
+            velocity: narrow(drift),
+            reach: scale as f32,
+            ..Edit::default()
+        };
+        self.edit("scale_motion", edit)
+    }
+
     fn set_laws(&mut self, laws: Laws) -> Result<()> {
         self.adopt(self.setting.changed(|new| new.laws = laws)?)
     }

@@ -174,6 +174,7 @@ impl Workbench {
             measurements: self.is_open && self.tab == Tab::Plots,
             timeline: self.recording.is_on(),
             half_moved: self.lessons.half_moved,
+            ..Overlays::default()
         }
     }
 

@@ -11,14 +11,14 @@ const HEIGHT: f32 = 62.0;
 type Series = (Color32, &'static str, fn(&Sample) -> f64);
 
 const ENERGY: [Series; 2] = [
-    (theme::GOOD, "total", |sample| {
-        sample.kinetic + sample.potential
+    (theme::GOOD, "total", |sample| sample.totals.energy.total()),
+    (theme::ACCENT, "kinetic", |sample| {
+        sample.totals.energy.kinetic()
     }),
-    (theme::ACCENT, "kinetic", |sample| sample.kinetic),
 ];
 const MOMENTUM: [Series; 2] = [
-    (theme::ACCENT, "x", |sample| sample.momentum[0]),
-    (theme::WARN, "y", |sample| sample.momentum[1]),
+    (theme::ACCENT, "x", |sample| sample.totals.momentum[0]),
+    (theme::WARN, "y", |sample| sample.totals.momentum[1]),
 ];
 
 pub fn show(ui: &mut Ui, status: &Status) {
@@ -32,8 +32,8 @@ pub fn show(ui: &mut Ui, status: &Status) {
 fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2], widths: [f32; 2]) {
     let samples = &status.measurements.samples;
     let [first, latest] =
-        [samples.front(), samples.back()].map(|end| end.copied().unwrap_or_default());
-    let [from, to] = [first, latest].map(|sample| widgets::grouped(sample.tick as usize));
+        [samples.get(0), samples.last()].map(|end| end.cloned().unwrap_or_default());
+    let [from, to] = [&first, &latest].map(|sample| widgets::grouped(sample.totals.tick as usize));
     let caption = match samples.len() {
         0 | 1 => "start the scene to plot it".to_owned(),
         _ => format!("ticks {from} to {to}"),
@@ -47,7 +47,7 @@ fn show_series(ui: &mut Ui, status: &Status, title: &str, series: &[Series; 2], 
             for (&(color, name, value), width) in series.iter().zip(widths) {
                 let points = samples
                     .iter()
-                    .map(|sample| [sample.tick as f64, value(sample)]);
+                    .map(|sample| [sample.totals.tick as f64, value(sample)]);
                 let line = Line::new(name, PlotPoints::from_iter(points));
                 plot.line(line.color(color).width(width));
             }
