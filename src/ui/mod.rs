@@ -4,6 +4,7 @@
 //! waits for the simulation. The first view is a header, the stage and a footer. The workbench is
 //! a side panel, and the session is asked only for what the open tab shows.
 
+mod csv;
 mod editor;
 mod export;
 mod focus;
@@ -11,9 +12,11 @@ mod footer;
 mod gallery;
 mod header;
 mod help;
+mod instruments;
 mod keys;
 mod marks;
 mod pacing;
+mod plots;
 mod question;
 mod seam;
 mod stage;
@@ -93,10 +96,13 @@ impl Ui {
         let is_waiting = self.waiting.is_waiting();
         self.workbench.show(ui, input, is_waiting, &mut actions);
         self.workbench.editor.show_tools(ui, input, &mut actions);
+        self.workbench.show_large_plot(ui, input, &mut actions);
         let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
         CentralPanel::default().frame(frame).show(ui, |ui| {
             let follow = &mut self.workbench.inspect.follow;
             self.stage.show(ui, input, follow, &mut actions);
+            let units = self.workbench.units(input.status);
+            (self.workbench.instruments).show_on_stage(ui, &self.stage, input, units);
         });
         self.workbench.pacing.show_dialogs(ui, input.report);
         self.gallery.show(ui, input, &mut actions);
@@ -208,6 +214,7 @@ impl Ui {
                 actions.push(Action::StopStress)
             }
             () if self.workbench.is_open => self.workbench.is_open = false,
+            () if self.workbench.plots.shrink() => self.workbench.is_open = true,
             () if self.focus.was_held() => {}
             () if input.desktop.is_full_screen => actions.push(Action::ToggleFullScreen),
             () => self.held.quit_by_escape(ctx, input, actions),

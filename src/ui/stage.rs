@@ -34,7 +34,7 @@ impl Mapping {
         pos2(x as f32, y as f32) + self.corner.to_vec2()
     }
 
-    fn to_world(self, point: Pos2) -> [f64; 2] {
+    pub fn to_world(self, point: Pos2) -> [f64; 2] {
         self.view.to_world(pair(point - self.corner))
     }
 }
@@ -102,7 +102,7 @@ impl Stage {
         self.camera.fit();
     }
 
-    fn mapping(&self, input: &Input) -> Mapping {
+    pub fn mapping(&self, input: &Input) -> Mapping {
         let rect = self.rect();
         Mapping {
             view: self.camera.view(input.frame.world, rect.size().into()),

@@ -100,6 +100,49 @@ fn a_world_that_cannot_be_uploaded_leaves_the_controls_working() {
 }
 
 #[test]
+fn larger_text_leaves_the_world_its_size_and_under_the_pointer() {
+    let gpu = testing::for_tests();
+    let mut easel = Easel::new(&gpu, TextureFormat::Rgba8Unorm);
+    easel.paint().unwrap();
+    let mut actions = String::new();
+    // An 800×600 window has room for two of the four steps.
+    for pressed in [true, false].repeat(4) {
+        easel.events.push(egui::Event::Key {
+            key: egui::Key::Plus,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::CTRL,
+        });
+        actions += &format!("{:?}", easel.paint().unwrap().actions);
+    }
+    assert_eq!(easel.painter.context.zoom_factor(), 1.5);
+    assert!(!actions.contains("Resize") && actions.contains("as large as this window allows"));
+
+    // The bars of 90 and 120 pixels leave 390 for the world's 460, and it is centred.
+    let scale = 390.0 / 460.0;
+    let red_ball = egui::pos2(400.0 + (100.0 - 380.0) * scale, 90.0 + 100.0 * scale);
+    let pixels = gpu.read_texture(&easel.image).unwrap();
+    let index = red_ball.y as usize * SIZE[0] as usize + red_ball.x as usize;
+    assert_eq!(pixels.as_chunks::<4>().0[index], [255, 0, 0, 255]);
+
+    let pos = red_ball / 1.5;
+    easel.events.push(egui::Event::PointerMoved(pos));
+    easel.events.push(egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed: true,
+        modifiers: egui::Modifiers::NONE,
+    });
+    let actions = easel.paint().unwrap().actions;
+    let [Action::Session(crate::session::Command::Press { at, .. })] = actions[..] else {
+        panic!("{actions:?}");
+    };
+    // egui rounds its rectangles to a 32nd of a point.
+    assert!((at[0] - 100.0).hypot(at[1] - 100.0) < 0.2, "{at:?}");
+}
+
+#[test]
 fn a_lost_device_is_an_error_that_says_so() {
     let gpu = testing::private();
     let mut easel = Easel::new(&gpu, TextureFormat::Rgba8Unorm);

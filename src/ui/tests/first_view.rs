@@ -129,9 +129,10 @@ fn the_world_fills_the_stage_and_no_control_covers_it() {
 #[test]
 fn every_tab_survives_a_window_too_small_for_it() {
     for tab in [
-        "Scenes",
+        "Files",
         "Physics",
         "Inspect",
+        "Measure",
         "Plots",
         "Pacing",
         "Stress",
@@ -181,7 +182,7 @@ fn the_measured_figures_and_slow_time_are_shown() {
 
 #[test]
 fn a_paused_window_asks_for_no_repaints() {
-    for tab in ["Scenes", "Plots", "Pacing", "How it works"] {
+    for tab in ["Files", "Plots", "Pacing", "How it works"] {
         let mut window = Window::at_tab("demo", tab);
         window.0.remove_cursor();
         window.wait(1.0);

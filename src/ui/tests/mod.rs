@@ -1,7 +1,10 @@
 //! Each control, worked through egui's accessibility tree against a real session.
 
+mod finish;
 mod first_view;
+mod instruments;
 mod pacing;
+mod plots;
 mod pointer;
 mod stress;
 mod unsaved;

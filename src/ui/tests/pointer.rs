@@ -1,6 +1,6 @@
 use super::*;
 
-fn assert_near(found: [f64; 2], expected: [f64; 2], tolerance: f64) {
+pub fn assert_near(found: [f64; 2], expected: [f64; 2], tolerance: f64) {
     let distance = (found[0] - expected[0]).hypot(found[1] - expected[1]);
     assert!(distance <= tolerance, "{found:?} is not {expected:?}");
 }
@@ -56,7 +56,10 @@ fn a_click_past_the_limit_is_reported_for_a_while() {
 fn a_click_on_a_ball_selects_it_and_a_shift_click_adds() {
     let mut window = Window::open("demo");
     window.click_world([305.0, 150.0]);
-    assert!(window.shows("Ball 1 at (300.00, 150.00), velocity (-2.500, 3.500), mass 225"));
+    assert!(
+        window
+            .shows("Ball 1 at (300.00, 150.00) px, velocity (-2.500, 3.500) px/tick, mass 225 kg")
+    );
     window.click_world([305.0, 150.0]);
     assert!(window.status().selection.is_none());
 

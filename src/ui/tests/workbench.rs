@@ -2,6 +2,8 @@ use super::*;
 use crate::pacing::Mode;
 use crate::scene::{Rules, built_ins};
 
+const GRAVITY: &str = "Gravity, px/tick²";
+
 #[test]
 fn the_picker_opens_every_built_in_scene() {
     let mut window = Window::at_tab("gas", "Scenes");
@@ -56,7 +58,7 @@ fn a_scene_is_saved_opened_and_replaced_only_on_request() {
 fn the_sliders_set_the_laws_and_the_speed() {
     let mut window = Window::at_tab("demo", "Physics");
     for (label, fraction) in [
-        ("Gravity", 1.0),
+        (GRAVITY, 1.0),
         ("Restitution", 0.5),
         ("Damping", 0.0),
         ("Speed", 1.0),
@@ -108,9 +110,9 @@ fn the_strength_and_the_direction_of_gravity_are_set_apart() {
     window.slide("Restitution", 0.5);
     assert_eq!(window.status().laws.gravity, [-0.3, 0.4]);
     // The direction outlasts a strength of zero.
-    window.slide("Gravity", 0.0);
+    window.slide(GRAVITY, 0.0);
     assert_eq!(window.status().laws.gravity, [0.0; 2]);
-    window.slide("Gravity", 1.0);
+    window.slide(GRAVITY, 1.0);
     let [x, y] = window.status().laws.gravity;
     assert!((x + 0.6).hypot(y - 0.8) < 1e-12, "{x}, {y}");
     for (fraction, gravity) in [(0.0, [0.0, -1.0]), (0.5, [0.0, 1.0])] {
@@ -131,7 +133,7 @@ fn classic_rules_disable_what_they_lack_and_say_why() {
         "Friction",
         "Rolling resistance",
         "Direction of gravity",
-        "Gravity",
+        GRAVITY,
     ] {
         window.slide(label, 1.0);
     }
@@ -150,18 +152,18 @@ fn the_inspector_shows_the_angle_and_spin_of_a_ball_that_can_spin() {
     for label in ["Workbench", "Inspect", "Next"] {
         window.click(label);
     }
-    assert!(!window.shows("Spin, degrees/tick"));
+    assert!(!window.shows("°/tick"));
     window.click("Physics");
     window.slide("Friction", 0.5);
     window.click("Inspect");
-    assert!(window.shows("Angle, degrees") && window.shows("Spin, degrees/tick"));
+    assert!(window.shows("0.0°") && window.shows("0°/tick"));
 }
 
 #[test]
 fn a_world_without_balls_shows_only_numbers_that_exist() {
     let mut window = Window::new(Driver::parse("world = [99, 99]\ngravity = 0.1"));
     window.click("Workbench");
-    for tab in ["Physics", "Plots", "Stress", "Inspect"] {
+    for tab in ["Physics", "Measure", "Plots", "Stress", "Inspect"] {
         window.click(tab);
         window.run(3);
         assert!(!window.shows("NaN"), "{tab}");
@@ -269,7 +271,7 @@ fn a_load_past_what_the_solver_holds_brings_a_warning() {
     window.click("Physics");
     window.run(2);
     assert!(!window.shows("more than the solver holds"));
-    window.slide("Gravity", 1.0);
+    window.slide(GRAVITY, 1.0);
     window.run(2);
     assert!(window.shows("more than the solver holds"));
 }
@@ -293,7 +295,9 @@ fn arrows_trails_and_colour_by_speed_switch_on_and_off() {
 fn the_plots_are_measured_only_while_they_show() {
     let mut window = Window::at_tab("demo", "Plots");
     // 225 / 2 × (13 + 18.5 + 8) and 225 × (2.5, 3.5).
-    assert!(window.shows("kinetic 4444") && window.shows("x 562.5") && window.shows("y 787.5"));
+    assert!(
+        window.shows("kinetic 4443.8") && window.shows("x 562.5") && window.shows("y (down) 787.5")
+    );
     window.click("Workbench");
     assert_eq!(window.app().ui.overlays, Overlays::default());
 }

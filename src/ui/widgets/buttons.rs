@@ -69,13 +69,27 @@ impl Item<'_> {
         response.tip(&self.tip)
     }
 
-    /// As wide as its name needs, and lower than the others.
+    /// As wide as its name needs.
+    pub fn show_fitted(&self, ui: &mut Ui) -> Response {
+        let width = (self.least_width(ui) + 8.0).max(SMALL_HEIGHT);
+        self.show(ui, vec2(width, SMALL_HEIGHT))
+    }
+
+    /// With its name on the left, and a tick if it is chosen.
+    pub fn show_in_list(&self, ui: &mut Ui, size: Vec2) -> Response {
+        let is_chosen = self.is_chosen == Some(true);
+        let button = Button::selectable(is_chosen, &*self.name)
+            .right_text(if is_chosen { "✔" } else { "" })
+            .min_size(size);
+        (ui.add(button).accessible_name(&*self.name)).tip(&self.tip)
+    }
+
+    /// As wide as its name needs in small letters.
     pub fn show_small(&self, ui: &mut Ui) -> Response {
         let response = ui.scope(|ui| {
             let small = TextStyle::Small.resolve(ui.style());
             ui.style_mut().text_styles.insert(TextStyle::Button, small);
-            let width = (self.least_width(ui) + 8.0).max(SMALL_HEIGHT);
-            self.show(ui, vec2(width, SMALL_HEIGHT))
+            self.show_fitted(ui)
         });
         response.inner
     }

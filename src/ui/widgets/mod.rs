@@ -8,8 +8,8 @@ use egui::{Button, Key, Modifiers, Response, RichText, Slider, SliderClamping, U
 use egui_plot::Plot;
 
 pub use buttons::{Item, bar_button, close_button, item, options, row, sized_button, wide};
-pub use numbers::{amount, grouped, number, position, time, titled, velocity};
-pub use signs::{Figure, Sign, legend};
+pub use numbers::{amount, fine_number, grouped, number, position, time, titled, velocity};
+pub use signs::{Figure, Sign, legend, legend_switch};
 
 use super::theme;
 
@@ -46,6 +46,19 @@ pub fn captioned_section(ui: &mut Ui, title: &str, caption: &str) {
     );
 }
 
+/// `text` with at most `most` characters. The middle goes, since a name's unit is at its end.
+pub fn shortened(text: &str, most: usize) -> String {
+    let letters = Vec::from_iter(text.chars());
+    if letters.len() <= most {
+        return text.to_owned();
+    }
+    let (head, tail) = (
+        &letters[..most / 2 - 1],
+        &letters[letters.len() - most / 2..],
+    );
+    head.iter().chain(&['…']).chain(tail).collect()
+}
+
 /// A sentence of explanation.
 pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(theme::MUTED))
@@ -62,7 +75,8 @@ pub fn readings(ui: &mut Ui, id: &str, rows: &[(&str, String)]) {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 18.0;
         for (name, value) in rows {
-            egui::Sides::new().show(ui, |ui| ui.weak(*name), |ui| ui.label(value));
+            let sides = egui::Sides::new().shrink_left().truncate();
+            sides.show(ui, |ui| ui.weak(*name), |ui| ui.label(value));
         }
     });
 }

@@ -9,7 +9,16 @@ pub fn grouped(number: usize) -> String {
 
 /// To four significant digits, without trailing zeros.
 pub fn number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    significant(value, 4)
+}
+
+/// To five, for readings that are compared with each other.
+pub fn fine_number(value: f64) -> String {
+    significant(value, 5)
+}
+
+fn significant(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     match rounded.abs() {
         0.0 => "0".to_owned(),
         1e-4..1e7 => rounded.to_string(),

@@ -1,7 +1,11 @@
 //! Small marks that tell series apart by shape as well as by colour, and the key to them.
 
-use egui::{Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
+use egui::{
+    Color32, Painter, Pos2, Rect, Response, RichText, Sense, Shape, Stroke, TextStyle, Ui, Vec2,
+    vec2,
+};
 
+use super::Tip;
 use crate::ui::theme;
 
 const RADIUS: f32 = 3.5;
@@ -88,4 +92,35 @@ pub fn legend(ui: &mut Ui, entries: &[(Sign, &str)]) {
             }
         });
     });
+}
+
+/// An entry of a legend that hides or shows its series. A hidden one is struck through.
+pub fn legend_switch(
+    ui: &mut Ui,
+    (sign, name, value): (Sign, &str, &str),
+    is_shown: bool,
+    width: f32,
+) -> Response {
+    let (rect, switch) = ui.allocate_exact_size(vec2(width, 18.0), Sense::click());
+    let role = egui::accesskit::Role::CheckBox;
+    switch.widget_info(|| {
+        egui::WidgetInfo::selected(role, true, is_shown, format!("{name} {value}"))
+    });
+    if switch.hovered() {
+        ui.painter().rect_filled(rect, 3.0, theme::RULE);
+    }
+    let indent = Vec2::X * (KEY_WIDTH + 3.0);
+    let set = |text: RichText, room: f32| {
+        let cut = Some(egui::TextWrapMode::Truncate);
+        egui::WidgetText::from(text).into_galley(ui, cut, room.max(1.0), TextStyle::Small)
+    };
+    let name = RichText::new(name).color(theme::MUTED);
+    let value = set(RichText::new(if is_shown { value } else { "" }), width);
+    let room = width - indent.x - value.size().x - 4.0;
+    let name = set(if is_shown { name } else { name.strikethrough() }, room);
+    let corner = rect.left_center() + indent - Vec2::Y * name.size().y / 2.0;
+    sign.paint(ui.painter(), rect.left_center() + Vec2::X * KEY_WIDTH / 2.0);
+    (ui.painter()).galley(corner + Vec2::X * (name.size().x + 4.0), value, theme::TEXT);
+    ui.painter().galley(corner, name, theme::MUTED);
+    switch.tip("The latest value. Click to hide or show this series")
 }

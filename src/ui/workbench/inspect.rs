@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::collision;
 use crate::ball::Body;
 use crate::fixture::{Obstacle, Outline};
 use crate::session::{Command, MAX_ARROWS, MAX_TRAILS, Selection, Status, TickStory};
@@ -27,25 +28,17 @@ impl InspectTab {
     pub fn show(&mut self, ui: &mut Ui, input: &Input, units: Units, actions: &mut Vec<Action>) {
         let status = input.status;
         // What comes and goes has a scope, so that the buttons after it keep their ids and the focus.
-        ui.scope(|ui| {
-            self.show_overlays(ui, input, units);
-            match &status.selection {
-                Some(selection) => show_ball(ui, selection, status, units),
-                None => show_advice(ui, status),
-            }
+        ui.scope(|ui| match &status.selection {
+            Some(selection) => show_ball(ui, selection, status, units),
+            None => show_advice(ui, status),
         });
         show_picker(ui, status, actions);
-        if let Some(selection) = &status.selection {
-            let tick = widgets::grouped(status.tick as usize);
-            widgets::section(ui, &format!("Tick {tick}"));
-            show_stepping(ui, actions);
-            ui.scope(
-                |ui| match selection.last_tick.as_ref().filter(|_| !status.running) {
-                    Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles, units),
-                    None => _ = widgets::note(ui, "Step to see what happens to the ball."),
-                },
-            );
-        }
+        ui.scope(|ui| {
+            if let Some(selection) = &status.selection {
+                show_events(ui, selection, input, units, actions);
+            }
+        });
+        self.show_overlays(ui, input, units);
     }
 
     fn show_overlays(&mut self, ui: &mut Ui, input: &Input, units: Units) {
@@ -71,6 +64,35 @@ impl InspectTab {
         if input.status.arrows.crowded {
             let most = widgets::grouped(MAX_ARROWS);
             widgets::caution(ui, format!("Zoom in to {most} balls to see arrows."));
+        }
+    }
+}
+
+fn show_events(
+    ui: &mut Ui,
+    selection: &Selection,
+    input: &Input,
+    units: Units,
+    actions: &mut Vec<Action>,
+) {
+    let status = input.status;
+    let tick = widgets::grouped(status.tick as usize);
+    widgets::section(ui, &format!("Tick {tick}"));
+    show_stepping(ui, actions);
+    ui.scope(
+        |ui| match selection.last_tick.as_ref().filter(|_| !status.running) {
+            Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles, units),
+            None => _ = widgets::note(ui, "Step to see what happens to the ball."),
+        },
+    );
+    match &selection.last_collision {
+        Some(last) => collision::show(ui, last, status, units, actions),
+        None => {
+            widgets::section(ui, "Last collision");
+            widgets::note(
+                ui,
+                "When it hits a ball, their momentum and energy appear here.",
+            );
         }
     }
 }

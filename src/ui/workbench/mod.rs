@@ -1,11 +1,11 @@
 //! The side panel and its tabs.
 
+mod collision;
 mod files;
 mod gravity;
 mod inspect;
 mod lessons;
 mod physics;
-mod plots;
 mod recording;
 mod scale;
 mod stress;
@@ -14,7 +14,9 @@ use egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::editor::Editor;
 use super::export::Exports;
+use super::instruments::Instruments;
 use super::pacing::PacingTab;
+use super::plots::{Plots, Source};
 use super::{Action, Input, Stress, theme, widgets};
 use crate::pacing::Comparing;
 use crate::session::{Overlays, Status};
@@ -39,6 +41,7 @@ enum Tab {
     #[default]
     Physics,
     Inspect,
+    Measure,
     Plots,
     Pacing,
     Scale,
@@ -52,6 +55,7 @@ const TAB_ROWS: [&[(Tab, &str, &str)]; 2] = [
         (Tab::Build,   "Edit",    "Type the values of the scene and of what is in it"),
         (Tab::Physics, "Physics", "Gravity, bounce, friction and the speed of time"),
         (Tab::Inspect, "Inspect", "One ball, tick by tick, and its collisions"),
+        (Tab::Measure, "Measure", "Temperature, pressure, gauges, a ruler and a stopwatch"),
         (Tab::Plots,   "Plots",   "Any reading against time or against another"),
     ],
     &[
@@ -75,6 +79,10 @@ pub struct Workbench {
     pub exports: Exports,
     physics: PhysicsTab,
     pub inspect: InspectTab,
+    pub instruments: Instruments,
+    pub plots: Plots,
+    /// Once begun, it goes on under the other tabs, so that a visit to them leaves no gap in a plot.
+    is_measuring: bool,
     pub pacing: PacingTab,
     scale: ScaleTab,
     pub lessons: LessonsTab,
@@ -96,6 +104,7 @@ impl Workbench {
         if !std::mem::replace(&mut self.was_building, self.editor.is_open) && self.editor.is_open {
             (self.is_open, self.tab) = (true, Tab::Build);
         }
+        self.instruments.stopwatch.follow(input.status);
         self.update_recording(input);
         if !self.is_open {
             return;
@@ -136,6 +145,17 @@ impl Workbench {
             });
     }
 
+    pub fn show_large_plot(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+        let source = Source {
+            input,
+            instruments: &self.instruments,
+            units: self.units(input.status),
+        };
+        if self.plots.show_large(ui, source, actions) {
+            (self.is_open, self.tab) = (true, Tab::Plots);
+        }
+    }
+
     pub fn units(&self, status: &Status) -> Units {
         Units {
             system: self.system,
@@ -152,9 +172,11 @@ impl Workbench {
     }
 
     fn update_recording(&mut self, input: &Input) {
-        // Checkpoints would disturb what these two tabs measure.
+        // Checkpoints and samples would disturb what these two tabs measure.
         let is_wanted = self.is_open && !matches!(self.tab, Tab::Pacing | Tab::Scale);
         self.recording.update(input.status, is_wanted);
+        self.is_measuring = self.plots.has_large()
+            || (is_wanted && (self.is_measuring || matches!(self.tab, Tab::Measure | Tab::Plots)));
         if matches!(input.stress, Stress::Running { .. })
             || matches!(input.report.comparing, Comparing::Running(_))
         {
@@ -171,10 +193,10 @@ impl Workbench {
             arrows: self.inspect.arrows.then_some(in_view),
             trails: self.inspect.trails,
             color_by_speed: self.inspect.color_by_speed,
-            measurements: self.is_open && self.tab == Tab::Plots,
+            measurements: self.is_measuring || self.instruments.marks_centre,
             timeline: self.recording.is_on(),
             half_moved: self.lessons.half_moved,
-            ..Overlays::default()
+            system: self.system,
         }
     }
 
@@ -214,7 +236,16 @@ impl Workbench {
             }
             Tab::Physics => self.physics.show(ui, input.status, units, actions),
             Tab::Inspect => self.inspect.show(ui, input, units, actions),
-            Tab::Plots => plots::show(ui, input.status),
+            Tab::Measure => self.instruments.show(ui, input.status, units, actions),
+            Tab::Plots => {
+                let source = Source {
+                    input,
+                    instruments: &self.instruments,
+                    units,
+                };
+                // A large plot gets the whole width.
+                self.is_open &= !self.plots.show(ui, source, actions);
+            }
             Tab::Pacing => self.pacing.show(ui, input, actions),
             Tab::Scale => self.scale.show(ui, input, actions),
             Tab::Lessons => self.lessons.show(ui, input, actions),
