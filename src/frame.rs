@@ -27,6 +27,7 @@ pub struct Frame {
     /// Drawn over the balls.
     pub lines: Vec<Line>,
     pub labels: Vec<Label>,
+    pub gauges: Vec<Dial>,
 }
 
 /// A ball's centre before and after the tick. Drawing interpolates between the two.
@@ -142,6 +143,18 @@ pub struct Reading {
     pub count: usize,
     /// Their mean kinetic energy about their own centre of mass.
     pub temperature: f64,
+}
+
+/// A gauge with its reading.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dial {
+    /// Left, top, right and bottom, in the world.
+    pub rect: [f64; 4],
+    pub name: String,
+    pub count: usize,
+    /// The temperature as kT, in `unit`.
+    pub heat: f64,
+    pub unit: &'static str,
 }
 
 /// A piece of a trail or an arrow, between two world points.

@@ -247,4 +247,7 @@ fn strike_boundary(aim: Aim) {
         extras[aim.ball].spin = flight.spin;
     }
     record_hit(ball, surface.partner);
+    if aim.partner >= WALL {
+        weigh_wall(ball, dot(before.velocity - flight.velocity, surface.normal));
+    }
 }

@@ -268,6 +268,10 @@ fn strike_aims(first: u32, stride: u32) -> bool {
 fn strike_ball(aim: Aim) -> bool {
     let a = balls[aim.ball];
     let b = balls[aim.partner];
+    let is_watched = id_of(a) == params.watched || id_of(b) == params.watched;
+    if is_watched {
+        record_impact(aim, 0u);
+    }
     let touch = touching(a, b, aim.time);
     // Dividing by the normal's own length keeps a device's rough square root out of the energy.
     let approach = max(touch.approach, 0.0) / dot(touch.normal, touch.normal);
@@ -278,8 +282,11 @@ fn strike_ball(aim: Aim) -> bool {
     }
     balls[aim.ball] = kicked(a, -change * (b.mass / (a.mass + b.mass)), aim.time);
     balls[aim.partner] = kicked(b, change * (a.mass / (a.mass + b.mass)), aim.time);
-    record_hit(a, id_of(b));
-    record_hit(b, id_of(a));
+    if is_watched {
+        record_impact(aim, 1u);
+        record_hit(a, id_of(b));
+        record_hit(b, id_of(a));
+    }
     return approach > HARD_APPROACH * min(a.radius, b.radius);
 }
 
@@ -314,6 +321,8 @@ fn strike_wall(aim: Aim) {
     }
     balls[aim.ball] = after;
     record_hit(ball, aim.partner);
+    // By the end of the step, which takes in the weight of a ball that stays on the ground.
+    weigh_wall(ball, dot(velocity_at(ball, params.dt) - velocity_at(after, params.dt), outward));
 }
 
 fn stride_of(groups: vec3u) -> u32 {

@@ -187,6 +187,7 @@ fn move_past_walls(index: u32, ball: Ball, old_shift: vec2f, gain: vec2f) -> u32
     for (var axis = 0u; axis < 2u; axis++) {
         if velocity[axis] != free[axis] {
             record_hit(ball, wall_of(axis, free[axis]));
+            weigh_wall(ball, abs(free[axis] - velocity[axis]));
         }
     }
     let shift = old_shift + velocity * params.substep;
@@ -207,6 +208,9 @@ fn move_past_leans(index: u32, ball: Ball, old_shift: vec2f, gain: vec3f, count:
         if any(leans[k].push != vec2f()) {
             flags = TOUCHED;
             record_hit(ball, leans[k].surface.partner);
+            if leans[k].surface.partner >= WALL {
+                weigh_wall(ball, -dot(leans[k].push, leans[k].surface.normal));
+            }
         }
     }
     let shift = old_shift + motion.xy * params.substep;

@@ -96,7 +96,19 @@ struct Params {
     field_cells_per_pixel: f32,
     node_count: u32,
     drain_count: u32,
+    // Whether the impulse on the world's walls is added up.
+    weighs_walls: u32,
     @align(16) levels: array<Level, MOST_LEVELS>,
+}
+
+// A ball at the moment of an impact. Its spin is in degrees a tick.
+struct Party {
+    id: u32,
+    mass: f32,
+    radius: f32,
+    vx: f32,
+    vy: f32,
+    spin: f32,
 }
 
 // The counters of a tick, which the host reads a few ticks later.
@@ -119,6 +131,11 @@ struct Tally {
     hit_count: atomic<u32>,
     // Ids and walls that the watched ball met.
     hits: array<u32, MOST_HITS>,
+    // How many impacts with balls it had, and the two balls before the last of them and after it.
+    watched_impacts: u32,
+    parties: array<Party, 4>,
+    // The lowest word first. See `weigh_wall`.
+    wall_impulse: array<atomic<u32>, IMPULSE_WORDS>,
     // The speeds of evenly spaced balls.
     speeds: array<f32, SAMPLES>,
 }

@@ -16,14 +16,15 @@ use crate::frame::Label;
 /// Larger text is made at this size in pixels and stretched, which bounds the work at any zoom.
 const LARGEST_EM: f32 = 512.0;
 
+type Sprite = (wgpu::Buffer, wgpu::BindGroup);
+
 pub struct Labels {
     pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    /// What `sprites` were made from.
-    held: Vec<Label>,
+    /// Each label of the last picture, with its sprite if any of it shows.
+    held: Vec<(Label, Option<Sprite>)>,
     held_view: ([f32; 4], [f32; 2], f32),
-    sprites: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
 impl Labels {
@@ -49,29 +50,32 @@ impl Labels {
             }),
             held: Vec::new(),
             held_view: Default::default(),
-            sprites: Vec::new(),
         }
     }
 
     pub fn update(&mut self, gpu: &Gpu, labels: &[Label], params: &Params) -> Result<()> {
         let view = (params.clip, params.pixel_of([0.0; 2]), params.scale);
-        if self.held == labels && self.held_view == view {
-            return Ok(());
+        if std::mem::replace(&mut self.held_view, view) != view {
+            self.held.clear();
         }
-        self.held.clear();
-        self.sprites.clear();
-        for label in labels {
-            if let Some((mask, placement)) = rasterize(label, params)? {
-                self.sprites.push(self.sprite(gpu, &mask, placement)?);
+        self.held.truncate(labels.len());
+        for (index, label) in labels.iter().enumerate() {
+            if self.held.get(index).is_some_and(|held| held.0 == *label) {
+                continue;
+            }
+            let sprite = rasterize(label, params)?
+                .map(|(mask, placement)| self.sprite(gpu, &mask, placement));
+            let made = (label.clone(), sprite.transpose()?);
+            match self.held.get_mut(index) {
+                Some(held) => *held = made,
+                None => self.held.push(made),
             }
         }
-        self.held.extend_from_slice(labels);
-        self.held_view = view;
         Ok(())
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        for (placement, group) in &self.sprites {
+        for (placement, group) in self.held.iter().flat_map(|held| &held.1) {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(1, group, &[]);
             pass.set_vertex_buffer(0, placement.slice(..));
@@ -79,12 +83,7 @@ impl Labels {
         }
     }
 
-    fn sprite(
-        &self,
-        gpu: &Gpu,
-        mask: &GrayImage,
-        placement: Placement,
-    ) -> Result<(wgpu::Buffer, wgpu::BindGroup)> {
+    fn sprite(&self, gpu: &Gpu, mask: &GrayImage, placement: Placement) -> Result<Sprite> {
         let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
         let buffer = gpu.buffer("label", size_of::<Placement>() as u64, usage)?;
         gpu.queue
@@ -109,6 +108,40 @@ impl Labels {
             pipeline::group(gpu, "label", &self.layout, resources),
         ))
     }
+}
+
+fn font(bold: bool) -> Result<FontRef<'static>> {
+    Ok(FontRef::try_from_slice(match bold {
+        true => dejavu::sans::bold(),
+        false => dejavu::sans::regular(),
+    })?)
+}
+
+/// Where each character of a line ends, in ems. Kerning, which is left out, only shortens it.
+fn ends(text: &str, bold: bool) -> Result<impl Iterator<Item = f32>> {
+    let font = font(bold)?;
+    let em = font.units_per_em().unwrap_or(1.0);
+    Ok(text.chars().scan(0.0, move |pen, character| {
+        *pen += font.h_advance_unscaled(font.glyph_id(character)) / em;
+        Some(*pen)
+    }))
+}
+
+/// Of one line, in ems.
+pub fn width(text: &str, bold: bool) -> Result<f32> {
+    Ok(ends(text, bold)?.last().unwrap_or(0.0))
+}
+
+/// As much of a line as fits in `ems`, with an ellipsis for the rest.
+pub fn shortened(text: &str, bold: bool, ems: f32) -> Result<String> {
+    if width(text, bold)? <= ems {
+        return Ok(text.to_owned());
+    }
+    // An ellipsis is one em wide.
+    let kept = ends(text, bold)?
+        .take_while(|&end| end <= ems - 1.0)
+        .count();
+    Ok(text.chars().take(kept).chain(['…']).collect())
 }
 
 /// The mask of a label's visible part and where it goes, or `None` if nothing shows.
@@ -149,10 +182,7 @@ fn rasterize(label: &Label, params: &Params) -> Result<Option<(GrayImage, Placem
 
 /// Sets the text from `start`, leaving out what is well past the right or bottom of `clip`.
 fn lay_out(label: &Label, start: [f32; 2], em: f32, clip: Rect) -> Result<Vec<OutlinedGlyph>> {
-    let font = FontRef::try_from_slice(match label.bold {
-        true => dejavu::sans::bold(),
-        false => dejavu::sans::regular(),
-    })?;
+    let font = font(label.bold)?;
     // ab_glyph's scale is the height from descent to ascent, not the em.
     let line_height = em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0);
     let font = font.as_scaled(line_height);

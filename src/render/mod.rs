@@ -4,7 +4,7 @@
 //! they cover, and the backdrop fills what is left. In that order they can add their coverage, so
 //! that a crowd which covers 30% of the world covers 30% of the picture at any zoom; blending each
 //! over the last would give 26%. Large balls are simply painted over the backdrop. Drains and
-//! sources lie between the two. Obstacles, the border, lines and labels go on top.
+//! sources lie between the two. Obstacles, the border, lines, labels and gauges go on top.
 //!
 //! Blending is on sRGB-encoded values, as in a browser or Java 2D. `docs/drawing.md` has more.
 
@@ -13,6 +13,7 @@ mod balls;
 mod camera;
 mod convert;
 mod framing;
+mod gauges;
 mod instances;
 mod labels;
 mod lines;

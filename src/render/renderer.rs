@@ -7,6 +7,7 @@ use super::backdrop::Backdrop;
 use super::balls::{Balls, Layering};
 use super::convert::{self, Converter};
 use super::framing::Framing;
+use super::gauges::Gauges;
 use super::labels::Labels;
 use super::lines::Lines;
 use super::params::Params;
@@ -42,6 +43,8 @@ pub struct Renderer {
     splats: Option<Splats>,
     lines: Lines,
     labels: Labels,
+    /// `None` until a frame has any.
+    gauges: Option<Gauges>,
     converter: Option<Converter>,
     timer: Timer,
     splatted: bool,
@@ -69,6 +72,7 @@ impl Renderer {
                 scenery: Scenery::default(),
                 lines: Lines::new(&factory),
                 labels: Labels::new(&factory),
+                gauges: None,
                 converter: (factory.format != format).then(|| Converter::new(&factory, format)),
                 timer: Timer::new(gpu),
                 splatted: false,
@@ -119,6 +123,12 @@ impl Renderer {
         self.scenery.update(&self.factory, frame, shot.fraction)?;
         self.lines.update(&self.gpu, &frame.lines)?;
         self.labels.update(&self.gpu, &frame.labels, &params)?;
+        if !frame.gauges.is_empty() {
+            self.factory.on_demand(&mut self.gauges, Gauges::new)?;
+        }
+        if let Some(gauges) = &mut self.gauges {
+            gauges.update(&self.gpu, &framing, frame)?;
+        }
         self.splat(encoder, &mut params)?;
         self.gpu
             .queue
@@ -198,6 +208,9 @@ impl Renderer {
             pass.set_scissor_rect(left, top, width, height);
             self.lines.draw(&mut pass);
             self.labels.draw(&mut pass);
+            if let Some(gauges) = &self.gauges {
+                gauges.draw(&mut pass);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod backdrop;
 mod balls;
 mod crowds;
+mod gauges;
 mod obstacles;
 mod openings;
 mod overlays;

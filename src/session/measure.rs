@@ -67,18 +67,18 @@ pub struct Recorder {
     history: History,
     /// `None` once the state that it was taken of has changed.
     latest: Option<Sample>,
+    /// What the gauges on the stage show.
+    shown: Option<Shown>,
+    is_running: bool,
     speeds: Speeds,
     /// Working memory for the histogram.
     energies: Vec<f32>,
 }
 
-/// The ticks between two readings of all the balls of a running scene.
-pub fn stride(simulation: &Simulation) -> u64 {
-    let least = match simulation.physics() {
-        Physics::Cpu => 1,
-        Physics::Gpu => DEVICE_STRIDE,
-    };
-    (simulation.count().div_ceil(BALLS_A_TICK)).clamp(least, LONGEST_STRIDE) as u64
+struct Shown {
+    tick: u64,
+    gauges: Vec<Gauge>,
+    readings: Vec<Reading>,
 }
 
 impl Recorder {
@@ -94,17 +94,29 @@ impl Recorder {
 
     /// The present does not follow from the last sample.
     pub fn jump(&mut self) {
-        (self.latest, self.speeds) = (None, Speeds::default());
+        (self.latest, self.shown, self.speeds) = (None, None, Speeds::default());
     }
 
-    pub fn take_if_due(
-        &mut self,
-        timeline: &mut Timeline,
-        selected: Option<usize>,
-        is_running: bool,
-    ) -> Result<()> {
+    /// A running scene may be edited after a sample, so pausing has it taken again.
+    pub fn set_running(&mut self, is_running: bool) {
+        if std::mem::replace(&mut self.is_running, is_running) && !is_running {
+            (self.latest, self.shown) = (None, None);
+        }
+    }
+
+    /// While paused, the figures must be those of the tick on show.
+    fn stride(&self, simulation: &Simulation) -> u64 {
+        let least = match simulation.physics() {
+            _ if !self.is_running => return 1,
+            Physics::Cpu => 1,
+            Physics::Gpu => DEVICE_STRIDE,
+        };
+        (simulation.count().div_ceil(BALLS_A_TICK)).clamp(least, LONGEST_STRIDE) as u64
+    }
+
+    pub fn take_if_due(&mut self, timeline: &mut Timeline, selected: Option<usize>) -> Result<()> {
         let simulation = timeline.simulation();
-        let stride = if is_running { stride(simulation) } else { 1 };
+        let stride = self.stride(simulation);
         let holds = |latest: &Sample| {
             (latest.totals.tick..latest.totals.tick + stride).contains(&simulation.tick())
                 && latest.ball.map(|ball| ball.id) == selected
@@ -153,6 +165,32 @@ impl Recorder {
             Some(last) if *last.gauges == *gauges => last.gauges.clone(),
             _ => gauges.into(),
         }
+    }
+
+    /// The readings for the stage, which are as fresh as a sample. They are the latest sample's if
+    /// it is of this tick, so that the stage and the instruments agree.
+    pub fn gauges(&mut self, simulation: &Simulation) -> Result<&[Reading]> {
+        let (tick, gauges) = (simulation.tick(), &simulation.scene().gauges);
+        if gauges.is_empty() {
+            return Ok(&[]);
+        }
+        let stride = self.stride(simulation);
+        let sample = (self.latest.as_ref())
+            .filter(|latest| latest.totals.tick == tick && *latest.gauges == **gauges);
+        let holds = |old: &Shown| (old.tick..old.tick + stride).contains(&tick);
+        let kept = (self.shown.take()).filter(|old| holds(old) && old.gauges == *gauges);
+        let shown = match (sample, kept) {
+            (None, Some(kept)) => kept,
+            (sample, _) => Shown {
+                tick,
+                gauges: gauges.clone(),
+                readings: match sample {
+                    Some(sample) => sample.totals.gauges.clone(),
+                    None => simulation.read_gauges()?,
+                },
+            },
+        };
+        Ok(&self.shown.insert(shown).readings)
     }
 
     pub fn publish(&self, tick: u64, measurements: &mut Measurements) {

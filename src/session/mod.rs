@@ -387,8 +387,9 @@ impl Session {
     }
 
     fn measure_if_due(&mut self) -> Result<()> {
+        self.measurements.set_running(self.running);
         if self.overlays.measurements {
-            (self.measurements).take_if_due(&mut self.timeline, self.selected, self.running)?;
+            (self.measurements).take_if_due(&mut self.timeline, self.selected)?;
         }
         Ok(())
     }

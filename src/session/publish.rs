@@ -17,7 +17,7 @@ impl Session {
         if !self.running || self.overlays.arrows.is_some() {
             self.timeline.settled()?;
         }
-        self.timeline.simulation().publish(frame)?;
+        self.timeline.simulation().publish_without_gauges(frame)?;
         if self.overlays.half_moved {
             show_half_moved(frame);
         }
@@ -25,10 +25,13 @@ impl Session {
         self.mark_selection(frame, status)?;
         self.mark_stuck_pairs(frame, &mut status.stuck)?;
         self.mark_arrows(frame, &mut status.arrows)?;
+        self.measure_if_due()?;
         if self.overlays.measurements {
-            self.measure_if_due()?;
             (self.measurements).publish(status.tick, &mut status.measurements);
         }
+        let simulation = self.timeline.simulation();
+        let readings = self.measurements.gauges(simulation)?;
+        simulation.publish_gauges(readings, self.overlays.system, &mut frame.gauges);
         Ok(())
     }
 

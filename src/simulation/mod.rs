@@ -50,6 +50,7 @@ use crate::ball::{Ball, Body, Color, Shape};
 use crate::frame::{Frame, Label, Look, Style};
 use crate::scene::{Listed, Rules, Scene};
 use crate::solver::{Laws, Solver};
+use crate::units::System;
 
 /// The length of the trails that [`Simulation::set_trails`] adds.
 const TRAIL_TICKS: usize = 90;
@@ -239,6 +240,12 @@ impl Simulation {
 
     /// Writes all of `frame`, reusing its memory.
     pub fn publish(&self, frame: &mut Frame) -> Result<()> {
+        self.publish_gauges(&self.read_gauges()?, System::Pixels, &mut frame.gauges);
+        self.publish_without_gauges(frame)
+    }
+
+    /// For a caller that reads the gauges less often, since that takes every ball.
+    pub fn publish_without_gauges(&self, frame: &mut Frame) -> Result<()> {
         self.solver
             .publish(&mut frame.motions, self.color_by_speed)?;
         frame.tick = self.tick;
@@ -328,6 +335,7 @@ impl Simulation {
     /// Keeps the ids below `count`, in a scene where they are the slots.
     fn truncate(&mut self, count: usize) -> Result<()> {
         if count < self.count() {
+            self.settle()?;
             self.solver.truncate(count)?;
             self.looks = Arc::new(self.looks[..count].to_vec());
             self.looks_version = new_version();

@@ -1,5 +1,6 @@
 #[macro_use]
 mod worlds;
+mod instruments;
 mod showcase;
 
 use proptest::prelude::*;

@@ -139,18 +139,14 @@ pub trait Solver: Send {
     }
 
     /// The watched ball's last impact with a ball in the last tick.
-    fn impact(&self) -> Option<Impact> {
-        None
-    }
+    fn impact(&self) -> Option<Impact>;
 
     /// Chooses whether later ticks add up the normal impulse on the world's walls. That changes no
     /// motion.
-    fn weigh_walls(&mut self, _on: bool) {}
+    fn weigh_walls(&mut self, on: bool);
 
     /// The impulse since this was last called. A device's lags until [`Self::finish`].
-    fn take_wall_impulse(&mut self) -> f64 {
-        0.0
-    }
+    fn take_wall_impulse(&mut self) -> f64;
 
     /// Pairs that the rules have locked together.
     fn stuck_pairs(&self) -> &[[usize; 2]] {

@@ -24,6 +24,7 @@ mod program;
 mod render;
 mod side_by_side;
 mod stress;
+mod totals;
 #[cfg(target_os = "linux")]
 mod unsaved;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 mod any_commands;
 mod files;
 mod looking;
+mod measuring;
 mod playing;
 mod rewind;
 mod unsaved;

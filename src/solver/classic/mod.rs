@@ -14,6 +14,7 @@ use anyhow::Result;
 
 use crate::ball::Body;
 use crate::frame::{Motion, Motions};
+use crate::solver::boundary::{axis, outward};
 use crate::solver::{Hit, Impact, Laws, Party, Solver};
 pub use rules::{ClassicRules, Walls};
 
@@ -33,6 +34,8 @@ pub struct ClassicSolver {
     watched: Option<usize>,
     hits: Vec<Hit>,
     impact: Option<Impact>,
+    weighs_walls: bool,
+    wall_impulse: f64,
 }
 
 /// All that acts on a ball on its own.
@@ -55,6 +58,8 @@ impl ClassicSolver {
             watched: None,
             hits: Vec::new(),
             impact: None,
+            weighs_walls: false,
+            wall_impulse: 0.0,
         }
     }
 
@@ -120,7 +125,16 @@ impl Solver for ClassicSolver {
         self.impact = None;
         for (id, (body, previous)) in self.bodies.iter_mut().zip(&mut self.previous).enumerate() {
             *previous = body.position;
+            let velocity = body.velocity;
             let walls = self.arena.advance(body);
+            if self.weighs_walls {
+                for wall in walls.into_iter().flatten() {
+                    let axis = axis(wall);
+                    let arrival = velocity[axis] + self.arena.laws.gravity[axis];
+                    let taken = (arrival - body.velocity[axis]) * f64::from(outward(wall));
+                    self.wall_impulse += body.mass * taken;
+                }
+            }
             if self.watched == Some(id) {
                 self.hits.extend(walls.into_iter().flatten().map(Hit::Wall));
             }
@@ -237,6 +251,14 @@ impl Solver for ClassicSolver {
 
     fn impact(&self) -> Option<Impact> {
         self.impact
+    }
+
+    fn weigh_walls(&mut self, on: bool) {
+        self.weighs_walls = on;
+    }
+
+    fn take_wall_impulse(&mut self) -> f64 {
+        std::mem::take(&mut self.wall_impulse)
     }
 
     fn stuck_pairs(&self) -> &[[usize; 2]] {

@@ -12,7 +12,7 @@ use crate::frame::Motions;
 use crate::solver::boundary::{Scenery, confine};
 use crate::solver::invariants::Audit;
 use crate::solver::tag::id_of;
-use crate::solver::{Hit, Laws, Offer, Solver};
+use crate::solver::{Hit, Impact, Laws, Offer, Solver};
 
 impl CpuSolver {
     fn index_of(&self, id: usize) -> Result<usize> {
@@ -185,6 +185,18 @@ impl Solver for CpuSolver {
 
     fn hits(&self) -> Option<&[Hit]> {
         Some(&self.hits)
+    }
+
+    fn impact(&self) -> Option<Impact> {
+        self.impact
+    }
+
+    fn weigh_walls(&mut self, on: bool) {
+        self.weighs_walls = on;
+    }
+
+    fn take_wall_impulse(&mut self) -> f64 {
+        std::mem::take(&mut self.wall_impulse)
     }
 
     fn warning(&self) -> Option<&'static str> {

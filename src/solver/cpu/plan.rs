@@ -50,6 +50,8 @@ pub struct Step<'a> {
     pub opens_tick: bool,
     /// Whether the balls share one radius and one mass, which saves sorting and reading those.
     pub all_alike: bool,
+    /// Whether the impulse on the world's walls is added up.
+    pub weighs_walls: bool,
 }
 
 impl Step<'_> {
@@ -128,6 +130,7 @@ impl Plan {
                 dither: 0.0,
                 opens_tick: true,
                 all_alike: all.is_uniform(),
+                weighs_walls: false,
             },
             too_fast,
         })

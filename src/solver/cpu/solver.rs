@@ -18,7 +18,7 @@ use crate::solver::census::Census;
 use crate::solver::invariants::Audit;
 use crate::solver::laws::{RestLaw, dither};
 use crate::solver::tuning::ONE_TASK;
-use crate::solver::{Hit, Laws, warnings};
+use crate::solver::{Hit, Impact, Laws, warnings};
 
 #[derive(Clone)]
 pub struct CpuSolver {
@@ -35,6 +35,10 @@ pub struct CpuSolver {
     pub(super) resting: Resting,
     pub(super) watched: Option<usize>,
     pub(super) hits: Vec<Hit>,
+    pub(super) impact: Option<Impact>,
+    pub(super) weighs_walls: bool,
+    /// Since it was last taken.
+    pub(super) wall_impulse: f64,
     pub(super) warning: Option<&'static str>,
     pub(super) audit: Audit,
     /// Working memory for a step.
@@ -63,6 +67,9 @@ impl CpuSolver {
             resting: Resting::default(),
             watched: None,
             hits: Vec::new(),
+            impact: None,
+            weighs_walls: false,
+            wall_impulse: 0.0,
             warning: None,
             audit: Audit::default(),
             steps: 1,
@@ -73,7 +80,6 @@ impl CpuSolver {
     }
 
     pub(super) fn tick(&mut self) {
-        self.hits.clear();
         let (scenery, mut poses) = (self.scenery.clone(), std::mem::take(&mut self.poses));
         let (world, laws) = (self.world, self.laws);
         let plan = Plan::new(
@@ -93,6 +99,7 @@ impl CpuSolver {
                     boundary: scenery.needs_boundary(laws).then(boundary),
                     dither: dither(self.step_number),
                     opens_tick: done == 0,
+                    weighs_walls: self.weighs_walls,
                     ..step
                 });
             }
@@ -103,7 +110,7 @@ impl CpuSolver {
                 damp(speeds, laws.damping as f32);
             }
         }
-        self.collect_hits();
+        self.read_log();
         self.age += 1;
         if scenery.has_flow {
             // A step of no length, at the end of the tick.
@@ -167,7 +174,7 @@ impl CpuSolver {
         let substeps = step
             .springs
             .substeps(survey.top_speed.max(self.scenery.top_speed), step.duration);
-        (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
+        self.wall_impulse += (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
         if !is_quiet {
             self.impacts.prepare(self.grid.largest_strip());
             if self.balls.len() >= ONE_TASK {
@@ -178,16 +185,24 @@ impl CpuSolver {
         self.resting.part_sunken(&mut self.balls, step);
     }
 
-    fn collect_hits(&mut self) {
-        let Some(index) = self.watched.and_then(|id| self.balls.index_of(id)) else {
+    fn read_log(&mut self) {
+        let log = self.impacts.log();
+        self.wall_impulse += log.take_wall_impulse();
+        self.hits.clear();
+        self.impact = None;
+        let Some(watched) = self.watched else {
             return;
         };
-        let all = self.impacts.hits();
-        self.resting.supports(&self.balls, index, all);
-        for hit in all.drain(..) {
+        if let Some(index) = self.balls.index_of(watched) {
+            self.resting.supports(&self.balls, index, &mut log.hits);
+        }
+        for hit in log.hits.drain(..) {
             if !self.hits.contains(&hit) {
                 self.hits.push(hit);
             }
+        }
+        for balls in log.impacts.drain(..) {
+            Impact::note(&mut self.impact, balls, watched);
         }
     }
 

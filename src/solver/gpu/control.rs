@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use super::feedback::LAG;
 use super::flow::Flow;
-use super::plan::Setting;
+use super::plan::{Plan, Setting};
 use super::reading::Cache;
-use super::shared::{Ball, Edit, narrow};
+use super::shared::{Ball, Edit, NONE, narrow};
 use super::{GpuSolver, stages};
 use crate::ball::Body;
 use crate::fixture::Fixtures;
 use crate::frame::Motions;
-use crate::solver::{Hit, Laws, Offer, Solver};
+use crate::solver::{Hit, Impact, Laws, Offer, Solver};
 
 impl Solver for GpuSolver {
     fn count(&self) -> usize {
@@ -20,7 +20,11 @@ impl Solver for GpuSolver {
 
     fn step(&mut self) -> Result<()> {
         let pace = self.feedback.next_pace(&self.gpu)?;
-        let plan = self.setting.plan(pace);
+        let mut plan = self.setting.plan(pace);
+        if let Some(Plan { params, .. }) = &mut plan {
+            params.watched = self.watched.map_or(NONE, |id| id as u32);
+            params.weighs_walls = self.weighs_walls.into();
+        }
         self.cache = Cache::default();
         self.dispatcher.get_mut().reserve_step(&self.setting)?;
         self.dispatcher.get_mut().clear("tally");
@@ -169,6 +173,7 @@ impl Solver for GpuSolver {
             setting: self.setting.clone(),
             linked: self.linked,
             watched: self.watched,
+            weighs_walls: self.weighs_walls,
             cache: Cache::default(),
             audit: self.audit.clone(),
             step_number: self.step_number,
@@ -187,6 +192,18 @@ impl Solver for GpuSolver {
 
     fn hits(&self) -> Option<&[Hit]> {
         Some(self.feedback.hits())
+    }
+
+    fn impact(&self) -> Option<Impact> {
+        self.feedback.impact()
+    }
+
+    fn weigh_walls(&mut self, on: bool) {
+        self.weighs_walls = on;
+    }
+
+    fn take_wall_impulse(&mut self) -> f64 {
+        self.feedback.take_wall_impulse()
     }
 
     fn warning(&self) -> Option<&'static str> {

@@ -13,7 +13,7 @@ use super::plan::{Pace, Plan};
 use super::shared::{BEARING, CROWDED, SAMPLES, SQUASHED, STALLED, TANGLED, Tally};
 use crate::device::{Gpu, Ticket};
 use crate::solver::boundary::hit;
-use crate::solver::{Hit, warnings};
+use crate::solver::{Hit, Impact, warnings};
 
 /// More than the ticks of a frame at the highest speed, which would otherwise wait for the window.
 pub const LAG: usize = 5;
@@ -46,6 +46,9 @@ struct Known {
     /// How many ticks in a row have ended `SQUASHED`.
     squashed: u32,
     hits: Vec<Hit>,
+    impact: Option<Impact>,
+    /// Since it was last taken.
+    wall_impulse: f64,
     /// The speed of the last ball that was thrown, and the ticks until a tally has seen it.
     thrown: (f32, usize),
     /// The slots that each tick vacated, oldest first, until the solver's caller takes them.
@@ -175,6 +178,14 @@ impl Feedback {
         &self.known.hits
     }
 
+    pub fn impact(&self) -> Option<Impact> {
+        self.known.impact
+    }
+
+    pub fn take_wall_impulse(&mut self) -> f64 {
+        std::mem::take(&mut self.known.wall_impulse)
+    }
+
     fn receive(&mut self, gpu: &Gpu) -> Result<()> {
         let Some(pending) = self.pending.pop_front() else {
             return Ok(());
@@ -224,6 +235,8 @@ impl Known {
             };
         }
         let hits = &tally.hits[..tally.hit_count as usize];
+        self.impact = tally.impact(plan.params.watched);
+        self.wall_impulse += tally.wall_impulse();
         self.hits.clear();
         self.hits.extend(hits.iter().map(|&partner| hit(partner)));
     }

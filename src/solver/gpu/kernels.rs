@@ -62,6 +62,7 @@ pub fn source(variant: Variant) -> String {
         include_str!("../../../shaders/solver/boundary.wgsl"),
         include_str!("../../../shaders/solver/leaning.wgsl"),
         include_str!("../../../shaders/solver/guard.wgsl"),
+        include_str!("../../../shaders/solver/instruments.wgsl"),
         include_str!("../../../shaders/solver/access.wgsl"),
     ];
     parts.concat()

@@ -35,7 +35,7 @@ use feedback::Feedback;
 use flow::Flow;
 use plan::{Plan, Setting};
 use reading::Cache;
-use shared::{Ball, Edit, Extra, NONE, Params, SAMPLES, length, narrow};
+use shared::{Ball, Edit, Extra, Params, SAMPLES, length, narrow};
 
 /// Balls cross the bus this many at a time, so the host never holds a second copy of them all.
 const BATCH: usize = 1 << 18;
@@ -54,6 +54,7 @@ pub struct GpuSolver {
     age: u64,
     flow: Flow,
     watched: Option<usize>,
+    weighs_walls: bool,
     cache: Cache,
     /// Checks the balls whenever they are all read back.
     audit: RefCell<Audit>,
@@ -79,6 +80,7 @@ impl GpuSolver {
             age: 0,
             flow: Flow::default(),
             watched: None,
+            weighs_walls: false,
             cache: Cache::default(),
             audit: RefCell::default(),
             step_number: 0,
@@ -183,7 +185,6 @@ impl GpuSolver {
                 carry: carry(old_gravity.into(), gravity.into()),
                 dither: dither(self.step_number),
                 damping: if ends_tick { damping } else { 1.0 },
-                watched: self.watched.map_or(NONE, |id| id as u32),
                 ..plan.params
             })?;
             dispatcher.step(plan, self.setting.grid.slots, step == 0)?;

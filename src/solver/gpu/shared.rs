@@ -2,12 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::ball::Body;
+use crate::ball::{Body, Moving};
 use crate::frame::Motion;
 pub use crate::solver::boundary::NONE;
 use crate::solver::laws::RestLaw;
 use crate::solver::tag::{ID_BITS, id_of};
 use crate::solver::tuning::constants;
+use crate::solver::{self, Impact};
 
 constants! {
     /// Threads in a workgroup.
@@ -16,6 +17,10 @@ constants! {
     /// How many balls' speeds a tally holds.
     SAMPLES: usize = 256;
     MOST_HITS: usize = 32;
+    /// The impulse on the walls is a number of this many 32-bit words, with this many bits after
+    /// the point. That holds any mass and speed that a scene may have.
+    IMPULSE_WORDS: usize = 6;
+    IMPULSE_FRACTION_BITS: u32 = 80;
     /// The tag of a ball that has left.
     VACANT: u32 = ID_BITS;
     /// Each coordinate of `Motion::VACANT`.
@@ -151,6 +156,8 @@ pub struct Params {
     pub field_cells_per_pixel: f32,
     pub node_count: u32,
     pub drain_count: u32,
+    pub weighs_walls: u32,
+    pub levels_padding: [u32; 3],
     pub levels: [Level; MOST_LEVELS],
 }
 
@@ -168,7 +175,53 @@ pub struct Tally {
     pub top_speed: f32,
     pub hit_count: u32,
     pub hits: [u32; MOST_HITS],
+    pub watched_impacts: u32,
+    pub parties: [Party; 4],
+    pub wall_impulse: [u32; IMPULSE_WORDS],
     pub speeds: [f32; SAMPLES],
+}
+
+impl Tally {
+    pub fn wall_impulse(&self) -> f64 {
+        let words = self.wall_impulse.iter().rev();
+        let whole = words.fold(0.0, |above, &word| above * 2_f64.powi(32) + f64::from(word));
+        whole / 2_f64.powi(IMPULSE_FRACTION_BITS as i32)
+    }
+
+    pub fn impact(&self, watched: u32) -> Option<Impact> {
+        let first = usize::from(self.parties[1].id == watched);
+        let party = |side: usize| solver::Party {
+            id: self.parties[side].id as usize,
+            before: self.parties[side].moving(),
+            after: self.parties[2 + side].moving(),
+        };
+        (self.watched_impacts > 0).then(|| Impact {
+            balls: [party(first), party(1 - first)],
+            of: self.watched_impacts,
+        })
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Party {
+    pub id: u32,
+    pub mass: f32,
+    pub radius: f32,
+    pub vx: f32,
+    pub vy: f32,
+    pub spin: f32,
+}
+
+impl Party {
+    fn moving(self) -> Moving {
+        Moving {
+            mass: self.mass.into(),
+            radius: self.radius.into(),
+            velocity: [self.vx.into(), self.vy.into()],
+            spin: self.spin.into(),
+        }
+    }
 }
 
 #[repr(C)]

@@ -8,6 +8,7 @@
 //! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
 //! a ball's latest path for the whole step, so a few collisions come slightly early or late.
 
+mod log;
 mod obstacles;
 mod pair;
 mod queue;
@@ -22,8 +23,8 @@ use super::grid::{Cells, Grid, Region};
 use super::lanes::vectorised;
 use super::plan::Step;
 use super::tasks::{PerThread, fan_out};
-use crate::solver::Hit;
 use crate::solver::tuning::{ONE_TASK, RATION, SHARED_RATION};
+use log::Log;
 use queue::Order;
 use replay::{Replay, Scratch};
 
@@ -56,7 +57,7 @@ pub struct Impacts {
     whole: Scratch,
     regions: Vec<Region>,
     watched: Option<u32>,
-    hits: Mutex<Vec<Hit>>,
+    log: Mutex<Log>,
 }
 
 /// Nothing here but the watched ball affects later steps.
@@ -74,9 +75,9 @@ impl Impacts {
         self.watched = id;
     }
 
-    /// What the watched ball has hit since this was last emptied.
-    pub fn hits(&mut self) -> &mut Vec<Hit> {
-        self.hits.get_mut().unwrap_or_else(PoisonError::into_inner)
+    /// What has been noted since this was last emptied.
+    pub fn log(&mut self) -> &mut Log {
+        self.log.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn prepare(&mut self, largest_strip: usize) {
@@ -148,9 +149,9 @@ impl Impacts {
         vectorised!(simd => {
             Replay { simd, run, cells, step, ration, watched: self.watched, scratch }.run(seeds)
         });
-        if !scratch.hits.is_empty() {
-            let mut hits = self.hits.lock().unwrap_or_else(PoisonError::into_inner);
-            hits.append(&mut scratch.hits);
+        if !scratch.log.is_empty() {
+            let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+            log.append(&mut scratch.log);
         }
     }
 }

@@ -115,13 +115,17 @@ impl<S: Simd> Replay<'_, '_, S> {
             ),
             Target::Ball(_) => return,
         };
+        let before = [self.run.vx[ball], self.run.vy[ball]];
         self.run.set_flight(ball, &flight);
+        if let (true, Target::Wall(wall)) = (step.weighs_walls, target) {
+            self.scratch.log.weigh(self.run, ball, wall, before);
+        }
         let tag = &mut self.run.tag[ball];
         let is_level = flight.velocity.dot(step.down).abs() < step.pull * step.duration;
         let is_supported = is_level && (glides || *tag & SUPPORTED != 0);
         *tag = *tag & !SUPPORTED | (SUPPORTED * u32::from(is_supported));
         if Some(id_of(*tag)) == self.watched {
-            self.scratch.hits.push(hit(partner));
+            self.scratch.log.hits.push(hit(partner));
         }
         if let Some(safe) = self.run.checkpoint.get_mut(ball) {
             boundary.pass(safe, place, time, flight.radius);

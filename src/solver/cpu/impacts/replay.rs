@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::log::Log;
 use super::pair::{Pair, kick};
 use super::queue::{Event, Order, Queue, Target};
 use super::{Seeds, wall};
@@ -42,7 +43,7 @@ pub struct Scratch {
     bounced: Vec<u32>,
     /// Balls knocked so far off course that the grid no longer finds them, with their new bounds.
     strays: Vec<(u32, [f32; 4])>,
-    pub hits: Vec<Hit>,
+    pub log: Log,
 }
 
 impl Scratch {
@@ -257,6 +258,9 @@ impl<S: Simd> Replay<'_, '_, S> {
     fn collide(&mut self, [a, b]: [usize; 2], left: f32) {
         let (step, tags) = (self.step, self.tags([a, b]));
         let run = &mut *self.run;
+        if let Some(watched) = self.watched {
+            (self.scratch.log).open_impact(run, [a, b], (left, step), watched);
+        }
         let pair = Pair::new(run.paths().one(a), run.paths().one(b));
         let touch = pair.touching(left, tags, step);
         let mut change = touch.rebound(step.restitution);
@@ -276,12 +280,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             strayed[place] = x.abs().max(y.abs()) * left > run.radius[ball];
         }
         if let Some(watched) = self.watched {
-            for (ball, other) in [(a, b), (b, a)] {
-                if id_of(run.tag[ball]) == watched {
-                    let other = id_of(run.tag[other]) as usize;
-                    self.scratch.hits.push(Hit::Ball(other));
-                }
-            }
+            (self.scratch.log).close_impact(run, [a, b], (left, step), watched);
         }
         self.scratch.turn([a, b], strayed[0], left);
         self.scratch.turn([b, a], strayed[1], left);
@@ -290,11 +289,14 @@ impl<S: Simd> Replay<'_, '_, S> {
     #[inline(always)]
     fn strike(&mut self, ball: usize, wall: Wall, left: f32) {
         if Some(id_of(self.run.tag[ball])) == self.watched {
-            self.scratch.hits.push(Hit::Wall(wall));
+            self.scratch.log.hits.push(Hit::Wall(wall));
         }
         let before = self.run.paths().one(ball);
         let may_fly = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE as u16;
         wall::strike(self.run, ball, wall, left, may_fly, self.step);
+        if self.step.weighs_walls {
+            (self.scratch.log).weigh(self.run, ball, wall, [before.vx, before.vy]);
+        }
         if may_fly {
             let after = self.run.paths().one(ball);
             let moved = (after.x - before.x).abs().max((after.y - before.y).abs());

@@ -93,6 +93,20 @@ impl Group {
         }
     }
 
+    /// The normal impulse on the world's walls in the last substep. `masses` are of all the balls.
+    pub fn wall_impulse(&self, masses: &[f32]) -> f64 {
+        let plain = self.walls.iter().map(|it| (it.ball, it.impulse));
+        let leaning = self.leaning.iter().flat_map(|own| {
+            let leans = own.leans.all().iter();
+            let on_walls = leans.filter(|lean| lean.surface.partner >= boundary::WALL);
+            on_walls.map(|lean| (own.ball, -lean.push.dot(lean.surface.normal)))
+        });
+        let impulse = |(ball, taken): (usize, f32)| {
+            f64::from(masses[self.first_ball() + ball]) * f64::from(taken)
+        };
+        plain.chain(leaning).map(impulse).sum()
+    }
+
     /// Flags the balls of each contact whose impulse is above `least`. `tags` are the group's.
     pub fn mark_loaded(&self, least: f32, tags: &mut [u32]) {
         for batch in &self.batches {

@@ -144,8 +144,14 @@ impl Resting {
     }
 
     /// Moves the balls through the step. No impacts follow a quiet one, so that also keeps all the
-    /// balls inside.
-    pub fn advance(&mut self, balls: &mut Balls, step: &Step, substeps: u32, is_quiet: bool) {
+    /// balls inside. Returns the impulse on the walls, if the step weighs them.
+    pub fn advance(
+        &mut self,
+        balls: &mut Balls,
+        step: &Step,
+        substeps: u32,
+        is_quiet: bool,
+    ) -> f64 {
         // Plain walls are rigid and straight, so one pass solves them.
         let is_simple = |group: &Group| group.batches.is_empty() && group.leaning.is_empty();
         let substeps = if self.groups().all(is_simple) {
@@ -165,6 +171,7 @@ impl Resting {
         });
         self.in_the_rest(|group, added, rims| group.begin(balls, step, scale, added, rims));
 
+        let mut wall_impulse = 0.0;
         for done in 0..substeps {
             let pass = Pass::new(step, substep, done);
             self.in_strips(|group, (added, earlier), rims| {
@@ -176,6 +183,10 @@ impl Resting {
                 group.solve(&pass, added, rims);
             });
             self.in_the_rest(|group, added, rims| group.solve(&pass, added, rims));
+            if step.weighs_walls {
+                let impulses = self.groups().map(|group| group.wall_impulse(&balls.mass));
+                wall_impulse += impulses.sum::<f64>();
+            }
         }
 
         for strip in &self.strips {
@@ -203,6 +214,7 @@ impl Resting {
             self.margin = None;
             self.mark_loaded(balls);
         }
+        wall_impulse
     }
 
     /// Moves apart the pairs that were sunken when listed. That keeps them inside the walls, so it

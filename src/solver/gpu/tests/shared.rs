@@ -22,7 +22,8 @@ fn structs_match_the_shaders() {
     check!(RestLaw: still pressing sinking catching restitution settling);
     check!(Params: rest world gravity down field_last_cell pull dt damping dither margin substep least_relaxation stiffness
         deepest push tolerated carry count linked_count link_capacity watched level_count
-        vacant_slot friction rolling surface_speed field_cells_per_pixel node_count drain_count levels);
+        vacant_slot friction rolling surface_speed field_cells_per_pixel node_count drain_count
+        weighs_walls levels);
     check!(Extra: checkpoint angle spin);
     check!(Found: ball extra);
     check!(Node: low high start along half_span bend radius restitution friction end owner mover);
@@ -31,6 +32,7 @@ fn structs_match_the_shaders() {
     check!(Surface: normal arm slide turn gap curvature restitution friction partner);
     assert_eq!(layout(&module, "Lean").0, size_of::<Lean>());
     check!(Tally: waiting aimed claimed impacts busy_rounds tail_rounds tail_work reports
-        top_speed hit_count hits speeds);
+        top_speed hit_count hits watched_impacts parties wall_impulse speeds);
+    check!(Party: id mass radius vx vy spin);
     check!(Edit: position velocity reach id);
 }

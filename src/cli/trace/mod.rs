@@ -1,5 +1,7 @@
 //! `ballpit trace`. Rows are formatted on all threads, a batch at a time, and streamed in order.
 
+mod totals;
+
 use std::fmt::{self, Display, Formatter, LowerExp};
 use std::io::{self, BufWriter, Write};
 
@@ -24,7 +26,8 @@ const BATCH: usize = 32 * CHUNK;
 #[command(after_help = "Examples:
   ballpit trace lab --ticks 600 > lab.csv
   ballpit trace gas --balls 1000 --ticks 6000 --every 60
-  ballpit trace ramp --ticks 120 --with seconds,angle,spin")]
+  ballpit trace ramp --ticks 120 --with seconds,angle,spin
+  ballpit trace gas --ticks 3000 --every 300 --totals")]
 pub struct Args {
     /// A built-in scene's name, or the path of a scene file
     scene: String,
@@ -44,6 +47,9 @@ pub struct Args {
         ignore_case = true
     )]
     with: Vec<Column>,
+    /// Print one row a tick for all the balls: energy, momentum, temperature, pressure and gauges
+    #[arg(long)]
+    totals: bool,
     #[command(flatten)]
     overrides: SceneOptions,
     #[command(flatten)]
@@ -88,19 +94,30 @@ fn interval(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if args.totals && !args.with.is_empty() {
+        return Err(InputError::new(
+            "--with adds columns to the rows of single balls, and --totals prints none. Its rows \
+             already have `seconds`",
+        )
+        .into());
+    }
     let header = header(&args.with)?;
     let scene = args.overrides.load(&args.scene)?;
     let backend = Hardware::open(args.solver.physics, &args.gpu, None)?.backend;
     args.solver.pool()?.install(|| {
         let mut simulation = Simulation::new(scene, &backend)?;
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        writeln!(out, "{header}")?;
-        write_tick(&mut out, &simulation, &args.with)?;
+        simulation.weigh_walls(args.totals)?;
+        match args.totals {
+            true => totals::write_header(&mut out, &simulation.scene().gauges)?,
+            false => writeln!(out, "{header}")?,
+        }
+        write_sample(&mut out, &mut simulation, &args)?;
         for tick in 1..=args.ticks {
             simulation.step()?;
             if tick % args.every == 0 || tick == args.ticks {
                 simulation.finish()?;
-                write_tick(&mut out, &simulation, &args.with)?;
+                write_sample(&mut out, &mut simulation, &args)?;
             }
             if let Some(warning) = simulation.new_warning() {
                 tell(format_args!("warning: {warning}"));
@@ -114,10 +131,18 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
+fn write_sample(out: &mut impl Write, simulation: &mut Simulation, args: &Args) -> Result<()> {
+    if !args.totals {
+        return write_tick(out, simulation, &args.with);
+    }
+    let row = totals::Row(simulation.take_totals(drop)?);
+    Ok(writeln!(out, "{row}")?)
+}
+
 fn write_tick(out: &mut impl Write, simulation: &Simulation, columns: &[Column]) -> Result<()> {
     let lineup = simulation.lineup()?;
     let (tick, looks, count) = (simulation.tick(), simulation.looks(), lineup.count());
-    let seconds = (simulation.scene().tick_length.as_nanos() * u128::from(tick)) as f64 / 1e9;
+    let seconds = simulation.seconds();
     let single = simulation.solver().is_single_precision();
     let row = |Member { id, slot, body }| Row {
         tick,
