@@ -9,6 +9,7 @@ mod cli;
 mod device;
 mod diff;
 mod error;
+mod film;
 mod fixture;
 mod frame;
 mod output;

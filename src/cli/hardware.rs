@@ -10,16 +10,13 @@ use serde::Serialize;
 
 use super::options::AdapterOption;
 use crate::device::Gpu;
+use crate::film::check_memory;
 use crate::render::{Draw, Offscreen};
 use crate::simulation::{Backend, Physics, Simulation};
-use crate::system::memory;
 use crate::system::terminal::{shown, tell};
 
 /// What `bench` and `stress` draw unless told otherwise.
 pub const MEASURED_SIZE: [u32; 2] = [1280, 720];
-/// A picture exists four times over: as a texture, in a read-back buffer, copied out of that, and
-/// in the form that its file takes.
-const BYTES_A_PIXEL: u64 = 16;
 
 pub struct Hardware {
     /// Only if something needs one.
@@ -38,9 +35,8 @@ impl Hardware {
         let gpu = needed
             .then(|| Gpu::headless(option.adapter.as_deref()))
             .transpose()?;
-        if let Some(([width, height], _)) = picture {
-            let bytes = u64::from(width) * u64::from(height) * BYTES_A_PIXEL;
-            memory::check(bytes, format_args!("a picture of {width}x{height}"))?;
+        if let Some((size, _)) = picture {
+            check_memory(size)?;
         }
         let screen = gpu.as_ref().zip(picture);
         let screen = screen

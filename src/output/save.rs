@@ -24,13 +24,6 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
     Staged::filled(path, write)?.commit()
 }
 
-/// Like [`save`], for a writer that needs a path.
-pub fn save_via_path(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let staged = Staged::new(path)?;
-    write(staged.file.path()).with_context(|| cannot_write(path))?;
-    staged.commit()
-}
-
 /// Removes the temporary files of every save that is under way. Call it only as the process ends.
 pub fn remove_unfinished() {
     // The exit may have come from an allocation that failed while the list was locked.
@@ -44,6 +37,22 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", shown(path))
 }
 
+/// Where a file is to go.
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// Here, in the place of any older file.
+    At(PathBuf),
+    /// Here if nothing has that name, or else under the first free one with a number added.
+    Near(PathBuf),
+}
+
+impl Place {
+    pub fn path(&self) -> &Path {
+        let (Self::At(path) | Self::Near(path)) = self;
+        path
+    }
+}
+
 /// A file that is being written, and has yet to take its name.
 pub struct Staged {
     file: NamedTempFile,
@@ -53,6 +62,8 @@ pub struct Staged {
     /// Where that leads, past any symbolic links.
     destination: PathBuf,
     replaced: Option<Metadata>,
+    /// The name that was wanted, if nothing may be replaced.
+    near: Option<PathBuf>,
 }
 
 impl Staged {
@@ -60,17 +71,36 @@ impl Staged {
         Self::create(path).with_context(|| cannot_write(path))
     }
 
+    pub fn at(place: &Place) -> Result<Self> {
+        match place {
+            Place::At(path) => Self::new(path),
+            Place::Near(path) => Ok(Self {
+                near: Some(path.clone()),
+                ..Self::new(&free_name(path))?
+            }),
+        }
+    }
+
     /// A file that `write` has filled and that is on the disk, so that only renaming is left.
     pub fn filled(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
         let staged = Self::new(path)?;
+        staged.fill(write)?;
+        Ok(staged)
+    }
+
+    pub fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let fill = || -> Result<()> {
-            let mut file = BufWriter::new(staged.file.as_file());
+            let mut file = BufWriter::new(self.file.as_file());
             write(&mut file)?;
             file.flush()?;
-            Ok(staged.file.as_file().sync_all()?)
+            Ok(self.file.as_file().sync_all()?)
         };
-        fill().with_context(|| cannot_write(path))?;
-        Ok(staged)
+        fill().with_context(|| cannot_write(&self.path))
+    }
+
+    /// Like [`Self::fill`], for a writer that needs a path.
+    pub fn fill_via_path(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        write(self.file.path()).with_context(|| cannot_write(&self.path))
     }
 
     fn create(path: &Path) -> Result<Self> {
@@ -99,6 +129,7 @@ impl Staged {
             path: path.to_owned(),
             destination,
             replaced,
+            near: None,
         })
     }
 
@@ -109,14 +140,25 @@ impl Staged {
 
     /// Gives the file its name.
     pub fn commit(self) -> Result<()> {
-        let rename = || -> io::Result<()> {
+        self.deliver().map(drop)
+    }
+
+    /// Gives the file its name, and returns that.
+    pub fn deliver(self) -> Result<PathBuf> {
+        let rename = || -> io::Result<PathBuf> {
             let file = self.file.as_file();
             if let Some(old) = &self.replaced {
                 inherit_access(file, old);
             }
             file.sync_all()?;
-            self.file.persist(&self.destination)?;
-            Ok(())
+            let Some(wanted) = &self.near else {
+                self.file.persist(&self.destination)?;
+                return Ok(self.path.clone());
+            };
+            // The name that was free at the start may have been taken since.
+            let path = free_name(wanted);
+            self.file.persist_noclobber(&path)?;
+            Ok(path)
         };
         rename().with_context(|| cannot_write(&self.path))
     }
@@ -130,6 +172,19 @@ impl Write for Staged {
     fn flush(&mut self) -> io::Result<()> {
         self.file.as_file().flush()
     }
+}
+
+/// `a.gif` if nothing has that name, or else `a (2).gif`, `a (3).gif` and so on.
+fn free_name(wanted: &Path) -> PathBuf {
+    let (mut path, mut number) = (wanted.to_owned(), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        let mut name = wanted.file_stem().unwrap_or_default().to_owned();
+        name.push(format!(" ({number})"));
+        path.set_file_name(name);
+        path.add_extension(wanted.extension().unwrap_or_default());
+    }
+    path
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
@@ -213,6 +268,18 @@ mod tests {
             assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
             assert_eq!(fs::read(&path).unwrap(), b"new");
         }
+    }
+
+    #[test]
+    fn a_file_that_goes_near_a_name_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name| folder.path().join(name);
+        symlink("nowhere", at("a.1.gif")).unwrap();
+        let staged = Staged::at(&Place::Near(at("a.1.gif"))).unwrap();
+        fs::write(at("a.1 (2).gif"), "came meanwhile").unwrap();
+        assert_eq!(staged.deliver().unwrap(), at("a.1 (3).gif"));
+        assert_eq!(fs::read(at("a.1 (2).gif")).unwrap(), b"came meanwhile");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
     }
 
     #[test]

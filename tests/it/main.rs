@@ -22,6 +22,7 @@ mod on_display;
 mod physics;
 mod program;
 mod render;
+mod render_parts;
 mod side_by_side;
 mod stress;
 mod totals;

@@ -9,11 +9,11 @@ use tempfile::TempDir;
 
 use crate::program::{SceneFile, ballpit, output, refusal, trace};
 
-const RED: [u8; 3] = [255, 0, 0];
-const BACKGROUND: [u8; 3] = [20, 40, 60];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const BACKGROUND: [u8; 3] = [20, 40, 60];
 
 /// At tick N its ball is at (20 + 2N, 30).
-fn glide() -> SceneFile {
+pub fn glide() -> SceneFile {
     SceneFile::new(
         "world = [161, 61]\nbackground = '#14283c'\n\
          [[ball]]\nposition = [20, 30]\nvelocity = [2, 0]\nradius = 10\ncolor = 'red'",
@@ -21,7 +21,7 @@ fn glide() -> SceneFile {
 }
 
 /// `options` are separated by spaces.
-fn render(scene: &str, options: &str, out: &Path) -> assert_cmd::Command {
+pub fn render(scene: &str, options: &str, out: &Path) -> assert_cmd::Command {
     let mut command = ballpit(&["render", scene]);
     command.args(options.split_whitespace());
     command.arg("--out").arg(out);
@@ -37,12 +37,12 @@ fn picture_with(scene: &str, options: &str, variables: &[(&str, &str)]) -> RgbIm
     image::open(out).unwrap().into_rgb8()
 }
 
-fn picture(scene: &str, options: &str) -> RgbImage {
+pub fn picture(scene: &str, options: &str) -> RgbImage {
     picture_with(scene, options, &[])
 }
 
 /// The middle of the pixels that are near a colour.
-fn find(picture: &RgbImage, color: [u8; 3]) -> [f64; 2] {
+pub fn find(picture: &RgbImage, color: [u8; 3]) -> [f64; 2] {
     let is_near = |pixel: [u8; 3]| (0..3).all(|index| pixel[index].abs_diff(color[index]) < 40);
     let found: Vec<[u32; 2]> = (picture.enumerate_pixels())
         .filter_map(|(x, y, pixel)| is_near(pixel.0).then_some([x, y]))
@@ -52,7 +52,7 @@ fn find(picture: &RgbImage, color: [u8; 3]) -> [f64; 2] {
 }
 
 #[track_caller]
-fn assert_at(found: [f64; 2], expected: [f64; 2], tolerance: f64) {
+pub fn assert_at(found: [f64; 2], expected: [f64; 2], tolerance: f64) {
     let distance = (found[0] - expected[0]).hypot(found[1] - expected[1]);
     assert!(distance <= tolerance, "{found:?} is not {expected:?}");
 }
@@ -154,7 +154,7 @@ fn opengl_that_claims_compute_and_cannot_compile_it_draws_quads() {
 }
 
 /// The frames of a recording as ffmpeg decodes them, and its length in seconds.
-fn play(path: &Path, [width, height]: [u32; 2]) -> (Vec<RgbImage>, f64) {
+pub fn play(path: &Path, [width, height]: [u32; 2]) -> (Vec<RgbImage>, f64) {
     let run = |program: &str, before: &str, after: &str| {
         let mut command = Command::new(program);
         command.args(before.split(' ')).arg(path);

@@ -1,31 +1,31 @@
 //! `ballpit render`.
 
+mod framing;
 mod side_by_side;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use image::RgbaImage;
 use indicatif::ProgressBar;
 
-use super::hardware::{Hardware, tick_bar, warn};
+use super::hardware::{tick_bar, warn};
 use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOptions};
 use super::pacing_options::{ModelOptions, WorkOptions, mode};
+use crate::device::Gpu;
 use crate::error::InputError;
-use crate::frame::Frame;
+use crate::film::{Lens, Take, check_memory};
 use crate::output::record::{Clip, Format, Moment, record};
+use crate::output::save::Staged;
 use crate::pacing::Mode;
-use crate::render::{Offscreen, Shot};
+use crate::render::Offscreen;
 use crate::scene::Scene;
-use crate::simulation::{Drawing, Needs, Simulation};
+use crate::simulation::{Backend, Drawing, Needs, Simulation};
 use crate::system::terminal::{shown, tell};
+use framing::{Framing, MOST_ARROWS};
 use side_by_side::{Panels, SideBySide};
 
-/// Without `--size`, a picture is no larger than this.
-const LARGEST_DEFAULT: [f64; 2] = [1920.0, 1080.0];
-/// Without `--size`, a world whose balls have a smaller radius is enlarged.
-const SMALLEST_RADIUS: f64 = 3.0;
 /// Without `--ticks`, a recording lasts this long.
 const DEFAULT_SECONDS: f64 = 5.0;
 /// With `--pacing`, it shows this much of the display's time, and this many refreshes a second.
@@ -40,6 +40,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[command(after_help = "Examples:
   ballpit render pile --ticks 600 --out pile.png
   ballpit render lab --ticks 300 --fps 25 --out lab.gif
+  ballpit render cradle --from 25 --ticks 35 --speed 0.1 --view 160,90,600,210 --arrows --out hit.gif
   ballpit render gas --balls 100000 --ticks 600 --size 1080x1080 --out gas.mp4
   ballpit render judder --pacing vsync,sleep --refresh 60 --out judder.gif")]
 pub struct Args {
@@ -48,9 +49,8 @@ pub struct Args {
     /// A .png of the last tick, or a .gif or .mp4 of the run up to it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The last tick [default: 0 for a .png, five seconds' worth otherwise, two with --pacing]
-    #[arg(long, value_name = "N", value_parser = options::whole, allow_negative_numbers = true)]
-    ticks: Option<u64>,
+    #[command(flatten)]
+    framing: Framing,
     /// Frames a second in a recording, at most 50 in a .gif [default: a frame a tick]
     #[arg(long, value_parser = options::positive, allow_negative_numbers = true)]
     fps: Option<f64>,
@@ -104,39 +104,40 @@ fn record_scene(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
     if args.work.is_given() {
         return Err(InputError::new("--work-ms and --hitch-ms need --pacing").into());
     }
-    let speed = args.speed.unwrap_or(1.0);
-    let last_tick = args.ticks.unwrap_or(match format {
+    let (framing, speed) = (&args.framing, args.speed.unwrap_or(1.0));
+    let ticks = framing.ticks(match format {
         Format::Png => 0,
-        _ => ticks_in(DEFAULT_SECONDS * speed, &scene),
-    });
-    // At any speed, the default rate is the scene's own.
-    let fps = args.fps.unwrap_or(scene.tick_length.as_secs_f64().recip());
-    let played_tick = scene.tick_length.div_f64(speed);
-    let clip = Clip::new(last_tick, played_tick, Some(fps), format.most_fps());
-    let size = args.drawing.size.unwrap_or_else(|| default_size(&scene));
-    let hardware = open(args, size)?;
-    let mut screen = hardware.screen.context("there is nothing to draw on")?;
+        _ => ticks_in(DEFAULT_SECONDS * speed, &scene).max(1),
+    })?;
+    let clip = Clip::played(ticks, scene.tick_length, speed, args.fps, format);
+    let size = (args.drawing.size).unwrap_or_else(|| framing.default_size(&scene));
+    let view = framing.view(&scene)?;
+    let (gpu, backend) = open(args, size)?;
+    let mut lens = Lens::new(&gpu, (size, args.drawing.draw), view, scene.world)?;
+    tell_notice(&lens);
     args.solver.pool()?.install(|| {
-        Needs::of(&scene, &hardware.backend, Drawing::Offscreen).check(scene.count())?;
-        let mut take = Take::new(Simulation::new(scene, &hardware.backend)?);
-        let bar = begin(last_tick)?;
-        let draw = |moment| take.picture(moment, &mut screen, &bar);
-        record((&args.out, format), size, clip, draw)
+        Needs::of(&scene, &backend, Drawing::Offscreen).check(scene.count())?;
+        let mut take = Take::new(Simulation::new(scene, &backend)?, framing.treatment());
+        let (file, bar) = begin(args, clip.end().tick)?;
+        let draw = |moment| picture(&mut take, moment, &mut lens, &bar);
+        record((&file, format), size, clip, draw)?;
+        file.commit()
     })?;
     Ok(size)
 }
 
 fn record_modes(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
-    let modes = &args.pacing;
+    let (modes, framing) = (&args.pacing, &args.framing);
     if modes.len() > Mode::ALL.len() {
         let problem = format!("--pacing takes at most {} modes", Mode::ALL.len());
         return Err(InputError::new(problem).into());
     }
     let work = args.work.work(args.overrides.overrides().seed);
     let model = args.modelled.model(scene.tick_length, work)?;
-    let (last_tick, most) = (args.ticks, ticks_in(MOST_PACED_SECONDS, &scene));
-    let last_tick = last_tick.unwrap_or(ticks_in(DEFAULT_PACED_SECONDS, &scene));
-    if last_tick > most {
+    let ticks = framing.ticks(ticks_in(DEFAULT_PACED_SECONDS, &scene))?;
+    let (first, last) = ticks.into_inner();
+    let most = first + ticks_in(MOST_PACED_SECONDS, &scene);
+    if last > most {
         let problem = format!("with --pacing, --ticks is at most {most}, which is an hour");
         return Err(InputError::new(problem).into());
     }
@@ -148,84 +149,79 @@ fn record_modes(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
             "note: the clip has fewer frames than the display has refreshes, which adds judder of its own; lower --speed",
         );
     }
-    let played_tick = scene.tick_length.div_f64(speed);
-    let clip = Clip::new(last_tick, played_tick, Some(fps), format.most_fps());
-    let panels = Panels::new(modes.len(), default_size(&scene), args.drawing.size)?;
-    let length = scene.tick_length.mul_f64(last_tick as f64);
+    // The model's time starts at the first tick.
+    let length = last - first;
+    let clip = Clip::played(0..=length, scene.tick_length, speed, Some(fps), format);
+    let panels = Panels::new(modes.len(), framing.default_size(&scene), args.drawing.size)?;
+    let length = scene.tick_length.mul_f64(length as f64);
     let mut side_by_side = SideBySide::new(panels, modes, &model, length, speed)?;
 
-    let hardware = open(args, panels.picture)?;
-    let (gpu, mut screen) =
-        (hardware.gpu.zip(hardware.screen)).context("there is nothing to draw on")?;
-    let mut panel = Offscreen::new(&gpu, panels.panel, args.drawing.draw)?;
+    let (view, drawing) = (framing.view(&scene)?, args.drawing.draw);
+    let (gpu, backend) = open(args, panels.picture)?;
+    let mut screen = Offscreen::new(&gpu, panels.picture, drawing)?;
+    let mut lens = Lens::new(&gpu, (panels.panel, drawing), view, scene.world)?;
+    tell_notice(&lens);
     args.solver.pool()?.install(|| {
-        let backend = &hardware.backend;
-        Needs::of(&scene, backend, Drawing::Offscreen).check(scene.count() * modes.len())?;
+        Needs::of(&scene, &backend, Drawing::Offscreen).check(scene.count() * modes.len())?;
         // The modes run at different speeds, so each needs a simulation of its own.
-        let take = |_| Simulation::new(scene.clone(), backend).map(Take::new);
+        let start = || Simulation::new(scene.clone(), &backend);
+        let take = |_| Ok(Take::new(start()?, framing.treatment()));
         let mut takes = modes.iter().map(take).collect::<Result<Vec<_>>>()?;
-        let bar = begin(last_tick * modes.len() as u64)?;
+        let (file, bar) = begin(args, last * modes.len() as u64)?;
         let draw = |now| {
-            let draw_panel = |index: usize, moment| takes[index].picture(moment, &mut panel, &bar);
-            side_by_side.picture(now, &mut screen, draw_panel)
+            side_by_side.picture(now, &mut screen, |index, moment| {
+                picture(&mut takes[index], moment.later_by(first), &mut lens, &bar)
+            })
         };
-        record((&args.out, format), panels.picture, clip, draw)
+        record((&file, format), panels.picture, clip, draw)?;
+        file.commit()
     })?;
     Ok(panels.picture)
 }
 
-fn open(args: &Args, size: [u32; 2]) -> Result<Hardware> {
-    let picture = Some((size, args.drawing.draw));
-    Hardware::open(args.solver.physics, &args.gpu, picture)
+/// Opens the device, if there is memory for pictures of `size`.
+fn open(args: &Args, size: [u32; 2]) -> Result<(Gpu, Backend)> {
+    let gpu = Gpu::headless(args.gpu.adapter.as_deref())?;
+    check_memory(size)?;
+    if let Some(notice) = gpu.notice() {
+        tell(format_args!("note: {notice}"));
+    }
+    let backend = args.solver.physics.backend(Some(&gpu))?;
+    Ok((gpu, backend))
 }
 
-/// Returns the progress bar. From now on Ctrl-C is an error, which removes the unfinished file.
-fn begin(ticks: u64) -> Result<ProgressBar> {
+fn tell_notice(lens: &Lens) {
+    if let Some(notice) = lens.notice() {
+        tell(format_args!("note: {notice}"));
+    }
+}
+
+/// Opens the file, so that a bad path costs no time, and a bar for this many ticks. From now on
+/// Ctrl-C is an error, which removes the unfinished file.
+fn begin(args: &Args, ticks: u64) -> Result<(Staged, ProgressBar)> {
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
-    tick_bar(ticks)
+    Ok((Staged::new(&args.out)?, tick_bar(ticks)?))
 }
 
-/// A simulation that is being filmed.
-struct Take {
-    simulation: Simulation,
-    frame: Frame,
-}
-
-impl Take {
-    fn new(simulation: Simulation) -> Self {
-        Self {
-            simulation,
-            frame: Frame::default(),
-        }
-    }
-
-    /// Runs on to `moment`, and draws it.
-    fn picture(
-        &mut self,
-        moment: Moment,
-        screen: &mut Offscreen,
-        bar: &ProgressBar,
-    ) -> Result<RgbaImage> {
-        let simulation = &mut self.simulation;
-        let go_on = || !INTERRUPTED.load(Ordering::Relaxed);
-        while simulation.tick() < moment.tick && go_on() {
-            simulation.step()?;
-            warn(simulation, bar);
-            bar.inc(1);
-        }
-        ensure!(go_on(), "interrupted");
-        simulation.finish()?;
+/// The take's picture at `moment`, with progress and warnings on the terminal.
+fn picture(
+    take: &mut Take<Simulation>,
+    moment: Moment,
+    lens: &mut Lens,
+    bar: &ProgressBar,
+) -> Result<RgbaImage> {
+    let (mut counted, was_crowded) = (take.reel.tick(), take.was_crowded);
+    let picture = take.picture(moment, lens, |simulation| {
+        ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
+        bar.inc(simulation.tick() - std::mem::replace(&mut counted, simulation.tick()));
         warn(simulation, bar);
-        simulation.publish(&mut self.frame)?;
-        // A moment just before the tick in hand is reached by going back along it.
-        let overshoot = (simulation.tick() - moment.tick) as f32;
-        let shot = Shot {
-            fraction: moment.fraction - overshoot,
-            ..Shot::default()
-        };
-        screen.draw(&self.frame, &shot)?;
-        screen.picture()
+        Ok(())
+    })?;
+    if take.was_crowded && !was_crowded {
+        let problem = format!("there are no arrows while over {MOST_ARROWS} balls are in view");
+        bar.suspend(|| tell(format_args!("note: {problem}; choose a part with --view")));
     }
+    Ok(picture)
 }
 
 fn ticks_in(seconds: f64, scene: &Scene) -> u64 {
@@ -237,16 +233,4 @@ fn speed(text: &str) -> Result<f64, String> {
         Ok(speed @ 0.001..=1000.0) => Ok(speed),
         _ => Err("expected a speed from 0.001 to 1000, such as 0.25".into()),
     }
-}
-
-/// The world's own size, unless that is too large or its balls are too small to see.
-fn default_size(scene: &Scene) -> [u32; 2] {
-    let largest = (LARGEST_DEFAULT[0] / scene.world[0]).min(LARGEST_DEFAULT[1] / scene.world[1]);
-    let wanted = match scene.crowds.is_empty() {
-        true => 1.0,
-        false => (SMALLEST_RADIUS / scene.typical_radius()).max(1.0),
-    };
-    scene
-        .world
-        .map(|side| (side * wanted.min(largest)).round().max(1.0) as u32)
 }

@@ -14,7 +14,7 @@ use image::{RgbImage, RgbaImage};
 
 pub use clip::{Clip, Moment};
 
-use crate::output::save::{save, save_via_path};
+use crate::output::save::Staged;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -30,6 +30,14 @@ impl Format {
             "gif" => Some(Self::Gif),
             "mp4" => Some(Self::Mp4),
             _ => None,
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Gif => "gif",
+            Self::Mp4 => "mp4",
         }
     }
 
@@ -51,27 +59,24 @@ impl Format {
     }
 }
 
-/// Asks `draw` for each picture that the file needs, in order of time. The file is opened first,
-/// so that a bad path costs no time, and takes its name last.
+/// Asks `draw` for each picture that the file needs, in order of time.
 pub fn record(
-    (path, format): (&Path, Format),
+    (staged, format): (&Staged, Format),
     size: [u32; 2],
     clip: Clip,
     mut draw: impl FnMut(Moment) -> Result<RgbaImage>,
 ) -> Result<()> {
     let fps = clip.fps;
     match format {
-        Format::Png => save(path, |file| {
+        Format::Png => staged.fill(|file| {
             let picture: RgbImage = draw(clip.end())?.convert();
             let encoder =
                 PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
             Ok(picture.write_with_encoder(encoder)?)
         }),
-        Format::Gif => save(path, |file| {
-            gif::write(file, size, fps, clip.moments().map(draw))
-        }),
-        Format::Mp4 => save_via_path(path, |file| {
-            mp4::write(file, size, fps, clip.moments().map(draw))
-        }),
+        Format::Gif => staged.fill(|file| gif::write(file, size, fps, clip.moments().map(draw))),
+        Format::Mp4 => {
+            staged.fill_via_path(|file| mp4::write(file, size, fps, clip.moments().map(draw)))
+        }
     }
 }
