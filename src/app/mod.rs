@@ -5,8 +5,10 @@
 //! and keeps the figures, with the display times that `feedback` gets from the system. `job` steers
 //! the window through a comparison or a stress `hunt`.
 //! `log_file` and `keeper_thread` see that the frame log and unsaved work outlast the window.
+//! `exporter` writes pictures, clips and tables to where `file_dialog` says.
 
 mod cover;
+mod exporter;
 mod feedback;
 mod file_dialog;
 mod hunt;

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use winit::event::WindowEvent;
 
-use super::file_dialog::FileDialogs;
+use super::exporter::{Exporter, Parcel};
+use super::file_dialog::{Answer, FileDialogs, Purpose};
 use super::job::{Controls, Drawn, Job, Jobs};
 use super::keeper_thread::KeeperThread;
 use super::log_file::LogFile;
@@ -36,6 +37,7 @@ pub struct Parts {
     pub sim: SimThread,
     pub keeper: KeeperThread,
     pub dialogs: FileDialogs,
+    pub exporter: Exporter,
     pub jobs: Jobs,
 }
 
@@ -57,6 +59,7 @@ pub struct Running {
     /// The user was told that their work could not be kept, and chose to quit.
     has_given_up_work: bool,
     dialogs: FileDialogs,
+    exporter: Exporter,
     pacer: Pacer,
     jobs: Jobs,
     /// Why the last picture had no world in it.
@@ -84,6 +87,7 @@ impl Running {
             keeper: parts.keeper,
             has_given_up_work: false,
             dialogs: parts.dialogs,
+            exporter: parts.exporter,
             jobs: parts.jobs,
             error: None,
             repaint_at: Some(Duration::ZERO),
@@ -125,6 +129,7 @@ impl Running {
             kept => kept,
         };
         drop(self.last_draft);
+        self.exporter.close();
         if let Ok(Some(draft)) = &kept {
             let draft = shown(draft);
             tell(format_args!(
@@ -138,7 +143,9 @@ impl Running {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::CloseRequested if self.is_work_at_risk() => {
+            WindowEvent::CloseRequested
+                if self.is_work_at_risk() || self.exporter.is_recording() =>
+            {
                 self.pane.raise();
                 self.ask_interface(Action::Quit);
             }
@@ -171,12 +178,7 @@ impl Running {
         if self.keeper.update() {
             self.repaint_at = Some(Duration::ZERO);
         }
-        match self.dialogs.take_answer() {
-            // The system's dialog has already asked about replacing the file.
-            Some(save @ Command::Save(_)) => self.command(save),
-            Some(command) => self.ask_interface(command.into()),
-            None => {}
-        }
+        self.attend_to_files();
         if clock::now() >= self.survey_at {
             self.pacer.set_refresh(self.pane.survey());
             self.survey_at = clock::now() + SURVEY_EVERY;
@@ -194,6 +196,24 @@ impl Running {
             }
         }
         Ok(wake)
+    }
+
+    fn attend_to_files(&mut self) {
+        match self.dialogs.take_answer() {
+            // The system's dialog has already asked about replacing the file.
+            Some(Answer::Session(save @ Command::Save(_))) => self.command(save),
+            Some(Answer::Session(command)) => self.ask_interface(command.into()),
+            Some(Answer::Export(parcel, place)) => {
+                if let Err(error) = self.exporter.start(parcel, place) {
+                    self.command(Command::Report(format!("{error:#}")));
+                }
+                self.repaint_at = Some(Duration::ZERO);
+            }
+            None => {}
+        }
+        for notice in self.exporter.update() {
+            self.command(notice);
+        }
     }
 
     /// When to sleep until and when to spin until before the next frame, if there is to be one.
@@ -241,7 +261,7 @@ impl Running {
             snapshot,
             report: &self.pacer.report,
             stress: &self.jobs.stress,
-            export: &crate::ui::Export::Idle,
+            export: &self.exporter.state,
             kept: self.keeper.kept(),
             desktop: self.pane.desktop(),
             error: self.error.as_deref(),
@@ -342,8 +362,18 @@ impl Running {
                 self.has_given_up_work = self.is_work_at_risk();
                 self.close_at = Duration::ZERO;
             }
-            Action::Browse(purpose) => self.dialogs.open(purpose, self.pane.window()),
-            Action::SaveCsv { .. } => {}
+            Action::Browse(purpose) => self.browse(Purpose::Scene(purpose)),
+            Action::SaveCsv { name, text } => {
+                let parcel = Parcel::Table(text);
+                self.browse(Purpose::Export { name, parcel });
+            }
+            Action::Export(_) if self.dialogs.is_open() => {}
+            Action::Export(order) => {
+                let (name, (parcel, request)) = (order.name.clone(), Parcel::of(order));
+                self.command(request);
+                self.browse(Purpose::Export { name, parcel });
+            }
+            Action::CancelExport => self.exporter.cancel(),
             Action::ToggleFullScreen => self.pane.toggle_full_screen(),
             Action::SetPacing(mode) => self.set_pacing(mode, work),
             Action::NextPacing => self.set_pacing(mode.next(), work),
@@ -364,6 +394,10 @@ impl Running {
             Action::Freeze(length) => self.freeze = Some(length),
         }
         self.repaint_at = Some(Duration::ZERO);
+    }
+
+    fn browse(&mut self, purpose: Purpose) {
+        self.dialogs.open(purpose, self.pane.window());
     }
 
     fn command(&mut self, command: Command) {

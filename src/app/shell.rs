@@ -9,6 +9,7 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+use super::exporter::Exporter;
 use super::file_dialog::FileDialogs;
 use super::job::Jobs;
 use super::keeper_thread::KeeperThread;
@@ -135,6 +136,7 @@ impl Opening {
             relay: pane.gpu.relay(waker(proxy)),
             jobs: (self.jobs)(&sim, &pane),
             dialogs: FileDialogs::new(waker(proxy)),
+            exporter: Exporter::new(&pane.gpu, self.setup.draw, sim.threads, waker(proxy)),
             pane,
             sim,
             keeper,

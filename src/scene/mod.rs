@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-pub use built_in::{BuiltIn, built_ins};
+pub use built_in::{BuiltIn, Group, built_ins};
 pub use crowd::{Crowd, Layout};
 pub use effects::{ColorCycle, Text};
 pub use hints::suggestion;

@@ -29,7 +29,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 pub use command::{Command, Overlays};
-pub use film::*;
+pub use film::{FilmRequest, Replay};
 pub use history::History;
 pub use keeper::{Keeper, Kept, Offer, Work};
 pub use measure::{Measurements, PRESSURE_SECONDS, Sample, Tracked};

@@ -200,6 +200,21 @@ impl Timeline {
         Ok(story)
     }
 
+    /// A timeline of its own, which stands at or before `tick` and goes on as this one did. It keeps
+    /// no checkpoints.
+    pub fn copy_from(&mut self, tick: u64) -> Result<Self> {
+        let is_present = tick == self.tick();
+        let checkpoint = self.checkpoints.range_mut(..=tick).next_back();
+        let checkpoint = checkpoint.filter(|_| !is_present).map(|(_, it)| it);
+        let has_edits_to_redo = checkpoint.is_some();
+        let mut copy = Self::new(checkpoint.unwrap_or(&mut self.present).fork()?, 0);
+        (copy.edits, copy.end) = (self.edits.clone(), self.end);
+        if has_edits_to_redo {
+            copy.redo_edits()?;
+        }
+        Ok(copy)
+    }
+
     fn tick(&self) -> u64 {
         self.present.tick()
     }

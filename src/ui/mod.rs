@@ -30,7 +30,7 @@ mod workbench;
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
 
-pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Output, Stress};
+pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Order, Output, Stress};
 
 use crate::ball::Color;
 use crate::session::{Command, Overlays};
@@ -105,8 +105,8 @@ impl Ui {
             (self.workbench.instruments).show_on_stage(ui, &self.stage, input, units);
         });
         self.workbench.pacing.show_dialogs(ui, input.report);
-        self.gallery.show(ui, input, &mut actions);
-        let view = (&self.stage, self.overlays);
+        self.workbench.editor.is_open |= self.gallery.show(ui, input, &mut actions);
+        let view = (&self.stage, self.overlays, self.workbench.inspect.follow);
         (self.workbench.exports).show_dialogs(ui, input, view, &mut actions);
         if self.help_is_open {
             self.help_is_open = help::show(ui, input.desktop, &mut self.text_size);

@@ -1,8 +1,11 @@
 //! What the window's loop tells the interface, and what the interface asks of it.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::film::{Rect, Treatment};
 use crate::frame::Frame;
+use crate::output::record::Format;
 use crate::pacing::{LoopReport, Mode, Work};
 use crate::render::Camera;
 use crate::session::{Command, Kept, Status};
@@ -65,8 +68,25 @@ pub enum Export {
         /// How much is done, 0 to 1.
         share: f32,
     },
-    /// Where it was saved, or why not.
+    /// How it ended, in words.
     Done(Result<String, String>),
+}
+
+/// A picture or a clip to make.
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// The name to suggest for the file.
+    pub name: String,
+    pub format: Format,
+    /// `None` is the present alone.
+    pub ticks: Option<RangeInclusive<u64>>,
+    /// Played time is simulated time over this.
+    pub speed: f64,
+    pub size: [u32; 2],
+    /// A part of `world`. `None` is all of it, at whatever size it had in each tick.
+    pub view: Option<Rect>,
+    pub world: [f64; 2],
+    pub treatment: Treatment,
 }
 
 pub struct Output {
@@ -86,13 +106,16 @@ impl From<Command> for Action {
 pub enum Action {
     Session(Command),
     Quit,
-    /// Shows the system's file dialog. The loop answers with `Command::Open` or `Command::Save`.
+    /// Shows the system's file dialog. The loop answers with the command of the same name.
     Browse(Browse),
     /// Asks where to put a table, with this name as the suggestion, and writes it there.
     SaveCsv {
         name: String,
         text: String,
     },
+    /// Asks where to put a picture or a clip, and makes it in the background.
+    Export(Box<Order>),
+    CancelExport,
     ToggleFullScreen,
     SetPacing(Mode),
     NextPacing,
@@ -114,5 +137,12 @@ pub enum Action {
 #[derive(Debug)]
 pub enum Browse {
     Open,
-    Save { name: String },
+    /// The scene as it was built.
+    SaveBuilt {
+        name: String,
+    },
+    /// The present moment.
+    Save {
+        name: String,
+    },
 }

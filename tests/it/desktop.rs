@@ -7,18 +7,18 @@ use std::process::Stdio;
 
 use crate::display::{Display, wait_for};
 use crate::program::trace;
-use crate::window::{WORKBENCH, see_demo};
+use crate::window::{open_files_tab, see_demo};
 
 /// Puts a script in the place of the desktop's dialogs. It notes its arguments in `asked`, and
-/// answers with the path of `chosen.toml`. Returns the variable that makes the program find it.
-fn fake_zenity(display: &Display) -> String {
-    let script = "#!/bin/sh\necho \"$PWD $*\" >>~/asked\necho ~/chosen.toml\n";
+/// answers with the path of `chosen`. Returns the variable that makes the program find it.
+pub fn fake_zenity(display: &Display, chosen: &str) -> String {
+    let script = format!("#!/bin/sh\necho \"$PWD $*\" >>~/asked\necho ~/{chosen}\n");
     fs::write(display.path("zenity"), script).unwrap();
     fs::set_permissions(display.path("zenity"), fs::Permissions::from_mode(0o755)).unwrap();
     format!("PATH={}", display.path("").display())
 }
 
-fn asked(display: &Display) -> String {
+pub fn asked(display: &Display) -> String {
     let read = || fs::read_to_string(display.path("asked")).ok();
     wait_for("a dialog", || read().filter(|text| text.ends_with('\n')))
 }
@@ -32,19 +32,19 @@ fn the_dialogs_save_through_a_link_and_open_what_was_saved() {
     fs::write(display.path(".config/user-dirs.dirs"), folders).unwrap();
     symlink("real.toml", display.path("chosen.toml")).unwrap();
 
-    let _ballpit = display.start(&fake_zenity(&display));
+    let _ballpit = display.start(&fake_zenity(&display, "chosen.toml"));
     display.focus("demo");
     display.xdotool("key period period");
     see_demo(&display, 2.0, 1.0);
     display.xdotool("key ctrl+s");
     let asked = asked(&display);
     assert!(
-        asked.contains("/Papers ") && asked.contains("demo-2.toml"),
+        asked.contains("/Papers ") && asked.contains("demo.toml"),
         "{asked}"
     );
     let real = display.path("real.toml");
     wait_for("the file", || real.exists().then_some(()));
-    assert_eq!(trace(real.to_str().unwrap(), "--ticks 0")[0].x, 106.0);
+    assert_eq!(trace(real.to_str().unwrap(), "--ticks 0")[0].x, 100.0);
     display.xdotool("key ctrl+o");
     display.focus("chosen");
 }
@@ -70,11 +70,10 @@ fn a_path_can_be_pasted() {
 
     let _ballpit = display.start("demo");
     display.focus("demo");
-    display.xdotool("key w");
-    wait_for("the workbench", || display.find(WORKBENCH));
+    open_files_tab(&display);
     wait_for("the scene", || {
         display
-            .xdotool("mousemove 560 212 click 1 sleep 0.2 key ctrl+a ctrl+v sleep 0.2 key Return");
+            .xdotool("mousemove 560 200 click 1 sleep 0.2 key ctrl+a ctrl+v sleep 0.2 key Return");
         display.ask("xdotool", "search --name ^Ballpit:.pasted$")
     });
 }
@@ -93,7 +92,7 @@ fn the_window_has_an_icon_and_the_class_that_its_desktop_file_names() {
 #[test]
 fn an_error_after_a_double_click_is_shown_in_a_dialog_and_one_from_a_command_is_not() {
     let display = Display::xvfb();
-    let zenity = fake_zenity(&display);
+    let zenity = fake_zenity(&display, "chosen.toml");
     fs::write(display.path("bad.toml"), "wrold = 1").unwrap();
     for line in ["bad.toml --start", "bad.toml"] {
         display

@@ -12,6 +12,8 @@ mod diff;
 #[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]
+mod exports;
+#[cfg(target_os = "linux")]
 mod faults;
 mod gpu_physics;
 mod input;

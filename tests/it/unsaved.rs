@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use crate::display::{Ballpit, Display, wait_for};
 use crate::program::trace;
-use crate::window::{FAILURE, RED, WORKBENCH, see_demo};
+use crate::window::{FAILURE, RED, open_files_tab, see_demo};
 
 const RESTORE: &str = "mousemove 512 30 click 1";
 const DISMISS: &str = "mousemove 596 30 click 1";
-const SAVE: &str = "mousemove 740 212 click 1";
+const SAVE: &str = "mousemove 720 232 click 1";
 /// The button of a question that goes ahead.
 const GO_AHEAD: &str = "mousemove 480 338 click 1";
 /// The colour of the world in the demo.
@@ -154,8 +154,7 @@ fn a_full_disk_spares_an_older_scene_file() {
     let display = Display::xvfb();
     let (ballpit, _) = open_demo(&display, "demo MESA_SHADER_CACHE_DISABLE=true");
     let path = display.path("demo-0.toml");
-    display.xdotool("key w");
-    wait_for("the workbench", || display.find(WORKBENCH));
+    open_files_tab(&display);
     display.xdotool(SAVE);
     let size = wait_for("the file", || fs::read(&path).ok()).len();
     fs::write(&path, "older").unwrap();

@@ -23,6 +23,17 @@ const DEMO: [Ball; 3] = [
     (GREEN, [200.0, 300.0], [2.0, -2.0]),
 ];
 
+/// In an 800×600 window with the workbench closed.
+pub fn open_files_tab(display: &Display) {
+    display.xdotool("key w");
+    wait_for("the workbench", || display.find(WORKBENCH));
+    display.xdotool("mousemove 513 110 click 1");
+    // The well behind the tabs has the colour of the path's field, which pulls their middle down.
+    wait_for("the tab", || {
+        display.find(WORKBENCH).filter(|[_, y]| *y > 115.0)
+    });
+}
+
 pub fn see_demo(display: &Display, ticks: f64, scale: f64) {
     see_balls(display, &DEMO, ticks, scale);
 }

@@ -1,7 +1,9 @@
 //! Each control, worked through egui's accessibility tree against a real session.
 
+mod export;
 mod finish;
 mod first_view;
+mod gallery;
 mod instruments;
 mod pacing;
 mod plots;

@@ -37,7 +37,7 @@ fn a_double_click_on_save_does_not_replace_the_file_wherever_it_lands() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("old.toml");
     std::fs::write(&path, "old").unwrap();
-    let mut window = Window::at_tab("demo", "Scenes");
+    let mut window = Window::at_tab("demo", "Files");
     window.click("Scene file");
     let field = window.0.get_by_label("Scene file");
     field.type_text(path.to_str().unwrap());
@@ -62,6 +62,7 @@ fn the_next_start_offers_work_until_it_is_answered() {
         assert!(window.shows("You left unsaved changes to lab."));
         window.click(answer);
         window.click("Workbench");
+        window.click("Files");
         assert!(!window.shows("You left"));
         assert_eq!(window.status().count, count);
         assert!(window.shows("Unsaved work (1)"), "what was dismissed");
@@ -73,12 +74,13 @@ fn after_another_scene_is_picked_the_work_is_offered_briefly_and_stays_in_the_li
     let folder = TempDir::new().unwrap();
     let mut window = keeping("demo", &folder);
     window.click_world([500.0, 200.0]);
-    window.click("Workbench");
-    window.click("lab");
+    window.choose_scene("lab");
     assert!(window.shows("Your changes to demo were kept."));
     window.wait(13.0);
     assert!(!window.shows("were kept"));
-    window.click("Unsaved work (1)");
+    for label in ["Workbench", "Files", "Unsaved work (1)"] {
+        window.click(label);
+    }
     window.wait(0.5);
     window.0.get_by_label_contains(" ago").click();
     window.settle();
@@ -96,8 +98,7 @@ fn work_that_cannot_be_kept_is_asked_about_before_quitting_or_opening() {
     window.app().ui.request(Action::Quit);
     window.answer("Cancel");
     assert!(window.take_requests().is_empty());
-    window.click("Workbench");
-    window.click("lab");
+    window.choose_scene("lab");
     assert_eq!(window.status().count, 4);
     window.answer("Discard");
     assert_eq!(window.status().scene.name, "lab");
@@ -129,7 +130,7 @@ fn each_system_has_its_own_shortcuts_and_not_the_others() {
             window.0.key_press_modifiers(modifiers, key);
             window.settle();
         }
-        let save = r#"Browse(Save { name: "demo-0.toml" })"#;
+        let save = r#"Browse(SaveBuilt { name: "demo.toml" })"#;
         let expected = ["ToggleFullScreen", "Browse(Open)", save, "Quit"];
         assert_eq!(window.take_requests(), expected, "{system:?}");
         window.press(Key::Questionmark);
@@ -140,11 +141,14 @@ fn each_system_has_its_own_shortcuts_and_not_the_others() {
 #[test]
 fn a_drop_is_invited_only_where_it_would_arrive_and_the_dialogs_everywhere() {
     for takes_drops in [false, true] {
-        let mut window = Window::at_tab("demo", "Scenes");
+        let mut window = Window::at_tab("demo", "Files");
         window.app().desktop.takes_drops = takes_drops;
         window.click("Open…");
         window.click("Save as…");
-        assert_eq!(window.take_requests().len(), 2);
+        window.click("Save moment as…");
+        let built = r#"Browse(SaveBuilt { name: "demo.toml" })"#;
+        let moment = r#"Browse(Save { name: "demo-0.toml" })"#;
+        assert_eq!(window.take_requests(), ["Browse(Open)", built, moment]);
         window.press(Key::Questionmark);
         let invitations = ["or drop one", "Drop a file"].map(|text| window.shows(text));
         assert_eq!(invitations, [takes_drops; 2]);

@@ -1,36 +1,13 @@
 use super::*;
-use crate::pacing::Mode;
-use crate::scene::{Rules, built_ins};
+use crate::scene::Rules;
 
 const GRAVITY: &str = "Gravity, px/tick²";
-
-#[test]
-fn the_picker_opens_every_built_in_scene() {
-    let mut window = Window::at_tab("gas", "Scenes");
-    for built_in in built_ins() {
-        window.click(built_in.name);
-        assert_eq!(window.status().scene.name, built_in.name);
-        assert!(window.shows(&built_in.description()));
-    }
-}
-
-#[test]
-fn one_click_runs_a_classic_under_its_own_pacing_until_another_scene_is_picked() {
-    let mut window = Window::at_tab("demo", "Scenes");
-    window.click("Run applet under its original's pacing, fixed-sleep");
-    assert_eq!(window.status().scene.name, "applet");
-    assert!(window.status().running);
-    assert_eq!(window.take_requests(), ["SetPacing(FixedSleep)"]);
-    window.app().report.mode = Mode::FixedSleep;
-    window.click("demo");
-    assert_eq!(window.take_requests(), ["SetPacing(Vsync)"]);
-}
 
 #[test]
 fn a_scene_is_saved_opened_and_replaced_only_on_request() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("r v.toml");
-    let mut window = Window::at_tab("demo", "Scenes");
+    let mut window = Window::at_tab("demo", "Files");
     window.run(5);
     window.click("Scene file");
     window
@@ -42,10 +19,10 @@ fn a_scene_is_saved_opened_and_replaced_only_on_request() {
     }
     assert_eq!((window.status().tick, window.take_requests()), (5, vec![]));
 
-    window.click("Save");
+    window.click("Save moment");
     let saved = std::fs::read(&path).unwrap();
     window.run(5);
-    window.click("Save");
+    window.click("Save moment");
     assert_eq!(std::fs::read(&path).unwrap(), saved);
     window.answer("Replace");
     window.click("Reset");

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, CollapsingHeader, Key, Label, RichText, TextEdit, Ui, Vec2, vec2};
+use egui::{Button, CollapsingHeader, Key, Label, RichText, TextEdit, Ui, vec2};
 use indicatif::HumanDuration;
 
 use crate::output::drafts::Draft;
 use crate::session::{Command, Status};
 use crate::system::folders;
+use crate::ui::widgets::item;
 use crate::ui::{Action, Browse, Input, theme, widgets};
 
-const BUTTONS_WIDTH: f32 = 120.0;
+const ROW_HEIGHT: f32 = 26.0;
+const SAVE_BUILT: &str = "Save the scene as it was built, in a short file";
+const SAVE_MOMENT: &str = "Save every ball where it is now, to go on from this tick";
 
 #[derive(Default)]
 pub struct Files {
@@ -24,50 +27,63 @@ impl Files {
             false => "",
         };
         widgets::captioned_section(ui, "File", caption);
-        let dialogs = ["Open…", "Save as…"].map(|name| (true, Button::new(name)));
-        match widgets::button_row(ui, dialogs.into_iter()) {
-            Some(0) => actions.push(Action::Browse(Browse::Open)),
-            Some(_) => actions.push(save_as(input.status)),
-            None => {}
-        }
-        let command = ui.horizontal(|ui| self.show_typed_path(ui, input.status));
-        actions.extend(command.inner.map(Action::from));
+        let status = input.status;
+        let dialogs = [
+            item("Open…", "Choose a scene file to open"),
+            item("Save as…", SAVE_BUILT),
+            item("Save moment as…", SAVE_MOMENT),
+        ];
+        actions.extend(widgets::row(ui, dialogs).map(|index| match index {
+            0 => Action::Browse(Browse::Open),
+            1 => save_as(status),
+            _ => Action::Browse(Browse::Save {
+                name: moment_name(status),
+            }),
+        }));
+        actions.extend(self.show_typed_path(ui, status).map(Action::from));
         let folder = format!("In {}", folders::for_scenes().display());
         ui.add(Label::new(RichText::new(folder).small().color(theme::MUTED)).truncate());
         show_drafts(ui, &input.kept.drafts, actions);
     }
 
     fn show_typed_path(&mut self, ui: &mut Ui, status: &Status) -> Option<Command> {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let suggested = suggested_name(status);
         let field = TextEdit::singleline(&mut self.typed)
-            .hint_text(&suggested)
+            .hint_text(built_name(status))
             .margin(vec2(8.0, 5.0));
-        let size = vec2(ui.available_width() - BUTTONS_WIDTH, 26.0);
         let field = ui
-            .add_sized(size.max(Vec2::ZERO), field)
-            .accessible_name("Scene file");
+            .add_sized(vec2(ui.available_width().max(0.0), ROW_HEIGHT), field)
+            .accessible_name("Scene file")
+            .on_hover_text("A name or a path for the buttons below. Enter opens it");
         let is_typed = !self.typed.trim().is_empty();
-        let name = if is_typed { &self.typed } else { &suggested };
-        let path = || resolve(name, folders::for_scenes());
-
-        let buttons = [(is_typed, Button::new("Open")), (true, Button::new("Save"))];
+        let path = |suggested: String| {
+            let name = if is_typed { &self.typed } else { &suggested };
+            resolve(name, folders::for_scenes())
+        };
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        match widgets::button_row(ui, buttons.into_iter()) {
-            Some(1) => Some(Command::Save(path())),
-            clicked => (clicked.is_some() || (entered && is_typed))
-                .then(|| Command::Open(path().to_string_lossy().into_owned())),
-        }
+        let row = [
+            item("Open", "Open the file that is typed above").enabled(is_typed),
+            item("Save", SAVE_BUILT),
+            item("Save moment", SAVE_MOMENT),
+        ];
+        let pressed = widgets::row(ui, row).or((entered && is_typed).then_some(0))?;
+        Some(match pressed {
+            0 => Command::Open(path(String::new()).to_string_lossy().into_owned()),
+            1 => Command::Save(path(built_name(status))),
+            _ => Command::Save(path(moment_name(status))),
+        })
     }
 }
 
 pub fn save_as(status: &Status) -> Action {
-    Action::Browse(Browse::Save {
-        name: suggested_name(status),
-    })
+    let name = built_name(status);
+    Action::Browse(Browse::SaveBuilt { name })
 }
 
-fn suggested_name(status: &Status) -> String {
+fn built_name(status: &Status) -> String {
+    format!("{}.toml", status.scene.name)
+}
+
+fn moment_name(status: &Status) -> String {
     format!("{}-{}.toml", status.scene.name, status.tick)
 }
 
@@ -89,18 +105,20 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
         return;
     }
     let list = CollapsingHeader::new(format!("Unsaved work ({})", drafts.len())).id_salt("drafts");
-    list.show_unindented(ui, |ui| {
+    let list = list.show_unindented(ui, |ui| {
         for draft in drafts {
             let age = HumanDuration(draft.written.elapsed().unwrap_or_default());
             let button = Button::new(&draft.scene)
                 .right_text(RichText::new(format!("{age} ago")).small())
                 .truncate()
                 .min_size(vec2(ui.available_width(), 0.0));
-            if ui.add(button).clicked() {
+            let button = ui.add(button).on_hover_text("Take up this work again");
+            if button.clicked() {
                 actions.push(Command::Restore(draft.clone()).into());
             }
         }
     });
+    (list.header_response).on_hover_text("Changes that were kept when you left a scene unsaved");
 }
 
 #[cfg(test)]
