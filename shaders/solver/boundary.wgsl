@@ -168,9 +168,9 @@ fn rub(flight: ptr<function, Flight>, surface: Surface, relative: vec2f, impulse
     let per_degree = rim_per_degree(flight.radius);
     let turning = flight.spin * per_degree - surface.turn * flight.radius;
     let most = vec2f(surface.friction, params.rolling) * max(impulse, 0.0);
-    let impulses = grip(AT_WALL, dot(relative, tangent) + turning, turning, most);
+    let impulses = grip(wheels_at_wall(), dot(relative, tangent) + turning, turning, most);
     kick_flight(flight, tangent * -impulses.x, left);
-    let change = rim_changes(AT_WALL, impulses).x / per_degree;
+    let change = rim_changes(wheels_at_wall(), impulses).x / per_degree;
     flight.spin += change;
     flight.turn += change * left;
 }

@@ -5,7 +5,10 @@ struct Wheels {
     levers: vec2f,
 }
 
-const AT_WALL = Wheels(vec2f(1.0, 0.0), vec2f(1.0, 0.0));
+// A function, because glslang 12 takes a constant struct in the HLSL for a recursive call.
+fn wheels_at_wall() -> Wheels {
+    return Wheels(vec2f(1.0, 0.0), vec2f(1.0, 0.0));
+}
 
 // Whether there is friction or rolling resistance between balls.
 fn is_rough() -> bool {

@@ -21,7 +21,7 @@ fn blocked_at(safe: Checkpoint, to: vec2f, time: f32, radius: f32) -> vec3f {
         let way = Course(start, to_local(pose, to, time) - start, vec2f(), 0.0, 1.0);
         let core = min(node.radius + CORE * radius, 0.5 * length(spine_near(node, start).xy));
         if core > touching {
-            let share = meet_piece(node, FIXED, way, core, 0.25 * touching, 0.0).time;
+            let share = meet_piece(node, fixed_pose(), way, core, 0.25 * touching, 0.0).time;
             if share < first.z {
                 first = vec3f(to_global(pose, start + way.velocity * share, time), share);
             }

@@ -157,8 +157,8 @@ fn past_leans(index: u32, count: u32, radius: f32, shift: vec2f, free: vec3f, ro
             let smooth_motion = motion - old + push;
             let turning = smooth_motion.z - now.here.turn * radius;
             let slip = dot(smooth_motion.xy - surface_velocity(now.here), perp(normal)) + turning;
-            let impulses = grip(AT_WALL, slip, turning, vec2f(now.here.friction, params.rolling) * impulse);
-            push += vec3f(perp(normal) * -impulses.x, rim_changes(AT_WALL, impulses).x);
+            let impulses = grip(wheels_at_wall(), slip, turning, vec2f(now.here.friction, params.rolling) * impulse);
+            push += vec3f(perp(normal) * -impulses.x, rim_changes(wheels_at_wall(), impulses).x);
         }
         motion += push - old;
         leans[place].push = push.xy;

@@ -46,7 +46,10 @@ struct Surface {
 @group(0) @binding(36) var<storage, read> field: array<Cell>;
 @group(0) @binding(37) var<storage, read> poses: array<Pose>;
 
-const FIXED = Pose(vec2f(0.0), vec2f(1.0, 0.0), vec2f(0.0), 0.0);
+// Not a constant, for the same reason as `wheels_at_wall`.
+fn fixed_pose() -> Pose {
+    return Pose(vec2f(0.0), vec2f(1.0, 0.0), vec2f(0.0), 0.0);
+}
 const FAR = 1e30;
 
 // The nodes and the advances that this thread has gone through.
@@ -82,7 +85,7 @@ fn to_global(pose: Pose, point: vec2f, time: f32) -> vec2f {
 
 fn pose_of(mover: u32) -> Pose {
     if mover == NONE {
-        return FIXED;
+        return fixed_pose();
     }
     var pose = poses[nodes[mover].owner];
     pose.origin += nodes[mover].start;
