@@ -31,14 +31,15 @@ const SYSTEMS: [(System, &str, &str); 2] = [
 
 pub fn show(ui: &mut Ui, input: &Input, workbench: &mut Workbench, actions: &mut Vec<Action>) {
     let status = input.status;
-    let is_tight = workbench.is_open && ui.available_width() < TIMELINE_AND_STATE_WIDTH;
+    let has_timeline = workbench.is_open || workbench.plots.has_large();
+    let is_tight = has_timeline && ui.available_width() < TIMELINE_AND_STATE_WIDTH;
     ui.add_space(14.0);
     let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
         show_transport(ui, status, actions);
         ui.add_space(ui.spacing().item_spacing.x);
         let room = ui.available_width() - if is_tight { 0.0 } else { STATE_WIDTH };
-        if workbench.is_open {
+        if has_timeline {
             show_timeline(ui, room, status, actions);
         } else if room >= SHORTCUTS_WIDTH {
             show_shortcuts(ui, status, actions);
@@ -58,7 +59,7 @@ pub fn show(ui: &mut Ui, input: &Input, workbench: &mut Workbench, actions: &mut
             false => ui.label(small(figures(input))),
         },
         |ui| {
-            if workbench.is_open {
+            if has_timeline {
                 ui.scope(|ui| show_units(ui, &mut workbench.system));
             }
             ui.label(small(setup(input, units, is_tight)))

@@ -89,7 +89,10 @@ impl Header {
                 if has_room && !is_narrow {
                     show_name(ui, name);
                 }
-                show_message(ui, color, text, if is_narrow { 1 } else { 2 });
+                match is_narrow {
+                    true => show_message(ui, color, text.replace('\n', "  "), 1),
+                    false => show_message(ui, color, text, 2),
+                }
             });
         });
         answer
@@ -204,9 +207,10 @@ fn message(
     }
 }
 
+/// On two lines, so that it does not wrap and unwrap as the numbers change.
 fn describe(Selection { mark, body, .. }: &Selection, units: Units) -> String {
     format!(
-        "Ball {} at {}, velocity {}, mass {}",
+        "Ball {} at {}\nvelocity {}, mass {}",
         mark.id,
         widgets::position(units, body.position),
         widgets::velocity(units, body.velocity),

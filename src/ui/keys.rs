@@ -164,7 +164,8 @@ impl Keyboard {
 
 /// The name and the effect of each key.
 pub fn listed(ctx: &Context) -> Vec<(&'static str, &'static str)> {
-    Vec::from_iter(bindings(ctx).map(|(.., name, effect)| (name, effect)))
+    let bound = bindings(ctx).map(|(.., name, effect)| (name, effect));
+    Vec::from_iter(bound.chain([("Tab", "Next control"), ("Enter", "Press the control")]))
 }
 
 pub fn gestures(desktop: Desktop) -> Vec<(&'static str, &'static str)> {

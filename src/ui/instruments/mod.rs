@@ -25,6 +25,8 @@ pub struct Instruments {
     has_ruler: bool,
     /// It is placed when the stage is next shown.
     pub ruler: Option<Ruler>,
+    /// The serial of the scene that the ruler was placed in.
+    scene: u64,
     pub stopwatch: Stopwatch,
 }
 
@@ -66,6 +68,9 @@ impl Instruments {
         if self.stopwatch.is_used() {
             let time = widgets::time(units, self.stopwatch.reading(status.tick));
             paint_tag(ui.painter(), stage.rect().min, format!("Stopwatch {time}"));
+        }
+        if std::mem::replace(&mut self.scene, status.scene.serial) != self.scene {
+            self.ruler = None;
         }
         if self.has_ruler {
             let world = DVec2::from(input.frame.world.map(f64::from));
@@ -191,7 +196,12 @@ fn paint_centre(painter: &Painter, centre: Pos2) {
 /// A reading on the stage, as near to `centre` as keeps it in view.
 fn paint_tag(painter: &Painter, centre: Pos2, text: String) {
     let font = TextStyle::Body.resolve(&painter.ctx().global_style());
-    let text = painter.layout_no_wrap(text, font, theme::TEXT);
+    let text = painter.layout(
+        text,
+        font,
+        theme::TEXT,
+        (painter.clip_rect().width() - 20.0).max(1.0),
+    );
     let size = text.size() + vec2(12.0, 6.0);
     let room = painter.clip_rect().shrink2(size / 2.0 + Vec2::splat(4.0));
     let tag = Rect::from_center_size(centre.min(room.max).max(room.min), size);

@@ -16,7 +16,7 @@ use crate::units::{Quantity, Units};
 /// These four are in points.
 const GRIP: f32 = 20.0;
 const HALF_WIDTH: f32 = 7.0;
-const LEAST_MARK_GAP: f32 = 8.0;
+const LEAST_MARK_GAP: f32 = 4.0;
 const LONG_STEP: f32 = 10.0;
 /// While Shift is down, a dragged end keeps to multiples of this.
 const SNAP_DEGREES: f64 = 15.0;
@@ -126,7 +126,7 @@ impl Ruler {
         };
         // Towards the top of the screen.
         let side = along.rot90() * along.x.signum();
-        let band = Stroke::new(2.0 * HALF_WIDTH, theme::FOCUS.gamma_multiply(0.75));
+        let band = Stroke::new(2.0 * HALF_WIDTH, theme::FOCUS.gamma_multiply(0.65));
         painter.line_segment([from, to], band);
 
         // Marks are a power of ten of the unit apart, with every fifth longer.

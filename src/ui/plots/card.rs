@@ -138,6 +138,13 @@ impl Card {
         let width = (ui.available_width() / columns - 2.0).clamp(1.0, 270.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = 18.0;
+        // A unit that would crowd out the names is left to the axis.
+        let unit = sheet.source.units.symbol(sheet.topic.quantity());
+        let fits = width > 200.0 || unit.chars().count() <= 3;
+        let text = |value| match fits && !unit.is_empty() {
+            true => format!("{} {unit}", widgets::fine_number(value)),
+            false => widgets::fine_number(value),
+        };
         for line in sheet.series.chunks(columns as usize) {
             ui.horizontal(|ui| {
                 for series in line {
@@ -146,7 +153,7 @@ impl Card {
                         name => name,
                     };
                     let value = latest.and_then(|row| series.value(row));
-                    let value = value.map_or(String::new(), widgets::fine_number);
+                    let value = value.map_or(String::new(), text);
                     let entry = (series.sign, name, value.as_str());
                     if widgets::legend_switch(ui, entry, !series.is_hidden, width).clicked()
                         && !self.hidden.remove(&series.name)

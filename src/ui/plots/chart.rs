@@ -31,6 +31,9 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, height: f32) {
     ) {
         (None, _) => "density",
         (_, "") => "balls",
+        // One letter on its side is hard to read.
+        (_, "J") => "joules",
+        (_, "m") => "metres",
         (_, symbol) => symbol,
     };
     let unit = RichText::new(unit).size(AXIS_FONT).color(theme::MUTED);
@@ -66,13 +69,15 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, height: f32) {
                 match series.sign.0 {
                     Figure::TallBar => plot.bar_chart(bars(&points, series)),
                     // The first is wider, so that it still shows under one that equals it.
-                    _ => plot.line((Line::new("", points).color(series.sign.1)).width(
-                        if index == 0 && drawn.len() > 2 {
-                            3.0
-                        } else {
-                            1.5
-                        },
-                    )),
+                    _ => plot.line(
+                        (Line::new("", points).color(series.sign.1))
+                            .allow_band(false)
+                            .width(if index == 0 && drawn.len() > 2 {
+                                3.0
+                            } else {
+                                1.5
+                            }),
+                    ),
                 }
             }
         }

@@ -70,6 +70,8 @@ impl Window {
         // Twice round is enough from any start, and a few stops are not controls.
         for _ in 0..2 * unreached.len() + 20 {
             self.press(Key::Tab);
+            // Scrolling begins in the frame after the focus has moved.
+            self.settle();
             let Some(node) = self.0.root().children_recursive().find(Node::is_focused) else {
                 continue;
             };

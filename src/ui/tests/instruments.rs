@@ -44,7 +44,7 @@ fn every_number_follows_the_switch_of_units() {
     window.click("Next");
     window.run(10);
     window.assert_shows(&[
-        "Ball 0 at (1.6000, 2.0000) m, velocity (3.000, 0.000) m/s, mass 1 kg",
+        "Ball 0 at (1.6000, 2.0000) m\nvelocity (3.000, 0.000) m/s, mass 1 kg",
         "radius 0.1 m",
         "3 m/s",
         "t = 0.20 s",
@@ -145,6 +145,11 @@ fn the_ruler_is_moved_by_its_ends_as_a_whole_and_by_keys() {
     window.drag_world([300.0, 70.0], [750.0, 70.0]);
     assert_near(window.ruler(), [401.0, 0.0], 0.01);
     assert!(window.status().count == 2 && !window.status().is_unsaved);
+
+    // Another scene may be of any size, so the ruler is laid anew.
+    window.app().driver.send([Command::Open("lab".into())]);
+    window.settle();
+    assert_near(window.ruler(), [380.0, 0.0], 0.01);
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn the_span_and_the_legend_choose_what_is_saved() {
     let mut window = pair_at("Plots", "");
     window.run(520);
     window.click("10 s");
-    window.click("spin 0");
+    window.click("spin 0 J");
     let table = window.save_csv("Energy as CSV");
     assert_eq!((table.headings.len(), table.rows.len()), (4, 501));
     window.click("Remove Energy");

@@ -58,7 +58,7 @@ fn a_click_on_a_ball_selects_it_and_a_shift_click_adds() {
     window.click_world([305.0, 150.0]);
     assert!(
         window
-            .shows("Ball 1 at (300.00, 150.00) px, velocity (-2.500, 3.500) px/tick, mass 225 kg")
+            .shows("Ball 1 at (300.00, 150.00) px\nvelocity (-2.500, 3.500) px/tick, mass 225 kg")
     );
     window.click_world([305.0, 150.0]);
     assert!(window.status().selection.is_none());

@@ -14,13 +14,13 @@ const ROUNDING: f64 = 1e-6;
 
 type Figure = (&'static str, Quantity, fn(&Moving) -> f64);
 
-/// Those that add up over the two balls.
+/// Those that add up over the two balls. The energy includes that of spin.
 #[rustfmt::skip]
 const SUMS: [Figure; 4] = [
     ("Momentum x",  Quantity::Momentum, |it| it.momentum()[0]),
     ("Momentum y",  Quantity::Momentum, |it| it.momentum()[1]),
     ("Energy",      Quantity::Energy,   |it| it.kinetic()),
-    ("Of it, spin", Quantity::Energy,   |it| it.spin_energy()),
+    ("Spin energy", Quantity::Energy,   |it| it.spin_energy()),
 ];
 #[rustfmt::skip]
 const OF_EACH: [Figure; 5] = [

@@ -174,7 +174,7 @@ impl Workbench {
     fn update_recording(&mut self, input: &Input) {
         // Checkpoints and samples would disturb what these two tabs measure.
         let is_wanted = self.is_open && !matches!(self.tab, Tab::Pacing | Tab::Scale);
-        self.recording.update(input.status, is_wanted);
+        (self.recording).update(input.status, is_wanted || self.plots.has_large());
         self.is_measuring = self.plots.has_large()
             || (is_wanted && (self.is_measuring || matches!(self.tab, Tab::Measure | Tab::Plots)));
         if matches!(input.stress, Stress::Running { .. })
