@@ -81,6 +81,7 @@ struct Sheet<'a> {
     paper: Color,
     rects: Vec<Placement>,
     labels: Vec<Label>,
+    outlines: Vec<Rect>,
     plates: Vec<Rect>,
 }
 
@@ -98,6 +99,7 @@ impl<'a> Sheet<'a> {
             paper: Color([red, green, blue, 220]),
             rects: Vec::new(),
             labels: Vec::new(),
+            outlines: Vec::new(),
             plates: Vec::new(),
         }
     }
@@ -125,6 +127,7 @@ impl<'a> Sheet<'a> {
 
     /// Inside the edges, so that gauges which abut both show.
     fn outline(&mut self, [left, top, right, bottom]: Rect) {
+        self.outlines.push([left, top, right, bottom]);
         let stroke = self.stroke();
         let sides = [
             (0, [left, top, right, top + stroke]),
@@ -190,7 +193,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The first place that no other plate has taken: in a corner of the gauge if it is roomy, or
-    /// else around it.
+    /// else around it. If it can, it crosses no outline.
     fn free_place(&self, [left, top, right, bottom]: Rect, size: [f32; 2]) -> Option<Rect> {
         let ([width, height], gap, clip) = (size, 2.0 * self.stroke(), self.framing.clip);
         let xs = [left + gap, right - gap - width];
@@ -215,15 +218,23 @@ impl<'a> Sheet<'a> {
         };
         let is_clear = |&plate: &Rect| !overlap(plate, [left, top, right, bottom]);
         let inner = within.map(in_view).into_iter();
-        (inner.clone().filter(|_| is_roomy))
+        let mut free = (inner.clone().filter(|_| is_roomy))
             .chain(around.map(in_view).into_iter().filter(is_clear))
             .chain(inner)
-            .find(|&plate| !self.plates.iter().any(|&other| overlap(plate, other)))
+            .filter(|&plate| !self.plates.iter().any(|&other| overlap(plate, other)));
+        let crosses = |plate, &outline: &Rect| overlap(plate, outline) && !holds(outline, plate);
+        (free.clone())
+            .find(|&plate| !self.outlines.iter().any(|it| crosses(plate, it)))
+            .or_else(|| free.next())
     }
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {
     (0..2).all(|axis| a[axis].max(b[axis]) < a[axis + 2].min(b[axis + 2]))
+}
+
+fn holds(outer: Rect, inner: Rect) -> bool {
+    (0..2).all(|axis| outer[axis] <= inner[axis] && inner[axis + 2] <= outer[axis + 2])
 }
 
 fn count(balls: usize) -> String {

@@ -74,3 +74,10 @@ fn plates_hide_neither_a_tiny_gauge_nor_each_other() {
     assert!(one > 100);
     assert_eq!(two, 2 * one);
 }
+
+#[test]
+fn a_plate_moves_aside_for_another_gauge() {
+    let rects = [[0.0, 0.0, 300.0, 200.0], [20.0, 20.0, 20.1, 20.1]];
+    let picture = picture(&gauged([300.0, 200.0], &rects, 7));
+    assert_eq!(inked(&picture, [4, 4, 60, 24]), 32);
+}
