@@ -15,6 +15,7 @@ pub use lens::{LEAST_VIEW, Lens, Rect, check_memory, size_of_view, visible};
 use crate::frame::Frame;
 use crate::output::record::Moment;
 use crate::simulation::Simulation;
+use crate::units::System;
 
 /// What is filmed: a simulation, and whatever is done to it as it goes on.
 pub trait Reel {
@@ -47,6 +48,8 @@ pub struct Treatment {
     pub most_arrows: Option<usize>,
     /// The id of a ball to keep in the middle of the view.
     pub followed: Option<usize>,
+    /// For the gauges' labels.
+    pub system: System,
 }
 
 /// A reel that is being filmed.
@@ -83,7 +86,9 @@ impl<R: Reel> Take<R> {
         self.reel.present()?;
         report(&mut self.reel)?;
         let (simulation, frame) = (self.reel.present()?, &mut self.frame);
-        simulation.publish(frame)?;
+        simulation.publish_without_gauges(frame)?;
+        let readings = simulation.read_gauges()?;
+        simulation.publish_gauges(&readings, self.treatment.system, &mut frame.gauges);
         // A moment just before the tick in hand is reached by going back along it.
         let fraction = moment.fraction - (simulation.tick() - moment.tick) as f32;
 

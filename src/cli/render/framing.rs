@@ -60,7 +60,7 @@ impl Framing {
     pub fn treatment(&self) -> Treatment {
         Treatment {
             most_arrows: self.arrows.then_some(MOST_ARROWS),
-            followed: None,
+            ..Treatment::default()
         }
     }
 

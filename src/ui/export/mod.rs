@@ -122,6 +122,7 @@ impl Exports {
         self.treatment = Treatment {
             most_arrows: overlays.arrows.map(|_| MAX_ARROWS),
             followed: selected.filter(|_| follows),
+            system: overlays.system,
         };
 
         if let Export::Running { name, share } = input.export {
