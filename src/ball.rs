@@ -65,8 +65,8 @@ impl Moving {
     }
 }
 
-/// A body and its appearance. A ball's id is its index in the scene's list.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A body and its appearance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ball {
     pub body: Body,
     pub color: Color,

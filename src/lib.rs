@@ -8,6 +8,7 @@ mod ball;
 mod cli;
 mod device;
 mod diff;
+mod editor;
 mod error;
 mod film;
 mod fixture;

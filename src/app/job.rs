@@ -158,9 +158,11 @@ impl Jobs {
             return;
         };
         match *command {
-            SetCount(_) | DoubleCount | HalveCount | Open(_) | Restore(_) => before.count = None,
+            SetCount(_) | DoubleCount | HalveCount | Open(_) | New | Restore(_) => {
+                before.count = None
+            }
             SetSpeed(speed) => before.speed = speed,
-            SetBackend(_) | SetLaws(_) | SetRules(_) => {}
+            SetBackend(_) | SetLaws(_) | SetRules(_) | Build(_) => {}
             _ => return,
         }
         self.cancel();

@@ -10,6 +10,9 @@ pub const PILE_PITCH: f64 = 2.2;
 /// What the scene's balls would cover if all were of the size that a crowd takes by default.
 pub const ROOMY_COVER: f64 = 0.25;
 
+/// The origin of a crowd that is in no file.
+pub const EDITED: &str = "`count`";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
     pub count: usize,

@@ -1,8 +1,9 @@
 //! What a scene file says, and the balls that follow from it.
 //!
 //! A [`Scene`] is a small, checked recipe: `read` makes one from TOML, `count` rescales it, and
-//! `write` turns one back into TOML. Crowds stay recipes until [`Scene::populate`] places them, so
-//! a scene of ten million balls costs nothing to keep or to copy.
+//! `write` turns one back into TOML. The editor changes one through `parts` and `keys`. Crowds stay
+//! recipes until [`Scene::populate`] places them, so a scene of ten million balls costs nothing to
+//! keep or to copy.
 
 mod built_in;
 mod count;
@@ -11,8 +12,10 @@ mod effects;
 mod enlarge;
 mod fields;
 mod hints;
+mod keys;
 pub mod limits;
 mod load;
+mod parts;
 mod place;
 mod read;
 mod split;
@@ -29,10 +32,11 @@ use std::time::Duration;
 use glam::DVec2;
 
 pub use built_in::{BuiltIn, Group, built_ins};
-pub use crowd::{Crowd, Layout};
+pub use crowd::{Crowd, EDITED, Layout};
 pub use effects::{ColorCycle, Text};
 pub use hints::suggestion;
 pub use load::Overrides;
+pub use parts::{Address, Kind, Part};
 
 use crate::ball::{Ball, Color};
 use crate::error::InputError;
@@ -58,7 +62,7 @@ const DEFAULT_RADIUS: f64 = 15.0;
 const DEFAULT_PIXELS_PER_METRE: f64 = 100.0;
 const DEFAULT_TICK: Duration = Duration::from_nanos(16_666_667);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     /// A built-in's name, or a file's without its folder and extension.
     pub name: String,
@@ -102,6 +106,16 @@ pub struct Listed {
     /// Ticks of its path to draw behind it.
     pub trail: usize,
     pub cycle: Option<ColorCycle>,
+}
+
+impl From<Ball> for Listed {
+    fn from(ball: Ball) -> Self {
+        Self {
+            ball,
+            trail: 0,
+            cycle: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -154,6 +168,20 @@ pub enum Growth {
 }
 
 impl Scene {
+    /// A box to build in.
+    pub fn empty() -> Self {
+        const SOURCE: &str = "description = \"An empty world. Choose a tool, and draw on it.\"
+            world = [800, 500]
+            border = { width = 2, color = \"#8793a8\" }";
+        Self::parse(SOURCE, "untitled").expect("the empty scene is sound")
+    }
+
+    /// Whether anything in it depends on its `phase`.
+    pub fn follows_age(&self) -> bool {
+        let cycles = self.balls.iter().any(|ball| ball.cycle.is_some());
+        self.text.is_some() || cycles || self.fixtures.follow_age()
+    }
+
     pub fn count(&self) -> usize {
         self.balls.len() + self.crowds.iter().map(|crowd| crowd.count).sum::<usize>()
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Build;
 use super::FilmRequest;
 use crate::output::drafts::Draft;
 use crate::scene::Rules;
@@ -15,7 +16,7 @@ pub enum Command {
     Start,
     Pause,
     Toggle,
-    /// Restores the scene and pauses.
+    /// Goes back to the scene as it was built, and pauses.
     Reset,
     /// Pauses and advances one tick.
     Step,
@@ -29,6 +30,11 @@ pub enum Command {
 
     /// Opens a built-in scene by name, or a file by path.
     Open(String),
+    /// Opens an empty scene, and pauses.
+    New,
+    /// Saves the scene as it was built.
+    SaveBuilt(PathBuf),
+    /// Saves the present moment, ball by ball.
     Save(PathBuf),
     /// Takes up unsaved work that was kept, and pauses.
     Restore(Draft),
@@ -54,6 +60,7 @@ pub enum Command {
     /// Multiplies the temperature by this.
     Heat(f64),
 
+    Build(Build),
     /// Adds a ball of random velocity and colour.
     Add([f64; 2]),
     /// Selects a ball by its id.
@@ -85,6 +92,8 @@ impl Command {
         matches!(
             self,
             Save(_)
+                | SaveBuilt(_)
+                | Build(_)
                 | Heat(_)
                 | DismissOffer
                 | SetLaws(_)
@@ -120,6 +129,8 @@ pub struct Overlays {
     pub color_by_speed: Option<bool>,
     /// The totals, their history and the speed histogram.
     pub measurements: bool,
+    /// The selection and the history, for the editor.
+    pub editor: bool,
     /// Frequent checkpoints, for the timeline.
     pub timeline: bool,
     /// The deliberate fault: frames in which only some balls have moved.

@@ -4,6 +4,7 @@
 //! hands it [`Command`]s, says when a tick is due, and takes a frame and a [`Status`] away. Whatever
 //! changes the motion goes through the timeline as an edit, so that it can be rewound and replayed.
 
+mod building;
 mod command;
 mod film;
 mod hand;
@@ -28,6 +29,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+pub use building::{Build, Chosen, ERASER_REACH, Refusal, Workshop};
 pub use command::{Command, Overlays};
 pub use film::{FilmRequest, Replay};
 pub use history::History;
@@ -40,11 +42,12 @@ pub use timeline::REWIND_BUDGET_BYTES;
 
 use crate::scene::{Overrides, Scene};
 use crate::simulation::{Backend, Simulation};
+use building::Building;
 use hand::Hand;
 use measure::Recorder;
 use status::{Notice, SceneSummary};
 use timeline::{Edit, Timeline};
-use unsaved::{Changes, Unsaved};
+use unsaved::Unsaved;
 use watch::Watch;
 
 /// Simulated time over wall time.
@@ -54,6 +57,7 @@ pub const MAX_TRAILS: usize = 100;
 
 pub struct Session {
     timeline: Timeline,
+    building: Building,
     backend: Backend,
     overrides: Overrides,
     summary: Arc<SceneSummary>,
@@ -88,6 +92,7 @@ impl Session {
     ) -> Result<Self> {
         let simulation = scenes::simulate(scene.clone(), &backend)?;
         Ok(Self {
+            building: Building::new(simulation.scene().clone()),
             timeline: Timeline::new(simulation, REWIND_BUDGET_BYTES),
             backend,
             summary: scenes::summarise(&scene, 0),
@@ -141,7 +146,8 @@ impl Session {
                 continue;
             }
             let kind = match command {
-                Command::Open(_) | Command::Save(_) | Command::Restore(_) => NoticeKind::Failed,
+                Command::Open(_) | Command::Restore(_) => NoticeKind::Failed,
+                Command::Save(_) | Command::SaveBuilt(_) => NoticeKind::Failed,
                 _ => NoticeKind::Refused,
             };
             if let Err(error) = self.carry_out(command) {
@@ -149,9 +155,17 @@ impl Session {
             }
             self.refresh();
         }
+        self.follow_pointer(false);
+    }
+
+    fn follow_pointer(&mut self, before_tick: bool) {
+        if let Err(error) = self.follow_gesture(before_tick) {
+            self.notify(NoticeKind::Refused, &format!("{error:#}"));
+        }
     }
 
     pub fn tick(&mut self) -> Result<()> {
+        self.follow_pointer(true);
         if self.hand.as_ref().is_some_and(|hand| hand.held().is_some()) {
             self.timeline.settled()?;
         }
@@ -189,6 +203,12 @@ impl Session {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
+        if matches!(
+            command,
+            Command::Start | Command::Pause | Command::Toggle | Command::Reset
+        ) {
+            self.building.take_a_breath();
+        }
         match command {
             Command::Start => self.running = true,
             Command::Pause => self.running = false,
@@ -204,6 +224,8 @@ impl Session {
             Command::SetSpeed(speed) => self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end()),
 
             Command::Open(source) => self.open(&source)?,
+            Command::New => self.replace_with_empty()?,
+            Command::SaveBuilt(path) => self.save_built(&path)?,
             Command::Save(path) => self.save(&path)?,
             Command::Restore(draft) => self.restore(draft)?,
             Command::Film(request) => self.film(request)?,
@@ -215,9 +237,10 @@ impl Session {
                 self.follow_window()?;
             }
 
-            Command::SetLaws(laws) => self.edit(Edit::Laws(laws))?,
-            Command::SetRules(rules) => self.edit(Edit::Rules(rules))?,
+            Command::SetLaws(laws) => self.set_laws(laws)?,
+            Command::SetRules(rules) => self.set_rules(rules)?,
             Command::SetBackend(backend) => {
+                self.catch_up()?;
                 self.timeline.set_backend(&backend)?;
                 self.backend = backend;
             }
@@ -228,6 +251,7 @@ impl Session {
             Command::ClearAll => self.clear(Edit::ClearAll, Simulation::count)?,
             Command::Heat(factor) => self.edit(Edit::Heat(factor))?,
 
+            Command::Build(command) => self.build(command)?,
             Command::Add(at) => self.add(at)?,
             Command::Select(id) => {
                 self.timeline.settled()?;
@@ -249,8 +273,10 @@ impl Session {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        self.timeline.edit(edit)?;
-        self.unsaved.note(edit);
+        self.catch_up()?;
+        self.timeline.edit(edit.clone())?;
+        self.unsaved.note(&edit);
+        self.building.is_played_with |= edit.is_play();
         if !self.running {
             let tick = self.timeline.simulation().tick();
             self.measurements.forget_from(tick);
@@ -275,14 +301,14 @@ impl Session {
 
     fn reset(&mut self) -> Result<()> {
         self.running = false;
-        self.keep_work()?;
-        self.timeline.reset()?;
-        let carried = Changes {
-            balls: self.unsaved.is_restored,
-            laws: false,
-        };
-        self.unsaved.turn_over(Work::SetAside, carried);
-        self.begin()
+        self.finish_gesture().ok();
+        let simulation = Simulation::start(self.building.built.clone(), self.backend.clone())?;
+        self.set_balls_aside()?;
+        self.unsaved.changes.balls = self.unsaved.is_restored;
+        let selected = self.selected;
+        self.start_over(simulation)?;
+        self.selected = selected;
+        Ok(())
     }
 
     /// Makes the `edit`, unless there are no balls for it to remove.
@@ -290,6 +316,7 @@ impl Session {
         if removed(self.timeline.settled()?) > 0 {
             self.set_balls_aside()?;
             self.edit(edit)?;
+            self.building.leave_the_moment();
         }
         Ok(())
     }
@@ -307,6 +334,8 @@ impl Session {
     fn seek(&mut self, tick: u64) -> Result<()> {
         self.running = false;
         self.hand = None;
+        self.finish_gesture().ok();
+        self.building.leave_the_moment();
         let left = self.timeline.simulation().tick();
         self.story = self.timeline.seek(tick, self.selected)?;
         let reached = self.timeline.settled()?.tick();
@@ -321,6 +350,7 @@ impl Session {
         let world = self.timeline.simulation().world();
         if (0..2).all(|axis| (0.0..=world[axis]).contains(&at[axis])) {
             self.edit(Edit::Add(at))?;
+            self.note_added_ball()?;
         }
         Ok(())
     }

@@ -23,6 +23,7 @@ impl Session {
         }
         self.describe(status);
         self.mark_selection(frame, status)?;
+        self.describe_building(frame, &mut status.workshop)?;
         self.mark_stuck_pairs(frame, &mut status.stuck)?;
         self.mark_arrows(frame, &mut status.arrows)?;
         self.measure_if_due()?;
@@ -107,7 +108,7 @@ impl Session {
         Ok(())
     }
 
-    fn mark(&self, frame: &Frame, slot: usize, body: Body) -> Mark {
+    pub(super) fn mark(&self, frame: &Frame, slot: usize, body: Body) -> Mark {
         let velocity = body.velocity.map(|value| value as f32);
         let current = body.position.map(|value| value as f32);
         let motion = match &frame.motions {

@@ -1,18 +1,19 @@
-//! Opening, reloading and saving scenes, and changing their count.
+//! Opening, reloading and saving scenes.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::building::Building;
 use super::status::{NoticeKind, SceneSummary};
 use super::timeline::{REWIND_BUDGET_BYTES, Timeline};
 use super::unsaved::Changes;
 use super::watch::Watch;
 use super::{Session, Work};
 use crate::output::drafts::Draft;
-use crate::scene::{Overrides, Rules, Scene};
-use crate::simulation::{Backend, Drawing, Needs, Simulation};
+use crate::scene::{Overrides, Scene};
+use crate::simulation::{Backend, Drawing, Needs, SceneCopy, Simulation};
 use crate::system::terminal::shown;
 
 impl Session {
@@ -48,6 +49,37 @@ impl Session {
         Ok(())
     }
 
+    pub(super) fn replace_with_empty(&mut self) -> Result<()> {
+        self.replace(Scene::empty())?;
+        (self.watch, self.overrides.balls, self.running) = (None, None, false);
+        Ok(())
+    }
+
+    /// The file becomes the one that is open. What was done to the balls by hand stays unsaved.
+    pub(super) fn save_built(&mut self, path: &Path) -> Result<()> {
+        self.finish_gesture().ok();
+        SceneCopy::from(Scene::clone(&self.building.built)).save(path)?;
+        let balls = self.unsaved.changes.balls && self.building.is_played_with;
+        let carried = Changes {
+            balls,
+            ..Changes::default()
+        };
+        self.unsaved.turn_over(Work::Saved, carried);
+        self.unsaved.is_restored = false;
+        (self.watch, self.overrides) = (Watch::new(path), Overrides::default());
+        Arc::make_mut(&mut self.summary).name =
+            shown(path.file_stem().unwrap_or_default().as_ref());
+        let path = shown(&std::path::absolute(path)?);
+        let text = match balls {
+            true => format!(
+                "Saved {path}. What you did to the balls by hand is not in it: save the moment for that."
+            ),
+            false => format!("Saved {path}"),
+        };
+        self.notify(NoticeKind::Done, &text);
+        Ok(())
+    }
+
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.timeline.settled()?.save(path)?;
         self.unsaved.turn_over(Work::Saved, Changes::default());
@@ -68,26 +100,6 @@ impl Session {
         Ok(())
     }
 
-    /// Starts the scene again with `count` balls, under the laws and rules now in force.
-    pub(super) fn set_count(&mut self, count: usize) -> Result<()> {
-        let old = self.timeline.simulation();
-        let mut simulation = simulate(old.scene().with_count(count)?, &self.backend)?;
-        // Classic rules refuse some laws, so they are the first to go and the last to come.
-        if old.rules() == Rules::Physical && simulation.rules() != old.rules() {
-            simulation.set_rules(old.rules())?;
-        }
-        if simulation.laws() != old.laws() {
-            simulation.set_laws(old.laws())?;
-        }
-        if simulation.rules() != old.rules() {
-            simulation.set_rules(old.rules())?;
-        }
-        self.set_balls_aside()?;
-        (self.unsaved.changes.balls, self.unsaved.is_restored) = (false, false);
-        self.overrides.balls = Some(count);
-        self.start_over(simulation)
-    }
-
     /// On `Err` the old scene goes on.
     fn replace(&mut self, scene: Scene) -> Result<()> {
         let simulation = simulate(scene, &self.backend)?;
@@ -95,10 +107,22 @@ impl Session {
         self.unsaved.turn_over(Work::Left, Changes::default());
         self.unsaved.is_restored = false;
         self.summary = summarise(simulation.scene(), self.summary.serial + 1);
+        self.building = Building::new(simulation.scene().clone());
         self.start_over(simulation)
     }
 
-    fn start_over(&mut self, simulation: Simulation) -> Result<()> {
+    /// After the scene has been edited.
+    pub(super) fn summarise_again(&mut self) {
+        let mut summary = summarise(&self.building.built, self.summary.serial);
+        Arc::make_mut(&mut summary)
+            .name
+            .clone_from(&self.summary.name);
+        self.summary = summary;
+    }
+
+    pub(super) fn start_over(&mut self, simulation: Simulation) -> Result<()> {
+        self.building.leave_the_moment();
+        (self.building.built, self.building.is_played_with) = (simulation.scene().clone(), false);
         self.timeline = Timeline::new(simulation, REWIND_BUDGET_BYTES);
         self.selected = None;
         self.begin()

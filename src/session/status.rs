@@ -18,7 +18,7 @@ pub struct Status {
     /// Counts the times that the scene, or another, has begun again from tick 0.
     pub run: u64,
     pub running: bool,
-    /// Whether the user has changed the balls, the laws or the rules since they were last saved.
+    /// Whether the user has changed the scene or its balls since they were last saved.
     pub is_unsaved: bool,
     /// Simulated time over wall time.
     pub speed: f64,
@@ -44,6 +44,7 @@ pub struct Status {
     pub stirring: bool,
     pub stuck: Vec<[Mark; 2]>,
     pub arrows: Arrows,
+    pub workshop: super::Workshop,
     pub measurements: Measurements,
 }
 
@@ -59,7 +60,7 @@ impl Status {
     }
 }
 
-/// What stays the same until another scene opens.
+/// What stays the same until another scene opens, or this one is edited.
 #[derive(Clone, Debug, Default)]
 pub struct SceneSummary {
     /// Counts the scenes opened.
@@ -69,7 +70,7 @@ pub struct SceneSummary {
     pub max_count: usize,
     pub ticks_per_s: f64,
     pub pixels_per_metre: f64,
-    /// The scene as it was opened, for running it outside the session.
+    /// The scene as it was built, for running it outside the session.
     pub recipe: Option<Scene>,
 }
 

@@ -7,13 +7,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::status::{Collision, TickStory};
-use crate::scene::Rules;
+use crate::simulation::Revision;
 use crate::simulation::{Backend, Energy, Simulation, Totals};
-use crate::solver::{Hit, Laws, Party};
+use crate::solver::{Hit, Party};
 
 /// The most that checkpoints take together.
 pub const REWIND_BUDGET_BYTES: usize = 256 << 20;
@@ -29,10 +30,9 @@ const HIDDEN_INTERVAL: u64 = 3_600;
 pub(super) const HIDDEN_MAX_BALLS: usize = 2_000;
 
 /// A change that the rules did not make.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Edit {
-    Laws(Laws),
-    Rules(Rules),
+    Build(Arc<Revision>),
     Resize([f64; 2]),
     Add([f64; 2]),
     ClearAdded,
@@ -51,10 +51,18 @@ pub enum Edit {
 }
 
 impl Edit {
-    fn apply(self, simulation: &mut Simulation) -> Result<()> {
+    /// Whether starting the scene again would undo some of it.
+    pub fn is_play(&self) -> bool {
         match self {
-            Self::Laws(laws) => simulation.set_laws(laws),
-            Self::Rules(rules) => simulation.set_rules(rules),
+            Self::Build(revision) => revision.changes.iter().any(|it| it.kind().is_none()),
+            Self::Resize(_) => false,
+            _ => true,
+        }
+    }
+
+    fn apply(&self, simulation: &mut Simulation) -> Result<()> {
+        match *self {
+            Self::Build(ref revision) => simulation.revise(revision),
             Self::Resize(world) => simulation.resize(world),
             Self::Add(at) => simulation.add_at(at).map(drop),
             Self::ClearAdded => simulation.clear_added(),
@@ -146,13 +154,6 @@ impl Timeline {
         self.end = self.tick();
     }
 
-    pub fn reset(&mut self) -> Result<()> {
-        self.forget();
-        self.present.reset()?;
-        self.end = 0;
-        Ok(())
-    }
-
     /// On `Err` nothing has changed.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         edit.apply(&mut self.present)?;
@@ -232,7 +233,7 @@ impl Timeline {
         let made_then = self.edits_before(tick)..self.edits_before(tick + 1);
         self.edits
             .range(made_then)
-            .try_for_each(|&(_, edit)| edit.apply(&mut self.present))
+            .try_for_each(|(_, edit)| edit.apply(&mut self.present))
     }
 
     fn fits_budget(&self) -> bool {

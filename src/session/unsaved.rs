@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::Session;
 use super::keeper::Work;
 use super::timeline::Edit;
+use crate::scene::Part;
+use crate::simulation::Change;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
@@ -14,6 +16,8 @@ pub struct Changes {
     pub balls: bool,
     /// The laws or the rules were changed.
     pub laws: bool,
+    /// The editor has changed the scene in some other way.
+    pub parts: bool,
 }
 
 #[derive(Default)]
@@ -31,20 +35,22 @@ impl Unsaved {
         self.changes != Changes::default()
     }
 
-    pub fn note(&mut self, edit: Edit) {
-        match edit {
-            Edit::Resize(_) => return,
-            Edit::Laws(_) | Edit::Rules(_) => self.changes.laws = true,
-            Edit::Add(_)
-            | Edit::ClearAdded
-            | Edit::ClearAll
-            | Edit::Heat(_)
-            | Edit::Move { .. }
-            | Edit::Stir { .. } => {
-                self.changes.balls = true;
-            }
+    pub fn note(&mut self, edit: &Edit) {
+        if let Edit::Build(revision) = edit {
+            self.note_changes(revision.changes.iter());
         }
-        self.is_behind = true;
+        self.changes.balls |= edit.is_play();
+        self.is_behind |= edit.is_play();
+    }
+
+    pub fn note_changes<'a>(&mut self, changes: impl Iterator<Item = &'a Change>) {
+        for change in changes.filter(|change| change.kind().is_some()) {
+            let is_of_laws = matches!(&change.parts, [Some(Part::World(old)), Some(Part::World(new))]
+                if (old.laws, old.rules) != (new.laws, new.rules));
+            self.changes.laws |= is_of_laws;
+            self.changes.parts |= !is_of_laws;
+            self.is_behind = true;
+        }
     }
 
     /// Tells the keeper what became of the work so far, and goes on with the changes `carried`.
@@ -70,11 +76,16 @@ impl Session {
         self.unsaved.keeper = Some(keeper);
     }
 
-    /// Sends the present state to the keeper, if any of it is unsaved. Call it before the session
+    /// Sends the work to the keeper, if any of it is unsaved. Call it before the session
     /// ends.
     pub fn keep_work(&mut self) -> Result<()> {
         if self.unsaved.any() && self.unsaved.keeper.is_some() {
-            let draft = self.timeline.settled()?.draft()?;
+            let simulation = self.timeline.settled()?;
+            // The present moment would list the crowds that the user has poured ball by ball.
+            let draft = match self.unsaved.changes.parts {
+                true => simulation.draft_of(&self.building.built)?,
+                false => simulation.draft()?,
+            };
             self.unsaved.send(Work::Changed(Box::new(draft)));
         }
         self.unsaved.is_behind = false;

@@ -1,5 +1,5 @@
 //! A ball's public id, and its slot in the solver. They are the same unless the scene has sources or
-//! drains.
+//! drains, or the editor has added or removed balls in mid-run.
 
 use anyhow::{Result, ensure};
 

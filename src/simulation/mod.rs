@@ -5,10 +5,12 @@
 //! again from the scene.
 //!
 //! The solver, the looks and a frame know a ball by its *slot*, and the user knows it by its *id*.
-//! The two differ only where sources and drains make balls come and go: see `flow`.
+//! The two differ only where sources, drains or the editor make balls come and go: see `flow`.
 
 mod backend;
 mod budget;
+mod cast;
+mod change;
 mod flow;
 mod gauges;
 mod headroom;
@@ -17,10 +19,12 @@ mod ids;
 mod ledger;
 mod mouth;
 mod pouring;
+mod revise;
 mod roster;
 mod saving;
 mod spacing;
 mod sums;
+mod sweep;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -38,12 +42,15 @@ use rand_pcg::Pcg64Mcg;
 use self::backend::Recipe;
 pub use self::backend::{Backend, Physics};
 pub use self::budget::{Drawing, Needs};
+use self::cast::Cast;
+pub use self::change::{Change, Revision, Target, altered};
 use self::flow::Flow;
 pub use self::ids::Member;
 use self::ledger::Ledger;
 pub use self::ledger::Pressure;
 use self::roster::Roster;
 pub use self::saving::SceneCopy;
+use self::sweep::Sweep;
 pub use self::totals::{Energy, Totals};
 use self::trails::Trails;
 use crate::ball::{Ball, Body, Color, Shape};
@@ -61,7 +68,7 @@ pub struct Simulation {
     recipe: Recipe,
     solver: Box<dyn Solver>,
     tick: u64,
-    /// `None` unless the scene has sources or drains.
+    /// `None` while ids are slots.
     flow: Option<Flow>,
     ledger: Ledger,
     /// The memory that the sources may fill. It is fixed at the start, so that a replay agrees.
@@ -69,10 +76,10 @@ pub struct Simulation {
     /// By slot. Shared with forks until one of them changes it.
     looks: Arc<Vec<Look>>,
     looks_version: u64,
-    /// The scene's own balls have the ids below this.
+    /// While ids are slots, the scene's own balls have the ids below this.
     originals: usize,
-    /// The listed balls that have a colour cycle.
-    cycling: Arc<[usize]>,
+    cast: Arc<Cast>,
+    sweep: Option<Sweep>,
     trails: Trails,
     color_by_speed: bool,
     hot_speed: f64,
@@ -87,7 +94,7 @@ impl Simulation {
         Self::start(Arc::new(scene), backend.clone())
     }
 
-    fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
+    pub fn start(scene: Arc<Scene>, backend: Backend) -> Result<Self> {
         Needs::of(&scene, &backend, Drawing::None).check(scene.count())?;
         let source_bytes = budget::source_bytes(&scene.fixtures);
         let balls = scene.populate()?;
@@ -109,7 +116,6 @@ impl Simulation {
             let roster = Roster::new(looks.len(), scene.balls.len());
             Flow::new(roster, &scene.fixtures, scene.seed)
         });
-        let cycles = |&id: &usize| scene.balls[id].cycle.is_some();
         let mut simulation = Self {
             recipe,
             solver,
@@ -120,7 +126,8 @@ impl Simulation {
             originals: looks.len(),
             looks: Arc::new(looks),
             looks_version: new_version(),
-            cycling: (0..scene.balls.len()).filter(cycles).collect(),
+            cast: Arc::new(Cast::of(&scene)),
+            sweep: None,
             trails: Trails::default(),
             color_by_speed: scene.color_by_speed,
             hot_speed: scene.hot_speed(),
@@ -133,16 +140,8 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// Back to the scene as it was loaded. The backend and the size of the world stay.
-    pub fn reset(&mut self) -> Result<()> {
-        let mut fresh = Self::start(self.scene.clone(), self.recipe.backend.clone())?;
-        fresh.resize(self.world())?;
-        *self = fresh;
-        Ok(())
-    }
-
-    /// As it was loaded: the rules, laws and world in force may differ.
-    pub fn scene(&self) -> &Scene {
+    /// With all that [`Self::revise`] has changed. The world in force may be of another size.
+    pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
@@ -151,7 +150,7 @@ impl Simulation {
     }
 
     /// What the text, the colour cycles, the obstacles and the sources go by.
-    fn age(&self) -> u64 {
+    pub fn age(&self) -> u64 {
         self.scene.phase + self.tick
     }
 
@@ -188,15 +187,10 @@ impl Simulation {
         &self.looks
     }
 
-    /// The scene's listed balls, by id, unless they were cleared away.
-    fn listed(&self) -> &[Listed] {
-        &self.scene.balls[..self.originals.min(self.scene.balls.len())]
-    }
-
     pub fn step(&mut self) -> Result<()> {
         self.make_offers()?;
         self.solver.weigh_walls(self.ledger.weighs_walls());
-        self.solver.step()?;
+        self.step_solver()?;
         self.ledger.count_tick();
         self.tick += 1;
         self.take_reports();
@@ -226,16 +220,21 @@ impl Simulation {
 
     /// Brings the colour cycles and the trails up to the tick.
     fn follow_solver(&mut self) -> Result<()> {
-        for &id in self.cycling.iter().take_while(|&&id| id < self.originals) {
-            let Some(slot) = self.slot_of(id) else {
-                continue;
-            };
-            let Listed { ball, cycle, .. } = self.scene.balls[id];
-            let color = cycle.map_or(ball.color, |cycle| cycle.color_at(ball.color, self.age()));
-            Arc::make_mut(&mut self.looks)[slot].color = color;
-            self.looks_version = new_version();
-        }
+        self.cycle_colors();
         self.trails.record(&*self.solver)
+    }
+
+    fn cycle_colors(&mut self) {
+        for rank in 0..self.cast.adorned.len() {
+            let at = self.cast.adorned[rank];
+            let Listed { ball, cycle, .. } = self.scene.balls[at];
+            if let Some(cycle) = cycle
+                && let Some(slot) = self.cast.listed[at].and_then(|id| self.slot_of(id))
+            {
+                Arc::make_mut(&mut self.looks)[slot].color = cycle.color_at(ball.color, self.age());
+                self.looks_version = new_version();
+            }
+        }
     }
 
     /// Writes all of `frame`, reusing its memory.
@@ -319,14 +318,14 @@ impl Simulation {
 
     /// Removes the balls that [`Self::add_at`] added.
     pub fn clear_added(&mut self) -> Result<()> {
-        match self.has_flow() {
+        match self.flow.is_some() {
             true => self.rebuild(self.recipe.clone(), |it, slot| !it.is_added(slot)),
             false => self.truncate(self.originals),
         }
     }
 
     pub fn clear_all(&mut self) -> Result<()> {
-        match self.has_flow() {
+        match self.flow.is_some() {
             true => self.rebuild(self.recipe.clone(), |_, _| false),
             false => self.truncate(0),
         }
@@ -339,7 +338,10 @@ impl Simulation {
             self.solver.truncate(count)?;
             self.looks = Arc::new(self.looks[..count].to_vec());
             self.looks_version = new_version();
-            self.originals = self.originals.min(count);
+            if count < self.originals {
+                self.originals = count;
+                Arc::make_mut(&mut self.cast).dismiss();
+            }
             self.trails.renumber(|slot| (slot < count).then_some(slot));
         }
         Ok(())
@@ -361,39 +363,10 @@ impl Simulation {
         self.solver.watch(id.and_then(|id| self.slot_of(id)));
     }
 
-    pub fn set_laws(&mut self, laws: Laws) -> Result<()> {
-        self.recipe.check_rules(laws)?;
-        (self.recipe.needs(Drawing::None)).check_new_laws(self.looks.len(), laws)?;
-        self.solver.set_laws(laws)?;
-        self.recipe.laws = laws;
-        Ok(())
-    }
-
     /// See [`Scene::world_for_stage`].
     pub fn resize(&mut self, world: [f64; 2]) -> Result<()> {
-        if world != self.world() {
-            // What a device still owes of the pressure was on the old walls.
-            self.settle()?;
-            self.solver.resize(world)?;
-            self.recipe.world = world;
-        }
-        Ok(())
-    }
-
-    /// Keeps the balls. On an error nothing changes.
-    pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
-        let recipe = Recipe {
-            rules,
-            ..self.recipe.clone()
-        };
-        recipe.check_rules(self.laws())?;
-        rules.check_count(self.count())?;
-        let across = (self.looks.iter()).fold(0.0, |most, look| look.radius.max(most)) * 2.0;
-        ensure!(
-            rules == Rules::Classic || self.world().iter().all(|&side| across <= side as f32),
-            "physical rules cannot hold a ball that is wider than the world"
-        );
-        self.rebuild(recipe, |_, _| true)
+        self.settle()?;
+        self.move_walls(world, self.recipe.fixtures.clone(), false)
     }
 
     /// Keeps the balls. On an error nothing changes.
@@ -406,12 +379,12 @@ impl Simulation {
         self.rebuild(recipe, |_, _| true)
     }
 
-    /// Moves the balls to a new solver, in which no slot is vacant. They keep their ids. With sources
-    /// or drains, only those move whose slot `keeps` chooses.
+    /// Moves the balls to a new solver, in which no slot is vacant. They keep their ids. Where ids
+    /// are not slots, only those move whose slot `keeps` chooses.
     fn rebuild(&mut self, recipe: Recipe, keeps: impl Fn(&Self, usize) -> bool) -> Result<()> {
         self.settle()?;
         let lineup = self.lineup()?;
-        if self.has_flow() {
+        if self.flow.is_some() {
             let kept = lineup.members().filter(|ball| keeps(self, ball.slot));
             let (slots, bodies): (Vec<_>, Vec<_>) = kept.map(|it| (it.slot, it.body)).unzip();
             self.solver = recipe.solver(bodies.into_iter(), self.age())?;
@@ -419,7 +392,7 @@ impl Simulation {
         } else {
             self.solver = recipe.solver(lineup.members().map(|ball| ball.body), self.age())?;
         }
-        self.recipe = recipe;
+        (self.recipe, self.sweep) = (recipe, None);
         Ok(())
     }
 
@@ -443,9 +416,8 @@ impl Simulation {
 
     /// Draws trails behind the balls in these slots, besides those that have one in the scene.
     pub fn set_trails(&mut self, slots: impl IntoIterator<Item = usize>) {
-        let own = (self.listed().iter().enumerate())
-            .filter(|(_, listed)| listed.trail > 0)
-            .filter_map(|(id, listed)| Some((self.slot_of(id)?, listed.trail)));
+        let own = self.adorned().map(|(slot, listed)| (slot, listed.trail));
+        let own = own.filter(|&(_, ticks)| ticks > 0);
         let asked = slots.into_iter().filter(|&slot| self.is_occupied(slot));
         let wanted = own.chain(asked.map(|slot| (slot, TRAIL_TICKS)));
         self.trails.follow(wanted.collect());
@@ -460,7 +432,8 @@ impl Simulation {
             recipe: self.recipe.clone(),
             solver: self.solver.fork()?,
             looks: self.looks.clone(),
-            cycling: self.cycling.clone(),
+            cast: self.cast.clone(),
+            sweep: self.sweep.clone(),
             trails: self.trails.clone(),
             chance: self.chance.clone(),
             warned: self.warned.clone(),

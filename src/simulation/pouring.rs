@@ -13,7 +13,7 @@ use crate::solver::Offer;
 impl Simulation {
     /// Whether balls come or go, other than by the user's hand.
     pub fn has_flow(&self) -> bool {
-        self.flow.is_some()
+        self.scene.fixtures.has_flow()
     }
 
     /// Waits until it is known which balls have come and gone, and how hard the walls were pushed.

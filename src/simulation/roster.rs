@@ -45,6 +45,10 @@ impl Roster {
         self.count
     }
 
+    pub fn next_id(&self) -> usize {
+        self.next_id
+    }
+
     pub fn added(&self) -> usize {
         self.added
     }
@@ -79,8 +83,13 @@ impl Roster {
 
     /// Gives the next id to a ball that has entered a vacant slot, and returns it.
     pub fn enter(&mut self, slot: usize, tenant: Tenant) -> usize {
-        (self.tenants[slot], self.ids[slot]) = (tenant, self.next_id);
-        self.next_id += 1;
+        self.enter_as(self.next_id, slot, tenant)
+    }
+
+    /// The id may be that of a ball that was removed, and is now put back.
+    pub fn enter_as(&mut self, id: usize, slot: usize, tenant: Tenant) -> usize {
+        (self.tenants[slot], self.ids[slot]) = (tenant, id);
+        self.next_id = self.next_id.max(id + 1);
         self.count += 1;
         self.added += usize::from(tenant == Tenant::Added);
         self.ids[slot]

@@ -1,12 +1,12 @@
-//! The present state as a scene file.
+//! The present state, or the scene as it was built, as a scene file.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Simulation;
-use crate::ball::{Ball, Body, Shape};
+use super::{Member, Simulation};
+use crate::ball::{Ball, Body};
 use crate::output::save::save;
 use crate::scene::{Listed, Scene, limits};
 
@@ -31,37 +31,61 @@ impl Simulation {
     /// What [`Self::save`] would write, except that crowds and sources that have made many balls stay
     /// recipes and start afresh.
     pub fn draft(&self) -> Result<SceneCopy> {
-        let listed = (0..self.listed().len()).filter_map(|id| self.slot_of(id));
+        let places = self.cast.places();
+        let slots = (0..self.looks.len()).filter(|&slot| self.is_occupied(slot));
+        let listed = slots.filter(|&slot| places.contains_key(&self.id_in(slot)));
         let made = self.count() - self.added() - listed.count();
         self.copy(made <= MOST_MADE_BALLS_IN_DRAFT)
     }
 
-    /// Lists every ball, or else only those that were listed or added.
-    fn copy(&self, lists_all: bool) -> Result<SceneCopy> {
+    /// The scene as it was `built`, with the balls that were added by hand where they are now.
+    pub fn draft_of(&self, built: &Scene) -> Result<SceneCopy> {
+        let mut scene = built.clone();
+        if self.added() > 0 {
+            let added = self.members(|slot| self.is_added(slot))?;
+            (scene.balls).extend(added.into_iter().map(|ball| Listed::from(self.ball(ball))));
+            if scene.min_world.is_some() {
+                scene.world = self.world();
+            }
+            scene.refit();
+        }
+        Ok(scene.into())
+    }
+
+    /// The balls whose slots `wants` chooses, in id order.
+    pub fn members(&self, wants: impl Fn(usize) -> bool) -> Result<Vec<Member>> {
         self.check_settled()?;
-        let mut bodies = Vec::with_capacity(if lists_all { self.count() } else { 0 });
+        let mut members = Vec::new();
         self.solver.visit(&mut |slot, body| {
-            if lists_all || self.is_added(slot) || self.id_in(slot) < self.listed().len() {
-                bodies.push((slot, body));
+            if wants(slot) {
+                let id = self.id_in(slot);
+                members.push(Member { id, slot, body });
             }
         })?;
-        bodies.sort_unstable_by_key(|&(slot, _)| self.id_in(slot));
-        let listed = |(slot, body): (usize, Body)| {
-            let original = self.listed().get(self.id_in(slot));
-            let ball = Ball {
-                body,
-                // A cycling ball is saved in its first colour; the phase does the rest.
-                color: original.map_or(self.looks[slot].color, |original| original.ball.color),
-                shape: original.map_or(Shape::Circle, |original| original.ball.shape),
-            };
-            Listed {
-                ball,
-                trail: original.map_or(0, |original| original.trail),
-                cycle: original.and_then(|original| original.cycle),
+        members.sort_unstable_by_key(|member| member.id);
+        Ok(members)
+    }
+
+    /// Lists every ball, or else only those that were listed or added.
+    fn copy(&self, lists_all: bool) -> Result<SceneCopy> {
+        let places = self.cast.places();
+        let is_listed = |slot| places.contains_key(&self.id_in(slot));
+        let members = self.members(|slot| lists_all || self.is_added(slot) || is_listed(slot))?;
+        let listed = |Member { id, slot, body }| match places.get(&id) {
+            // A cycling ball is saved in its first colour; the phase does the rest.
+            Some(&at) => {
+                let mut listed = self.scene.balls[at];
+                listed.ball.body = body;
+                listed
             }
+            None => Listed::from(Ball {
+                body,
+                color: self.looks[slot].color,
+                ..Ball::default()
+            }),
         };
         let mut scene = Scene::clone(&self.scene);
-        scene.balls = bodies.into_iter().map(listed).collect();
+        scene.balls = members.into_iter().map(listed).collect();
         if lists_all {
             scene.crowds.clear();
             if let Some(flow) = &self.flow {
@@ -71,16 +95,23 @@ impl Simulation {
                 }
             }
         }
-        scene.rules = self.rules();
         scene.world = self.world();
-        scene.laws = self.laws();
-        scene.phase = self.age();
+        scene.phase = if scene.follows_age() { self.age() } else { 0 };
         scene.color_by_speed = self.color_by_speed;
         scene.speed_scale = self.color_by_speed.then_some(self.hot_speed);
         Ok(SceneCopy {
             scene,
             is_single_precision: self.solver.is_single_precision(),
         })
+    }
+}
+
+impl From<Scene> for SceneCopy {
+    fn from(scene: Scene) -> Self {
+        Self {
+            scene,
+            is_single_precision: false,
+        }
     }
 }
 
@@ -95,14 +126,12 @@ impl SceneCopy {
                 listed.ball.body = shortest(listed.ball.body);
             }
         }
-        let mut bytes = Vec::new();
-        self.scene.write_toml(&mut bytes)?;
-        check_size(self.scene.balls.len(), bytes.len() as u64)?;
+        let text = self.scene.to_toml();
+        check_size(self.scene.balls.len(), text.len() as u64)?;
         drop(self);
         // A ball can outrun the limits that files are held to.
-        Scene::parse(str::from_utf8(&bytes)?, "the scene")
-            .context("this state would not open again")?;
-        save(path, |out| Ok(out.write_all(&bytes)?))
+        Scene::parse(&text, "the scene").context("this state would not open again")?;
+        save(path, |out| Ok(out.write_all(text.as_bytes())?))
     }
 }
 
@@ -116,7 +145,7 @@ fn check_size(count: usize, bytes: u64) -> Result<()> {
 }
 
 /// The same `f32` values, as the `f64` values that have their short text: 0.1, not 0.10000000149.
-fn shortest(body: Body) -> Body {
+pub(super) fn shortest(body: Body) -> Body {
     let short = |x: f64| (x as f32).to_string().parse().unwrap_or(x);
     let radius = short(body.radius);
     let default_mass = radius * radius;

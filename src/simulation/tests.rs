@@ -99,7 +99,7 @@ fn a_fork_and_a_reset_both_repeat_the_run() {
         let mut fork = simulation.fork().unwrap();
         let expected = go_on(&mut simulation, 30);
         assert!(go_on(&mut fork, 30) == expected, "{name}");
-        simulation.reset().unwrap();
+        let mut simulation = Simulation::start(simulation.scene().clone(), Backend::Cpu).unwrap();
         assert!(go_on(&mut simulation, 60) == expected, "{name}");
     }
 }

@@ -14,6 +14,13 @@ pub enum Shortcut {
     Double,
     Halve,
     Fit,
+    Gallery,
+    Build,
+    Undo,
+    Redo,
+    Duplicate,
+    SelectAll,
+    Delete,
     Workbench,
     Units,
     LargerText,
@@ -53,7 +60,7 @@ impl Chord {
 type Binding = (Shortcut, Chord, &'static [Key], &'static str, &'static str);
 
 #[rustfmt::skip]
-const EVERYWHERE: [Binding; 12] = [
+const EVERYWHERE: [Binding; 15] = [
     (Shortcut::Toggle,     Plain, &[Key::Space],             "Space", "Start or pause"),
     (Shortcut::Reset,      Plain, &[Key::R],                 "R",     "Reset"),
     (Shortcut::Step,       Plain, &[Key::Period],            ".",     "One tick"),
@@ -62,6 +69,9 @@ const EVERYWHERE: [Binding; 12] = [
     (Shortcut::Double,     Plain, &[Key::Plus, Key::Equals], "+",     "Double the balls"),
     (Shortcut::Halve,      Plain, &[Key::Minus],             "-",     "Halve the balls"),
     (Shortcut::Fit,        Plain, &[Key::F],                 "F",     "Fit the view"),
+    (Shortcut::Gallery,    Plain, &[Key::G],                 "G",     "Gallery"),
+    (Shortcut::Build,      Plain, &[Key::B],                 "B",     "Build"),
+    (Shortcut::Delete, Plain, &[Key::Delete, Key::Backspace], "Delete", "Delete the selection"),
     (Shortcut::Workbench,  Plain, &[Key::W],                 "W",     "Workbench"),
     (Shortcut::Units,      Plain, &[Key::U],                 "U",     "Metres or pixels"),
     (Shortcut::Help,       Plain, &[Key::Questionmark],      "?",     "This list"),
@@ -70,10 +80,14 @@ const EVERYWHERE: [Binding; 12] = [
 
 /// macOS keeps F11 for showing the desktop.
 #[rustfmt::skip]
-const ON_MAC: [Binding; 7] = [
+const ON_MAC: [Binding; 11] = [
     (Shortcut::FullScreen, CtrlCmd, &[Key::F],         "Ctrl+Cmd+F", "Full screen"),
     (Shortcut::Open,       Cmd,     &[Key::O],         "Cmd+O",      "Open a file"),
     (Shortcut::Save,       Cmd,     &[Key::S],         "Cmd+S",      "Save as a file"),
+    (Shortcut::Undo,       Cmd,     &[Key::Z],         "Cmd+Z",      "Undo"),
+    (Shortcut::Redo,       Cmd,     &[Key::Y],         "Cmd+Y",      "Redo"),
+    (Shortcut::Duplicate,  Cmd,     &[Key::D],         "Cmd+D",      "Duplicate"),
+    (Shortcut::SelectAll,  Cmd,     &[Key::A],         "Cmd+A",      "Select all"),
     (Shortcut::LargerText,  Cmd, &[Key::Plus, Key::Equals], "Cmd +", "Larger text"),
     (Shortcut::SmallerText, Cmd, &[Key::Minus],             "Cmd -", "Smaller text"),
     (Shortcut::UsualText,   Cmd, &[Key::Num0],              "Cmd+0", "Usual text size"),
@@ -81,10 +95,14 @@ const ON_MAC: [Binding; 7] = [
 ];
 
 #[rustfmt::skip]
-const ELSEWHERE: [Binding; 7] = [
+const ELSEWHERE: [Binding; 11] = [
     (Shortcut::FullScreen, Plain, &[Key::F11], "F11",    "Full screen"),
     (Shortcut::Open,       Ctrl,  &[Key::O],   "Ctrl+O", "Open a file"),
     (Shortcut::Save,       Ctrl,  &[Key::S],   "Ctrl+S", "Save as a file"),
+    (Shortcut::Undo,       Ctrl,  &[Key::Z],   "Ctrl+Z", "Undo"),
+    (Shortcut::Redo,       Ctrl,  &[Key::Y],   "Ctrl+Y", "Redo"),
+    (Shortcut::Duplicate,  Ctrl,  &[Key::D],   "Ctrl+D", "Duplicate"),
+    (Shortcut::SelectAll,  Ctrl,  &[Key::A],   "Ctrl+A", "Select all"),
     (Shortcut::LargerText,  Ctrl, &[Key::Plus, Key::Equals], "Ctrl +", "Larger text"),
     (Shortcut::SmallerText, Ctrl, &[Key::Minus],             "Ctrl -", "Smaller text"),
     (Shortcut::UsualText,   Ctrl, &[Key::Num0],              "Ctrl+0", "Usual text size"),
@@ -116,17 +134,28 @@ pub struct Keyboard {
 
 impl Keyboard {
     /// Takes the shortcuts out of this frame's input, in the order pressed, so that Space does not
-    /// also press a focused button. A text field keeps all the keys that have no modifier.
+    /// also press a focused button. A text field keeps its own keys, and all with no modifier.
     pub fn take(&mut self, ctx: &Context, is_typing: bool) -> Vec<Shortcut> {
         let mut shortcuts = Vec::new();
-        let usable = bindings(ctx).filter(|(_, chord, ..)| !is_typing || *chord != Plain);
+        let usable = bindings(ctx).filter(|(shortcut, chord, ..)| {
+            let edits_text = matches!(
+                shortcut,
+                Shortcut::Undo | Shortcut::Redo | Shortcut::SelectAll
+            );
+            !is_typing || (*chord != Plain && !edits_text)
+        });
         ctx.input_mut(|input| {
             input.events.retain(|event| {
                 let Some((shortcut, is_repeat)) = self.read(event, usable.clone()) else {
                     return true;
                 };
                 // Holding `+` must not double the balls thirty times a second.
-                if !is_repeat || matches!(shortcut, Shortcut::Step | Shortcut::StepBack) {
+                if !is_repeat
+                    || matches!(
+                        shortcut,
+                        Shortcut::Step | Shortcut::StepBack | Shortcut::Undo | Shortcut::Redo
+                    )
+                {
                     shortcuts.push(shortcut);
                 }
                 false
@@ -151,7 +180,10 @@ impl Keyboard {
                 let is_repeat = self.held.replace(key) == Some(key);
                 let binding = usable
                     .find(|(_, chord, keys, ..)| chord.is_down(modifiers) && keys.contains(&key));
-                binding.map(|(shortcut, ..)| (shortcut, is_repeat))
+                binding.map(|(shortcut, ..)| match shortcut {
+                    Shortcut::Undo if modifiers.shift => (Shortcut::Redo, is_repeat),
+                    shortcut => (shortcut, is_repeat),
+                })
             }
             Event::Key { .. } | Event::WindowFocused(_) => {
                 self.held = None;

@@ -10,7 +10,7 @@ use super::stage::Mapping;
 use crate::session::{Mark, Selection};
 
 /// An arrow ends where its ball would be after this many ticks.
-pub const ARROW_TICKS: f32 = 12.0;
+pub const ARROW_TICKS: f32 = crate::editor::VELOCITY_TICKS as f32;
 /// Logical pixels.
 const ARROW_HEAD: f32 = 7.0;
 const RING_GAP: f32 = 4.0;

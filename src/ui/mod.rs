@@ -33,7 +33,7 @@ use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
 pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Order, Output, Stress};
 
 use crate::ball::Color;
-use crate::session::{Command, Overlays};
+use crate::session::{Build, Command, Overlays};
 use focus::Focus;
 use gallery::Gallery;
 use header::Header;
@@ -100,7 +100,8 @@ impl Ui {
         let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
         CentralPanel::default().frame(frame).show(ui, |ui| {
             let follow = &mut self.workbench.inspect.follow;
-            self.stage.show(ui, input, follow, &mut actions);
+            let editor = &mut self.workbench.editor;
+            self.stage.show(ui, input, follow, editor, &mut actions);
             let units = self.workbench.units(input.status);
             (self.workbench.instruments).show_on_stage(ui, &self.stage, input, units);
         });
@@ -186,6 +187,16 @@ impl Ui {
                 Shortcut::NextPacing => actions.push(Action::NextPacing),
                 Shortcut::FullScreen => actions.push(Action::ToggleFullScreen),
                 Shortcut::Fit => self.stage.fit(),
+                Shortcut::Gallery => self.gallery.is_open ^= true,
+                Shortcut::Build => self.workbench.editor.is_open ^= true,
+                Shortcut::Undo => actions.push(Build::Undo.into()),
+                Shortcut::Redo => actions.push(Build::Redo.into()),
+                Shortcut::Delete => self.workbench.editor.send(Build::Delete, actions),
+                Shortcut::SelectAll => self.workbench.editor.send(Build::SelectAll, actions),
+                Shortcut::Duplicate => {
+                    let editor = &self.workbench.editor;
+                    editor.send(editor.duplicate(), actions);
+                }
                 Shortcut::Workbench => self.workbench.is_open ^= true,
                 Shortcut::Units => self.workbench.switch_units(),
                 Shortcut::LargerText => {
@@ -213,6 +224,7 @@ impl Ui {
             () if matches!(input.stress, Stress::Running { .. }) => {
                 actions.push(Action::StopStress)
             }
+            () if self.workbench.editor.escape(input, actions) => {}
             () if self.workbench.is_open => self.workbench.is_open = false,
             () if self.workbench.plots.shrink() => self.workbench.is_open = true,
             () if self.focus.was_held() => {}

@@ -4,6 +4,7 @@ use egui::{
     CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, pos2,
 };
 
+use super::editor::Editor;
 use super::{Action, Input, marks, theme};
 use crate::render::{Camera, View};
 use crate::session::Command;
@@ -57,6 +58,7 @@ impl Stage {
         ui: &mut Ui,
         input: &Input,
         follow: &mut bool,
+        editor: &mut Editor,
         actions: &mut Vec<Action>,
     ) {
         if std::mem::replace(&mut self.scene, input.status.scene.serial) != self.scene {
@@ -69,7 +71,10 @@ impl Stage {
 
         let mapping = self.mapping(input);
         self.corners = [rect.min, rect.max].map(|corner| mapping.to_world(corner));
-        self.use_hand(ui, &response, input, actions);
+        match editor.has_the_pointer() {
+            true => self.lift_hand([0.0; 2], actions),
+            false => self.use_hand(ui, &response, input, actions),
+        }
         // A dark world would otherwise run into the window around it, and hide its walls.
         let world = Rect::from_min_max(
             mapping.to_screen([0.0; 2]),
@@ -83,6 +88,7 @@ impl Stage {
             StrokeKind::Outside,
         );
         marks::paint(&ui.painter_at(rect), mapping, input);
+        editor.use_stage(ui, &response, mapping, input, actions);
     }
 
     pub fn rect(&self) -> Rect {

@@ -51,6 +51,10 @@ pub fn install(ctx: &Context) {
             priority: FontPriority::Lowest,
         }],
     ));
+    // A value that is being typed is then set before the same press selects something else.
+    ctx.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     ctx.set_theme(Theme::Dark);
     ctx.all_styles_mut(|style| {
         set_sizes(style);

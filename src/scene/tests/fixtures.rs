@@ -12,12 +12,6 @@ use crate::scene::read::obstacle::OBSTACLE_KEYS;
 use crate::scene::testing::{built_in, cases};
 use crate::scene::{PALETTE, Scene};
 
-fn written(scene: &Scene) -> String {
-    let mut bytes = Vec::new();
-    scene.write_toml(&mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
-
 #[test]
 fn bare_fixtures_take_the_defaults_and_need_no_balls() {
     let scene = parse(
@@ -77,7 +71,7 @@ fn reading_obstacles_takes_a_few_times_the_memory_of_their_text() {
 
 #[test]
 fn a_scene_without_the_new_keys_is_written_without_them() {
-    let text = written(&built_in("gravity"));
+    let text = Scene::to_toml(&built_in("gravity"));
     for key in [
         "gravity = [",
         "friction",
@@ -153,8 +147,14 @@ fn fixtures_grow_with_the_world_and_keep_pace_with_its_balls() {
     for (gravity, time) in [(0.1, 2.0), (0.0, 4.0)] {
         let small = machine(gravity, 1.0, 1.0);
         let grown = small.with_count(999).unwrap().with_count(160).unwrap();
-        assert_eq!(written(&grown), written(&machine(gravity, 4.0, time)));
-        assert_eq!(written(&grown.with_count(10).unwrap()), written(&small));
+        assert_eq!(
+            Scene::to_toml(&grown),
+            Scene::to_toml(&machine(gravity, 4.0, time))
+        );
+        assert_eq!(
+            Scene::to_toml(&grown.with_count(10).unwrap()),
+            Scene::to_toml(&small)
+        );
     }
 }
 
@@ -198,7 +198,7 @@ fn a_grown_scene_is_refused_or_stays_within_the_limits_of_a_file() {
          [[obstacle]]\npoints = [[0, 0], [1e4, 0]]\nslide = { by = [9000, 0], ticks = 1 }",
     );
     let grown = scene.with_count(9_999).unwrap();
-    assert_eq!(parse(&written(&grown)).fixtures, grown.fixtures);
+    assert_eq!(parse(&Scene::to_toml(&grown)).fixtures, grown.fixtures);
     let refusal = scene.with_count(10_001).unwrap_err().to_string();
     assert!(refusal.contains("past the limit of 1000000"), "{refusal}");
 }
@@ -300,7 +300,7 @@ proptest! {
         let body = &mut scene.balls[0].ball.body;
         [body.angle, body.spin] = turning;
 
-        let read = parse(&written(&scene));
+        let read = parse(&Scene::to_toml(&scene));
         prop_assert_eq!(read.fixtures, scene.fixtures);
         prop_assert_eq!((read.laws, read.balls), (scene.laws, scene.balls));
         prop_assert_eq!(read.phase, if is_timed { phase } else { 0 });

@@ -94,6 +94,7 @@ fn the_manual_has_every_key_and_built_in_scene() {
         OBSTACLE_KEYS,
         SOURCE_KEYS,
         DRAIN_KEYS,
+        super::read::gauge::GAUGE_KEYS,
     ]
     .concat();
     for name in keys.into_iter().chain(built_ins().map(|scene| scene.name)) {

@@ -14,8 +14,18 @@ use crate::ball::{Color, Shape};
 use crate::frame::Stroke;
 
 impl Scene {
-    /// An automatic world is written as the size that it has, so a crowd needs no cover.
-    pub fn write_toml(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn to_toml(&self) -> String {
+        let mut bytes = Vec::new();
+        (self.write_toml(&mut bytes)).expect("a vector takes all that is written");
+        String::from_utf8(bytes).expect("only text is written")
+    }
+
+    /// A world that no longer has the size that its crowds call for is written as the size it has.
+    fn is_auto(&self) -> bool {
+        self.growth == Growth::Auto && self.auto_side().map(|side| [side; 2]) == Some(self.world)
+    }
+
+    fn write_toml(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "version = {VERSION}")?;
         if !self.description.is_empty() {
             writeln!(out, "description = {}", quoted(&self.description))?;
@@ -29,13 +39,16 @@ impl Scene {
         write_fixtures(out, &self.fixtures)?;
         (self.gauges.iter()).try_for_each(|gauge| write_gauge(out, gauge))?;
         (self.balls.iter()).try_for_each(|ball| write_ball(out, ball))?;
-        (self.crowds.iter()).try_for_each(|crowd| write_crowd(out, crowd))
+        let is_auto = self.is_auto();
+        (self.crowds.iter()).try_for_each(|crowd| write_crowd(out, crowd, is_auto))
     }
 
     fn write_world(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "world = {:?}", self.world)?;
-        if self.growth != Growth::Fixed {
-            writeln!(out, "grow = true")?;
+        if self.is_auto() {
+            writeln!(out, "world = \"auto\"")?;
+        } else {
+            writeln!(out, "world = {:?}", self.world)?;
+            write_given(out, "grow", (self.growth != Growth::Fixed).then_some(true))?;
         }
         if let Some(least) = self.min_world {
             writeln!(out, "follow_window = true\nmin_world = {least:?}")?;
@@ -56,8 +69,7 @@ impl Scene {
         if self.seed != 0 {
             writeln!(out, "seed = {}", self.seed)?;
         }
-        let cycles = self.balls.iter().any(|ball| ball.cycle.is_some());
-        if self.text.is_some() || cycles || self.fixtures.follow_age() {
+        if self.phase != 0 {
             writeln!(out, "phase = {}", self.phase)?;
         }
         Ok(())
@@ -126,11 +138,12 @@ fn write_colors(out: &mut dyn Write, colors: &[Color]) -> io::Result<()> {
     writeln!(out, "color = [{}]", colors.join(", "))
 }
 
-fn write_crowd(out: &mut dyn Write, crowd: &Crowd) -> io::Result<()> {
+fn write_crowd(out: &mut dyn Write, crowd: &Crowd, is_auto: bool) -> io::Result<()> {
     writeln!(out, "\n[[crowd]]\ncount = {}", crowd.count)?;
     writeln!(out, "radius = {:?}", crowd.radius)?;
     writeln!(out, "layout = \"{}\"", crowd.layout.name())?;
     writeln!(out, "region = {:?}", crowd.region)?;
+    write_given(out, "cover", crowd.cover.filter(|_| is_auto))?;
     write_given(out, "speed", crowd.speed)?;
     write_given(out, "mass", crowd.mass)?;
     write_colors(out, &crowd.colors)

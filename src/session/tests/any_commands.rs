@@ -51,6 +51,7 @@ fn command() -> impl Strategy<Value = Command> {
         color_by_speed: Some(on[2]),
         measurements: on[3],
         timeline: on[4],
+        editor: on[0] == on[1],
         half_moved: on[5],
         ..Overlays::default()
     });

@@ -2,7 +2,7 @@ use super::*;
 use crate::scene::Rules;
 
 #[test]
-fn reset_restores_the_scene_and_pauses() {
+fn reset_restores_the_balls_keeps_the_laws_and_pauses() {
     let mut driver = Driver::open("demo");
     let start = driver.bodies();
     driver.send([Command::Start, gravity(0.3), Command::Add([500.0, 50.0])]);
@@ -11,7 +11,7 @@ fn reset_restores_the_scene_and_pauses() {
     assert_eq!(driver.bodies(), start);
     assert!(!driver.status.running);
     assert_eq!((driver.status.tick, driver.status.added), (0, 0));
-    assert_eq!(driver.status.laws, Laws::default());
+    assert_eq!(driver.status.laws.gravity, [0.0, 0.3]);
 }
 
 #[test]

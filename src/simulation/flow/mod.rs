@@ -23,8 +23,10 @@ use super::headroom::headroom;
 use super::mouth::{self, Mouth};
 use super::roster::{Roster, Tenant};
 use super::spacing::Spacing;
+use super::{Change, Target};
 use crate::ball::Ball;
 use crate::fixture::{Fixtures, Source};
+use crate::scene::Part;
 
 #[derive(Clone)]
 pub struct Flow {
@@ -74,22 +76,43 @@ pub struct Setting<'a> {
 
 impl Flow {
     pub fn new(roster: Roster, fixtures: &Fixtures, seed: u64) -> Self {
-        let tap = |source: &Source| Tap {
-            // One ball a tick never needs a second row.
-            headroom: match source.rate > 1.0 {
-                true => headroom(source, &fixtures.obstacles),
-                false => 0.0,
-            },
-            ..Tap::default()
-        };
-        Self {
+        let mut flow = Self {
             roster,
             seed,
-            taps: fixtures.sources.iter().map(tap).collect(),
+            taps: vec![Tap::default(); fixtures.sources.len()],
             free: BinaryHeap::new(),
             rounds: VecDeque::new(),
             reported: 0,
             lacks_memory: false,
+        };
+        flow.follow(fixtures, seed);
+        flow
+    }
+
+    /// Takes account of moved obstacles and sources, and of a new seed.
+    pub fn follow(&mut self, fixtures: &Fixtures, seed: u64) {
+        self.seed = seed;
+        for (tap, source) in self.taps.iter_mut().zip(&fixtures.sources) {
+            // One ball a tick never needs a second row.
+            tap.headroom = match source.rate > 1.0 {
+                true => headroom(source, &fixtures.obstacles),
+                false => 0.0,
+            };
+        }
+    }
+
+    /// Follows a source that has come or gone, straight after [`Self::compact`]. One with a new
+    /// count has all of that still to give.
+    pub fn follow_source(&mut self, change: &Change) {
+        let count = |side: usize| match &change.parts[side] {
+            Some(Part::Source(source)) => Some(source.count),
+            _ => None,
+        };
+        if let Target::Part(at) = change.target
+            && count(0) != count(1)
+        {
+            let old = at.index..at.index + usize::from(count(0).is_some());
+            self.taps.splice(old, count(1).map(|_| Tap::default()));
         }
     }
 
@@ -212,6 +235,12 @@ impl Flow {
     pub fn add(&mut self) -> usize {
         let slot = self.roster.open_slot();
         self.roster.enter(slot, Tenant::Added)
+    }
+
+    /// Like [`Self::add`], for a ball that has its id.
+    pub fn admit(&mut self, id: usize, tenant: Tenant) {
+        let slot = self.roster.open_slot();
+        self.roster.enter_as(id, slot, tenant);
     }
 
     /// Starts over for a new solver, whose balls are those of these slots of the old one. Every tick

@@ -142,7 +142,7 @@ fn waiting_forking_and_resetting_change_no_run(backend: &Backend) {
     let last_id = expected.last().unwrap().0;
     assert!(expected.len() < last_id, "none was drained");
     assert!(last_id < 180, "none was refused");
-    spray.reset().unwrap();
+    let mut spray = Simulation::start(spray.scene().clone(), spray.recipe.backend.clone()).unwrap();
     run(&mut spray, 53);
     let mut fork = spray.fork().unwrap();
     assert!(go_on(&mut spray, true) == expected);

@@ -1,5 +1,7 @@
 //! Each control, worked through egui's accessibility tree against a real session.
 
+mod built_ins;
+mod editor;
 mod export;
 mod finish;
 mod first_view;

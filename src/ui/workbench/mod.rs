@@ -101,9 +101,7 @@ impl Workbench {
             self.physics.follow(input.status);
             self.scale.follow(input.status);
         }
-        if !std::mem::replace(&mut self.was_building, self.editor.is_open) && self.editor.is_open {
-            (self.is_open, self.tab) = (true, Tab::Build);
-        }
+        self.follow_editor();
         self.instruments.stopwatch.follow(input.status);
         self.update_recording(input);
         if !self.is_open {
@@ -156,6 +154,17 @@ impl Workbench {
         }
     }
 
+    /// The Edit tab opens with the editor and closes with it. Choosing that tab opens the editor.
+    fn follow_editor(&mut self) {
+        match (self.was_building, self.editor.is_open, self.tab) {
+            (false, true, _) => (self.is_open, self.tab) = (true, Tab::Build),
+            (true, false, Tab::Build) => (self.is_open, self.tab) = (false, Tab::default()),
+            (false, false, Tab::Build) => self.editor.is_open = true,
+            _ => {}
+        }
+        self.was_building = self.editor.is_open;
+    }
+
     pub fn units(&self, status: &Status) -> Units {
         Units {
             system: self.system,
@@ -194,6 +203,7 @@ impl Workbench {
             trails: self.inspect.trails,
             color_by_speed: self.inspect.color_by_speed,
             measurements: self.is_measuring || self.instruments.marks_centre,
+            editor: self.editor.is_open,
             timeline: self.recording.is_on(),
             half_moved: self.lessons.half_moved,
             system: self.system,
