@@ -18,6 +18,8 @@ const REFRESHES: usize = 32;
 const PLAYED_PER_S: f64 = 6.0;
 /// Long enough for the figures to show a slow beat.
 const MODELLED: Duration = Duration::from_secs(2);
+/// Points. Each lane has four figures under it.
+const SIDE_BY_SIDE_WIDTH: f32 = 580.0;
 const SHOWN: Sign = Sign(Figure::Disc, theme::ACCENT);
 
 #[derive(Default)]
@@ -60,13 +62,11 @@ impl Preview {
         self.is_open = super::dialog(ctx, "A model, in slow motion", 680.0, |ui| {
             let text = "Not a measurement: the schedulers in front of an ideal display, at";
             widgets::note(ui, format!("{text} {PLAYED_PER_S} refreshes a second."));
-            two_columns(ui, |columns| {
-                for (side, ui) in columns.iter_mut().enumerate() {
-                    let mode = &mut settings.modes[side];
-                    *mode = choose_mode(ui, *mode).unwrap_or(*mode);
-                    if let Some(lane) = self.lanes.get(side) {
-                        lane.show(ui);
-                    }
+            two_parts(ui, |ui, side| {
+                let mode = &mut settings.modes[side];
+                *mode = choose_mode(ui, *mode).unwrap_or(*mode);
+                if let Some(lane) = self.lanes.get(side) {
+                    lane.show(ui);
                 }
             });
             let key = [
@@ -76,9 +76,9 @@ impl Preview {
                 (SKIP, "after a skip"),
             ];
             widgets::legend(ui, &key);
-            two_columns(ui, |[left, right]| {
-                model_controls::show_display(left, &mut settings.model);
-                model_controls::show_loop(right, &mut settings.model);
+            two_parts(ui, |ui, side| match side {
+                0 => model_controls::show_display(ui, &mut settings.model),
+                _ => model_controls::show_loop(ui, &mut settings.model),
             });
         });
         if self.settings.replace(settings) != Some(settings) {
@@ -115,15 +115,19 @@ impl Settings {
     }
 }
 
-fn two_columns(ui: &mut Ui, show: impl FnOnce(&mut [Ui; 2])) {
+/// Side by side where there is room, and otherwise one under the other.
+fn two_parts(ui: &mut Ui, mut show: impl FnMut(&mut Ui, usize)) {
     ui.add_space(4.0);
     ui.scope(|ui| {
+        if ui.available_width() < SIDE_BY_SIDE_WIDTH {
+            return (0..2).for_each(|side| show(ui, side));
+        }
         let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 28.0);
-        ui.columns_const(|columns| {
-            for ui in columns.iter_mut() {
+        ui.columns(2, |columns| {
+            for (side, ui) in columns.iter_mut().enumerate() {
                 ui.spacing_mut().item_spacing.x = gap;
+                show(ui, side);
             }
-            show(columns);
         });
     });
     ui.add_space(4.0);

@@ -4,7 +4,7 @@ mod buttons;
 mod numbers;
 mod signs;
 
-use egui::{Button, Key, Modifiers, Response, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::{Key, Modifiers, Response, RichText, Slider, SliderClamping, Ui, vec2};
 use egui_plot::Plot;
 
 pub use buttons::{Item, bar_button, close_button, item, options, row, sized_button, wide};
@@ -137,32 +137,6 @@ pub fn scroll_by_page_keys(ui: &Ui) {
     }
 }
 
-/// Buttons that share the width equally. Returns the index of the one clicked.
-pub fn button_row<'a>(
-    ui: &mut Ui,
-    buttons: impl ExactSizeIterator<Item = (bool, Button<'a>)>,
-) -> Option<usize> {
-    const GAP: f32 = 4.0;
-    let count = buttons.len() as f32;
-    let size = vec2((ui.available_width() - GAP * (count - 1.0)) / count, 26.0);
-    let mut clicked = None;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
-        ui.spacing_mut().button_padding.x = 2.0;
-        for (index, (enabled, button)) in buttons.enumerate() {
-            if sized_button(ui, size, enabled, button).clicked() {
-                clicked = Some(index);
-            }
-        }
-    });
-    clicked
-}
-
-/// A button as wide as the panel. Returns whether it was clicked.
-pub fn wide_button(ui: &mut Ui, name: &str) -> bool {
-    button_row(ui, [(true, Button::new(name))].into_iter()).is_some()
-}
-
 /// A box to tick, which is filled while it is on.
 pub fn checkbox(ui: &mut Ui, is_on: &mut bool, name: &str) -> Response {
     ui.scope(|ui| {
@@ -178,16 +152,6 @@ pub fn checkbox(ui: &mut Ui, is_on: &mut bool, name: &str) -> Response {
         ui.checkbox(is_on, name)
     })
     .inner
-}
-
-/// A row of options of which one is chosen. Returns the new choice.
-pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: T, options: &[(T, &str)]) -> Option<T> {
-    let buttons = options
-        .iter()
-        .map(|&(value, name)| (true, Button::new(name).selected(value == chosen)));
-    button_row(ui, buttons)
-        .map(|index| options[index].0)
-        .filter(|&value| value != chosen)
 }
 
 /// A plot that stays where its data puts it.
