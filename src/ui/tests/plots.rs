@@ -90,7 +90,11 @@ fn momentum_and_energy_of_an_elastic_collision_add_up_from_the_csv_alone() {
 fn the_inspector_tables_a_collision() {
     let mut window = pair_at("Inspect", "restitution = 0.5");
     window.click("Next");
-    window.run(60);
+    window.run(48);
+    let [table, tick] =
+        ["LAST COLLISION", "Position before"].map(|it| window.0.get_by_label(it).rect());
+    assert!(table.top() < tick.top());
+    window.run(12);
     // They close 380 px at 8 a tick. Half the speed is left, so a quarter of the 4.5 J and 1.5 J.
     window.assert_shows(&[
         "at 0.96 s",

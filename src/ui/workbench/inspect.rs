@@ -79,21 +79,30 @@ fn show_events(
     let tick = widgets::grouped(status.tick as usize);
     widgets::section(ui, &format!("Tick {tick}"));
     show_stepping(ui, actions);
-    ui.scope(
-        |ui| match selection.last_tick.as_ref().filter(|_| !status.running) {
-            Some(story) => show_story(ui, story, &input.frame.fixtures.obstacles, units),
-            None => _ = widgets::note(ui, "Step to see what happens to the ball."),
-        },
-    );
-    match &selection.last_collision {
+    let story = selection.last_tick.as_ref().filter(|_| !status.running);
+    let last = selection.last_collision.as_ref();
+    // A collision that has just happened comes first, so that its table is in view.
+    let is_fresh = story.is_some() && last.is_some_and(|last| last.tick == status.tick);
+    ui.scope(|ui| match story {
+        Some(story) => {
+            show_story(ui, story, &input.frame.fixtures.obstacles);
+            if !is_fresh {
+                show_changes(ui, story, units);
+            }
+        }
+        None => _ = widgets::note(ui, "Step to see what happens to the ball."),
+    });
+    match last {
         Some(last) => collision::show(ui, last, status, units, actions),
         None => {
             widgets::section(ui, "Last collision");
-            widgets::note(
-                ui,
-                "When it hits a ball, their momentum and energy appear here.",
-            );
+            let advice = "When it hits a ball, their momentum and energy appear here.";
+            widgets::note(ui, advice);
         }
+    }
+    if let Some(story) = story.filter(|_| is_fresh) {
+        widgets::section(ui, "Over the whole tick");
+        show_changes(ui, story, units);
     }
 }
 
@@ -159,12 +168,15 @@ fn show_stepping(ui: &mut Ui, actions: &mut Vec<Action>) {
     }
 }
 
-fn show_story(ui: &mut Ui, story: &TickStory, obstacles: &[Obstacle], units: Units) {
+fn show_story(ui: &mut Ui, story: &TickStory, obstacles: &[Obstacle]) {
     let color = match story.is_free_flight() {
         true => theme::TEXT,
         false => theme::WARN,
     };
     ui.colored_label(color, tell(story, obstacles));
+}
+
+fn show_changes(ui: &mut Ui, story: &TickStory, units: Units) {
     let TickStory { before, after, .. } = story;
     let mut rows = vec![
         ("Position before", widgets::position(units, before.position)),
