@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::style::ScrollAnimation;
 use egui::{
     Align2, Button, Color32, ColorImage, Context, CornerRadius, CursorIcon, Galley, Image, Rect,
     Response, RichText, Sense, Stroke, StrokeKind, TextStyle, TextureHandle, TextureOptions, Ui,
@@ -93,11 +92,10 @@ pub fn show_row(
         for (card, words) in cards.iter().zip(words) {
             let name = card.exhibit.name;
             let (response, runs) = card.show(ui, size, words, open == Some(name));
-            if *seeks_focus && open == Some(name) {
-                // A dialog's first frame only measures it, and keeps no focus.
+            // A dialog's first frame only measures it, so scrolling by that would miss the card.
+            if *seeks_focus && open == Some(name) && !ui.is_sizing_pass() {
                 *seeks_focus = !response.has_focus();
                 response.request_focus();
-                response.scroll_to_me_animation(None, ScrollAnimation::none());
             }
             if runs || response.clicked() {
                 pick = Some(Pick::Scene(name, card.original_pacing.filter(|_| runs)));

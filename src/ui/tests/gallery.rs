@@ -47,7 +47,8 @@ fn the_keyboard_starts_from_the_open_scene_and_moves_between_the_cards() {
     window.click("Gallery");
     window.wait(0.5);
     let open = window.card("hourglass");
-    assert!(open.is_focused() && open.rect().bottom() <= 600.0);
+    assert!(open.is_focused());
+    assert!(open.rect().top() > 60.0 && open.rect().bottom() < 600.0);
     let marks = ["hourglass", "drum"].map(|name| window.card(name).accesskit_node().toggled());
     assert_ne!(marks[0], marks[1]);
     for key in [Key::ArrowRight, Key::ArrowDown, Key::Enter] {
