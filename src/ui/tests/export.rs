@@ -75,6 +75,15 @@ fn progress_shows_in_any_view_and_cancel_or_esc_stops_it() {
 }
 
 #[test]
+fn progress_covers_no_panel_in_the_smallest_window() {
+    let mut window = Window::at_tab("demo", "Files");
+    window.0.set_size(vec2(480.0, 320.0));
+    window.pretend_to_record();
+    let cancel = window.0.get_by_label("Cancel the export").rect();
+    assert!(window.stage().contains_rect(cancel), "{cancel:?}");
+}
+
+#[test]
 fn quitting_in_the_middle_of_a_clip_is_asked_about() {
     let mut window = Window::open("demo");
     window.pretend_to_record();
