@@ -151,7 +151,7 @@ impl Purpose {
             (Self::Scene(browse), Choice::Path(path)) => Answer::Session(match browse {
                 Browse::Open => Command::Open(path.to_string_lossy().into_owned()),
                 Browse::Save { .. } => Command::Save(completed(&path, extension)),
-                Browse::SaveBuilt { .. } => Command::Save(completed(&path, extension)),
+                Browse::SaveBuilt { .. } => Command::SaveBuilt(completed(&path, extension)),
             }),
             (Self::Export { parcel, .. }, Choice::Path(path)) => {
                 Answer::Export(parcel, Place::At(completed(&path, extension)))

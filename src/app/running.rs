@@ -201,7 +201,9 @@ impl Running {
     fn attend_to_files(&mut self) {
         match self.dialogs.take_answer() {
             // The system's dialog has already asked about replacing the file.
-            Some(Answer::Session(save @ Command::Save(_))) => self.command(save),
+            Some(Answer::Session(save @ (Command::Save(_) | Command::SaveBuilt(_)))) => {
+                self.command(save)
+            }
             Some(Answer::Session(command)) => self.ask_interface(command.into()),
             Some(Answer::Export(parcel, place)) => {
                 if let Err(error) = self.exporter.start(parcel, place) {

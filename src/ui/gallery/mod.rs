@@ -59,7 +59,7 @@ impl Gallery {
 
         let (command, pacing) = match pick {
             None => return false,
-            Some(Pick::New) => (Command::Reset, None),
+            Some(Pick::New) => (Command::New, None),
             Some(Pick::Scene(name, pacing)) => (Command::Open(name.to_owned()), pacing),
         };
         actions.push(command.into());
@@ -78,7 +78,7 @@ impl Gallery {
 
         let is_file = (status.scene.recipe.as_ref()).is_some_and(|scene| scene.path.is_some());
         let open = (!is_file).then_some(&*status.scene.name);
-        let mut pick = None;
+        let mut pick = card::show_new(ui, room);
         for group in self.cards.chunk_by(|a, b| a.group == b.group) {
             widgets::section(ui, group[0].group.title());
             for row in group.chunks(columns as usize) {

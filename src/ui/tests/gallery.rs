@@ -30,6 +30,15 @@ fn the_gallery_opens_every_built_in_scene_and_closes() {
 }
 
 #[test]
+fn the_first_card_begins_an_empty_scene_in_the_editor() {
+    let mut window = Window::open("demo");
+    window.choose_scene("New empty scene");
+    let status = window.status();
+    assert_eq!((&*status.scene.name, status.count), ("untitled", 0));
+    assert!(window.app().ui.workbench.editor.is_open);
+}
+
+#[test]
 fn one_click_runs_a_classic_under_its_own_pacing_until_another_scene_is_picked() {
     let mut window = Window::open("demo");
     window.choose_scene("Run applet under its original's pacing, fixed-sleep");

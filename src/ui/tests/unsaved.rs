@@ -41,9 +41,9 @@ fn a_double_click_on_save_does_not_replace_the_file_wherever_it_lands() {
     window.click("Scene file");
     let field = window.0.get_by_label("Scene file");
     field.type_text(path.to_str().unwrap());
-    let save = window.0.get_by_label("Save").rect().center();
+    let save = window.0.get_by_label("Save moment").rect().center();
     for lands_on_replace in [false, true] {
-        window.click("Save");
+        window.click("Save moment");
         let replace = window.0.get_by_label("Replace").rect().center();
         let second = if lands_on_replace { replace } else { save };
         window.drag(PointerButton::Primary, &[second]);
@@ -144,8 +144,8 @@ fn a_drop_is_invited_only_where_it_would_arrive_and_the_dialogs_everywhere() {
         let mut window = Window::at_tab("demo", "Files");
         window.app().desktop.takes_drops = takes_drops;
         window.click("Open…");
-        window.click("Save as…");
-        window.click("Save moment as…");
+        window.click("Save scene…");
+        window.click("Save moment…");
         let built = r#"Browse(SaveBuilt { name: "demo.toml" })"#;
         let moment = r#"Browse(Save { name: "demo-0.toml" })"#;
         assert_eq!(window.take_requests(), ["Browse(Open)", built, moment]);

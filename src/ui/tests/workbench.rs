@@ -32,6 +32,22 @@ fn a_scene_is_saved_opened_and_replaced_only_on_request() {
 }
 
 #[test]
+fn the_scene_as_built_is_saved_short_and_from_its_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    let mut window = Window::at_tab("mixing", "Files");
+    window.run(2);
+    window.click("Scene file");
+    let field = window.0.get_by_label("Scene file");
+    field.type_text(path.to_str().unwrap());
+    window.click("Save scene");
+    let saved = std::fs::read_to_string(&path).unwrap();
+    assert!(saved.contains("[[crowd]]") && saved.len() < 1000, "{saved}");
+    let [opened, original] = [path.to_str().unwrap(), "mixing"].map(Driver::open);
+    assert_eq!(opened.bodies(), original.bodies());
+}
+
+#[test]
 fn the_sliders_set_the_laws_and_the_speed() {
     let mut window = Window::at_tab("demo", "Physics");
     for (label, fraction) in [

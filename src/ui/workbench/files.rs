@@ -30,8 +30,8 @@ impl Files {
         let status = input.status;
         let dialogs = [
             item("Open…", "Choose a scene file to open"),
-            item("Save as…", SAVE_BUILT),
-            item("Save moment as…", SAVE_MOMENT),
+            item("Save scene…", SAVE_BUILT),
+            item("Save moment…", SAVE_MOMENT),
         ];
         actions.extend(widgets::row(ui, dialogs).map(|index| match index {
             0 => Action::Browse(Browse::Open),
@@ -62,13 +62,13 @@ impl Files {
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let row = [
             item("Open", "Open the file that is typed above").enabled(is_typed),
-            item("Save", SAVE_BUILT),
+            item("Save scene", SAVE_BUILT),
             item("Save moment", SAVE_MOMENT),
         ];
         let pressed = widgets::row(ui, row).or((entered && is_typed).then_some(0))?;
         Some(match pressed {
             0 => Command::Open(path(String::new()).to_string_lossy().into_owned()),
-            1 => Command::Save(path(built_name(status))),
+            1 => Command::SaveBuilt(path(built_name(status))),
             _ => Command::Save(path(moment_name(status))),
         })
     }
