@@ -12,6 +12,10 @@ pub struct Camera {
     zoom: f64,
     /// The point in the middle of the viewport, as a share of the world's size.
     focus: [f64; 2],
+    /// The size that it frames in place of the world's own.
+    held: Option<[f32; 2]>,
+    /// The world is smaller than that.
+    is_squeezed: bool,
 }
 
 impl Default for Camera {
@@ -19,6 +23,8 @@ impl Default for Camera {
         Self {
             zoom: 1.0,
             focus: [0.5; 2],
+            held: None,
+            is_squeezed: false,
         }
     }
 }
@@ -48,13 +54,13 @@ impl Camera {
     pub fn view(&self, world: [f32; 2], viewport: [f32; 2]) -> View {
         // An empty world or a minimised window must still give finite numbers.
         let positive = |size: [f32; 2]| size.map(|side| f64::from(side).max(1e-3));
-        let (world, viewport) = (positive(world), positive(viewport));
+        let (world, viewport) = (positive(self.held.unwrap_or(world)), positive(viewport));
         let scale = self.zoom * (viewport[0] / world[0]).min(viewport[1] / world[1]);
         let offset = [0, 1].map(|axis| {
             // A world that overflows the viewport leaves no gap at its edge; a smaller one stays whole.
             let slack = viewport[axis] - world[axis] * scale;
             let wanted = viewport[axis] / 2.0 - self.focus[axis] * world[axis] * scale;
-            match self.is_fitted() {
+            match self.zoom <= 1.0 {
                 true => slack / 2.0,
                 false => wanted.clamp(slack.min(0.0), slack.max(0.0)),
             }
@@ -72,7 +78,15 @@ impl Camera {
     }
 
     pub fn is_fitted(&self) -> bool {
-        self.zoom <= 1.0
+        self.zoom <= 1.0 && !self.is_squeezed
+    }
+
+    /// Holds the view still while a wall `may_move`, or it would run from under the pointer. A world
+    /// that has been squeezed stays framed as it was, which leaves room to pull it out again.
+    pub fn hold(&mut self, world: [f32; 2], may_move: bool) {
+        let held = self.held.unwrap_or(world);
+        self.is_squeezed = held != world && (0..2).all(|axis| world[axis] <= held[axis]);
+        self.held = (may_move || self.is_squeezed).then_some(held);
     }
 
     /// Drags the world by `delta` screen units.
@@ -92,7 +106,7 @@ impl Camera {
     }
 
     fn look_at(&mut self, view: &View, point: [f64; 2]) {
-        match self.is_fitted() {
+        match self.zoom <= 1.0 {
             true => self.fit(),
             false => self.focus = [0, 1].map(|axis| point[axis] / view.world[axis]),
         }

@@ -170,9 +170,7 @@ pub enum Growth {
 impl Scene {
     /// A box to build in.
     pub fn empty() -> Self {
-        const SOURCE: &str = "description = \"An empty world. Choose a tool, and draw on it.\"
-            world = [800, 500]
-            border = { width = 2, color = \"#8793a8\" }";
+        const SOURCE: &str = "world = [800, 500]\nborder = { width = 2, color = \"#8793a8\" }";
         Self::parse(SOURCE, "untitled").expect("the empty scene is sound")
     }
 

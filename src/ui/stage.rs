@@ -67,6 +67,7 @@ impl Stage {
         let size = ui.available_size().max(Vec2::ZERO);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         self.rect = Some(rect);
+        self.camera.hold(input.frame.world, editor.is_pressed());
         self.move_camera(ui, &response, input, follow);
 
         let mapping = self.mapping(input);

@@ -1,6 +1,6 @@
 //! The editor on the stage: reporting the pointer, and drawing the selection and its handles.
 
-use egui::{CursorIcon, PointerButton, Response, Ui};
+use egui::{CursorIcon, Event, PointerButton, Pos2, Response, Ui};
 use glam::DVec2;
 
 use super::outlines::Pen;
@@ -13,6 +13,14 @@ use crate::ui::{Action, Input, marks};
 
 /// With more crowds than this, only the selected ones are outlined.
 const MOST_CROWDS: usize = 100;
+
+/// A press that moves less than this, in logical pixels, is a click.
+const CLICK_SLACK: f32 = 3.0;
+
+pub enum Press {
+    At(Pos2),
+    Dragged,
+}
 
 impl Editor {
     pub fn use_stage(
@@ -51,7 +59,7 @@ impl Editor {
         let is_under =
             |(_, at): &&(Handle, DVec2)| f64::from(pen.at(*at).distance(pointer)) <= 1.5 * SLACK;
         match (tool, grips.iter().find(is_under)) {
-            (Tool::Select, _) if self.is_pressed => {}
+            (Tool::Select, _) if self.is_pressed() => {}
             (Tool::Select, Some((handle, _))) => {
                 ui.set_cursor_icon(CursorIcon::Grab);
                 stage.clone().on_hover_text_at_pointer(handle.purpose());
@@ -70,35 +78,53 @@ impl Editor {
         tool: Tool,
         actions: &mut Vec<Action>,
     ) {
-        let (pointer, extends) = ui.input(|input| (input.pointer.clone(), input.modifiers.shift));
-        let Some(position) = pointer.interact_pos() else {
-            return self.release(actions);
-        };
-        // A quick click can begin and end within one frame.
-        if pointer.primary_pressed() && (stage.is_pointer_button_down_on() || stage.clicked()) {
-            self.is_pressed = true;
-            let press = Build::Press {
-                tool,
-                at: mapping.to_world(pointer.press_origin().unwrap_or(position)),
-                precision: self.precision(),
-                extends,
-            };
-            actions.push(press.into());
+        let is_on_stage =
+            stage.is_pointer_button_down_on() || stage.clicked() || stage.drag_stopped();
+        // Event by event, so that a slow frame loses no part of a stroke, and adds none after its end.
+        for event in ui.input(|input| input.events.clone()) {
+            match (event, &mut self.press) {
+                (
+                    Event::PointerButton {
+                        pos,
+                        button: PointerButton::Primary,
+                        pressed: true,
+                        modifiers,
+                    },
+                    _,
+                ) if is_on_stage => {
+                    self.press = Some(Press::At(pos));
+                    let press = Build::Press {
+                        tool,
+                        at: mapping.to_world(pos),
+                        precision: self.precision(),
+                        extends: modifiers.shift,
+                    };
+                    actions.push(press.into());
+                }
+                (Event::PointerMoved(to), Some(Press::At(from)))
+                    if from.distance(to) < CLICK_SLACK => {}
+                (Event::PointerMoved(to), Some(press)) => {
+                    *press = Press::Dragged;
+                    actions.push(Build::Drag(mapping.to_world(to)).into());
+                }
+                (
+                    Event::PointerButton {
+                        button: PointerButton::Primary,
+                        pressed: false,
+                        ..
+                    },
+                    _,
+                ) => self.release(actions),
+                _ => {}
+            }
         }
-        let is_dragged = stage.dragged_by(PointerButton::Primary)
-            || stage.drag_stopped_by(PointerButton::Primary);
-        let has_moved = pointer.delta() != egui::Vec2::ZERO
-            || (stage.drag_started() && pointer.press_origin() != Some(position));
-        if self.is_pressed && is_dragged && has_moved {
-            actions.push(Build::Drag(mapping.to_world(position)).into());
-        }
-        if !pointer.primary_down() {
+        if !ui.input(|input| input.pointer.primary_down()) {
             self.release(actions);
         }
     }
 
     fn release(&mut self, actions: &mut Vec<Action>) {
-        if std::mem::take(&mut self.is_pressed) {
+        if self.press.take().is_some() {
             actions.push(Build::Release.into());
         }
     }

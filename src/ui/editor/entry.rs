@@ -230,6 +230,10 @@ impl Row<'_> {
             Control::Points => TextEdit::multiline(&mut text).desired_rows(2),
             _ => TextEdit::singleline(&mut text),
         };
+        let blank = match (self.field.key, self.subject.keys["radius"].as_f64()) {
+            ("mass", Some(radius)) => format!("{} ({blank})", widgets::number(radius * radius)),
+            _ => blank.to_owned(),
+        };
         let edit = edit.id(id).hint_text(blank).margin(vec2(5.0, 3.0));
         let edit = edit.text_color_opt(refused.map(|_| theme::BAD));
         let response = ui.add_sized([width.max(1.0), ROW_HEIGHT], edit);

@@ -34,7 +34,7 @@ pub struct Editor {
     tool: Option<Tool>,
     snaps: bool,
     /// The session has been told of a press, and not yet of its release.
-    is_pressed: bool,
+    press: Option<canvas::Press>,
     /// Logical pixels for each world pixel, as the stage was last drawn.
     scale: f64,
     /// The corners of what is in view of the world.
@@ -50,7 +50,7 @@ impl Default for Editor {
             is_open: false,
             tool: Some(Tool::Select),
             snaps: false,
-            is_pressed: false,
+            press: None,
             scale: 1.0,
             in_view: [DVec2::ZERO; 2],
             entry: Entry::default(),
@@ -71,6 +71,10 @@ impl Editor {
         self.is_open && self.tool.is_some()
     }
 
+    pub fn is_pressed(&self) -> bool {
+        self.press.is_some()
+    }
+
     /// Passes on a command that acts on the selection, which is only seen while the editor is open.
     pub fn send(&self, command: Build, actions: &mut Vec<Action>) {
         actions.extend(self.is_open.then(|| command.into()));
@@ -85,7 +89,7 @@ impl Editor {
     pub fn escape(&mut self, input: &Input, actions: &mut Vec<Action>) -> bool {
         match () {
             () if !self.is_open => return false,
-            () if std::mem::take(&mut self.is_pressed) => actions.push(Build::Cancel.into()),
+            () if self.press.take().is_some() => actions.push(Build::Cancel.into()),
             () if self.tool != Some(Tool::Select) => self.tool = Some(Tool::Select),
             () if input.status.workshop.selected.is_empty() => self.is_open = false,
             () => actions.push(Build::Select(Vec::new()).into()),

@@ -223,7 +223,11 @@ impl Pen {
 
     /// Each purpose has its own shape.
     pub fn handle(&self, part: &Part, handle: Handle, at: DVec2) {
-        let (at, edge) = (self.at(at), Stroke::new(1.5, self.ink));
+        let (mut at, edge) = (self.at(at), Stroke::new(1.5, self.ink));
+        // A wall is often the edge of the stage, which would cut its handle in half.
+        if let Handle::Wall(axis) = handle {
+            at[axis] -= BOX_GAP;
+        }
         let block = |size: Vec2, corner: f32| {
             let rect = Rect::from_center_size(at, size);
             self.painter
@@ -238,8 +242,8 @@ impl Pen {
                 };
                 self.arrow(self.at(obstacle.pivot()), at);
             }
-            Handle::Wall(0) => block(vec2(9.0, 30.0), 3.0),
-            Handle::Wall(_) => block(vec2(30.0, 9.0), 3.0),
+            Handle::Wall(0) => block(vec2(7.0, 30.0), 3.0),
+            Handle::Wall(_) => block(vec2(30.0, 7.0), 3.0),
             Handle::Corner(_) | Handle::Copies | Handle::Point(_) | Handle::ArcEnd(_) => {
                 block(across, 1.0)
             }

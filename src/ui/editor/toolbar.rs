@@ -16,6 +16,8 @@ use crate::ui::{Action, Input, theme};
 const TILE: Vec2 = vec2(52.0, 42.0);
 /// Where there is no room for names.
 const SMALL_TILE: Vec2 = vec2(25.0, 25.0);
+/// Beside the workbench in a small window, the tools would leave no stage.
+const LEAST_WIDTH: f32 = 200.0;
 const GAP: f32 = 2.0;
 /// The most of the stage's height that tiles with names may take.
 const MOST_SHARE: f32 = 0.25;
@@ -55,12 +57,15 @@ impl Editor {
         }
         self.read_arrows(ui, input, actions);
         let room = ui.available_size() - Vec2::X * 2.0 * f32::from(theme::MARGIN);
+        if room.x < LEAST_WIDTH {
+            return;
+        }
         let count = (TOOLS.len() + OTHER_TILES) as f32;
         let rows_of =
             |tile: Vec2| (count / ((room.x + GAP) / (tile.x + GAP)).floor().max(1.0)).ceil();
         let has_names = rows_of(TILE) * TILE.y <= MOST_SHARE * room.y;
         let least = if has_names { TILE } else { SMALL_TILE };
-        let (rows, hint) = (rows_of(least), if has_names { 20.0 } else { 0.0 });
+        let (rows, hint) = (rows_of(least), if has_names { 22.0 } else { 0.0 });
         let columns = (count / rows).ceil();
         let size = vec2(
             ((room.x + GAP) / columns - GAP).floor().min(1.4 * least.x),
@@ -77,6 +82,7 @@ impl Editor {
                 self.show_tiles(ui, input, size, actions);
             });
             if let Some((.., usage)) = TOOLS.iter().find(|it| has_names && it.0 == self.tool) {
+                ui.add_space(GAP);
                 ui.add(Label::new(RichText::new(*usage).small().color(theme::MUTED)).truncate());
             }
         });

@@ -327,3 +327,27 @@ fn every_form_can_be_used_by_keyboard_and_has_its_tooltips() {
         window.click("Delete");
     }
 }
+
+#[test]
+fn a_wall_that_squeezes_a_running_gas_stays_under_the_pointer() {
+    let mut window = Window::building();
+    window.draw("Crowd", &[[100.0, 100.0], [300.0, 300.0]]);
+    window.click("Select");
+    window.click("Start");
+    let [from, to] = [[799.0, 100.0], [499.0, 100.0]].map(|at| window.on_screen(at));
+    window.button(PointerButton::Primary, from, true);
+    for nudge in (0..30).rev() {
+        window.0.hover_at(to + vec2(nudge as f32 * 0.1, 0.0));
+        window.settle();
+        window.run(5);
+    }
+    window.button(PointerButton::Primary, to, false);
+    window.settle();
+    window.run(60);
+    assert_eq!(
+        (window.scene().world, window.on_screen([499.0, 100.0])),
+        ([500.0; 2], to)
+    );
+    window.click("Fit");
+    assert!(window.on_screen([499.0, 100.0]) != to);
+}

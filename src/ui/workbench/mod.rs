@@ -101,7 +101,7 @@ impl Workbench {
             self.physics.follow(input.status);
             self.scale.follow(input.status);
         }
-        self.follow_editor();
+        self.follow_editor(ui.available_width() >= 2.0 * WIDTH);
         self.instruments.stopwatch.follow(input.status);
         self.update_recording(input);
         if !self.is_open {
@@ -154,12 +154,13 @@ impl Workbench {
         }
     }
 
-    /// The Edit tab opens with the editor and closes with it. Choosing that tab opens the editor.
-    fn follow_editor(&mut self) {
+    /// The Edit tab opens with the editor if the window `has_room`, and closes with it. Choosing
+    /// that tab opens the editor.
+    fn follow_editor(&mut self, has_room: bool) {
         match (self.was_building, self.editor.is_open, self.tab) {
-            (false, true, _) => (self.is_open, self.tab) = (true, Tab::Build),
+            (false, true, _) => (self.is_open, self.tab) = (has_room, Tab::Build),
             (true, false, Tab::Build) => (self.is_open, self.tab) = (false, Tab::default()),
-            (false, false, Tab::Build) => self.editor.is_open = true,
+            (false, false, Tab::Build) => (self.editor.is_open, self.is_open) = (true, true),
             _ => {}
         }
         self.was_building = self.editor.is_open;
