@@ -101,12 +101,14 @@ impl Held {
 
 fn doubt(action: &Action, input: &Input) -> Option<Wording> {
     match action {
-        Action::Session(Command::Save(path)) if path.exists() => Some(Wording {
-            title: "Replace the file?",
-            text: format!("{} already exists.", path.file_name()?.display()),
-            verb: "Replace",
-        }),
-        Action::Quit | Action::Session(Command::Open(_) | Command::Restore(_)) => {
+        Action::Session(Command::Save(path) | Command::SaveBuilt(path)) if path.exists() => {
+            Some(Wording {
+                title: "Replace the file?",
+                text: format!("{} already exists.", path.file_name()?.display()),
+                verb: "Replace",
+            })
+        }
+        Action::Quit | Action::Session(Command::Open(_) | Command::New | Command::Restore(_)) => {
             input.kept.failure.is_some().then(|| Wording {
                 title: "Discard your changes?",
                 text: "They could not be kept. To have them later, cancel and save the scene \
