@@ -291,8 +291,6 @@ proptest! {
         phase in 0..1u64 << 53,
     ) {
         let mut scene = parse("world = [900, 900]\n[[ball]]\nposition = [50, 50]");
-        let is_timed = !sources.is_empty()
-            || obstacles.iter().any(|it| it.turn.is_some() || it.slide.is_some());
         scene.fixtures = Fixtures { obstacles, sources, drains }.into();
         scene.phase = phase;
         scene.laws.gravity = gravity;
@@ -303,7 +301,7 @@ proptest! {
         let read = parse(&Scene::to_toml(&scene));
         prop_assert_eq!(read.fixtures, scene.fixtures);
         prop_assert_eq!((read.laws, read.balls), (scene.laws, scene.balls));
-        prop_assert_eq!(read.phase, if is_timed { phase } else { 0 });
+        prop_assert_eq!(read.phase, phase);
     }
 
     #[test]

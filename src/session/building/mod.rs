@@ -335,7 +335,7 @@ impl Session {
 fn check_start(scene: &Scene, changes: &[Change]) -> Result<()> {
     let is_built = |change: &&Change| change.kind().is_some();
     if !scene.crowds.is_empty() && changes.iter().filter(is_built).any(bears_on_placing) {
-        Needs::of(scene, &Backend::Cpu, Drawing::None).check(scene.count())?;
+        Needs::of(scene, &Backend::Cpu, Drawing::Window).check(scene.count())?;
         scene
             .populate()
             .context("the scene could not start again")?;

@@ -41,9 +41,9 @@ fn a_double_click_on_save_does_not_replace_the_file_wherever_it_lands() {
     window.click("Scene file");
     let field = window.0.get_by_label("Scene file");
     field.type_text(path.to_str().unwrap());
-    let save = window.0.get_by_label("Save moment").rect().center();
+    let save = window.0.get_by_label("Save scene").rect().center();
     for lands_on_replace in [false, true] {
-        window.click("Save moment");
+        window.click("Save scene");
         let replace = window.0.get_by_label("Replace").rect().center();
         let second = if lands_on_replace { replace } else { save };
         window.drag(PointerButton::Primary, &[second]);

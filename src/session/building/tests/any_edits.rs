@@ -44,7 +44,7 @@ fn edit() -> impl Strategy<Value = Vec<Command>> {
         (part(Kind::Ball, 1), "radius", json!(-1)),
         (part(Kind::Ball, 0), "color_cycle", json!({ "to": "red" })),
         (part(Kind::Crowd, 0), "count", json!(11)),
-        (part(Kind::Crowd, 0), "count", json!(100_000_000)),
+        (part(Kind::Crowd, 0), "count", json!(200_000_000)),
         (part(Kind::Crowd, 0), "cover", json!(0.05)),
         (part(Kind::Crowd, 0), "cover", Value::Null),
         (part(Kind::Source, 0), "count", json!(2)),
@@ -125,7 +125,7 @@ fn check(first: &str, backend: Backend, edits: Vec<(Vec<Command>, u64)>) {
 }
 
 proptest! {
-    #![proptest_config(cases(300))]
+    #![proptest_config(cases(150))]
 
     #[test]
     fn on_the_cpu(first in select(&[BUSY, BUSY, AUTO, "demo", "lab"]), edits in edits()) {

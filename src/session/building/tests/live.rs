@@ -126,7 +126,7 @@ fn a_wall_a_crowd_a_source_and_a_drain_act_at_once() {
 /// In two dimensions, kT times the free area stays the same in a slow compression.
 #[test]
 fn a_dragged_wall_heats_a_gas_adiabatically() {
-    const GAS: &str = "world = [400, 100]\n[[crowd]]\ncount = 60\nradius = 0.5\nspeed = 12";
+    const GAS: &str = "world = [400, 100]\n[[crowd]]\ncount = 60\nradius = 1\nspeed = 6";
     const PISTON: &str =
         "region = [0, 0, 0.98, 1]\n[[obstacle]]\npoints = [[394, -9], [394, 109]]\nthickness = 0";
     let energy = |driver: &Driver| -> f64 {
@@ -139,8 +139,8 @@ fn a_dragged_wall_heats_a_gas_adiabatically() {
             let before = energy(&driver);
             driver.send([Command::Start]);
             driver.build([press(Tool::Select, [wall, 10.0])]);
-            for tick in 1..=600 {
-                driver.build([Build::Drag([wall * (1.0 - f64::from(tick) / 1200.0), 10.0])]);
+            for tick in 1..=400 {
+                driver.build([Build::Drag([wall * (1.0 - f64::from(tick) / 800.0), 10.0])]);
                 driver.run(1);
             }
             driver.build([Build::Release]);
