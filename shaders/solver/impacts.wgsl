@@ -268,10 +268,7 @@ fn strike_aims(first: u32, stride: u32) -> bool {
 fn strike_ball(aim: Aim) -> bool {
     let a = balls[aim.ball];
     let b = balls[aim.partner];
-    let is_watched = id_of(a) == params.watched || id_of(b) == params.watched;
-    if is_watched {
-        record_impact(aim, 0u);
-    }
+    let old_spins = spins_of(aim);
     let touch = touching(a, b, aim.time);
     // Dividing by the normal's own length keeps a device's rough square root out of the energy.
     let approach = max(touch.approach, 0.0) / dot(touch.normal, touch.normal);
@@ -280,12 +277,15 @@ fn strike_ball(aim: Aim) -> bool {
     if is_rough() {
         change += perp(touch.normal) * rub_balls(aim, a, b, touch.sliding, impulse);
     }
-    balls[aim.ball] = kicked(a, -change * (b.mass / (a.mass + b.mass)), aim.time);
-    balls[aim.partner] = kicked(b, change * (a.mass / (a.mass + b.mass)), aim.time);
-    if is_watched {
-        record_impact(aim, 1u);
-        record_hit(a, id_of(b));
-        record_hit(b, id_of(a));
+    let new_a = kicked(a, -change * (b.mass / (a.mass + b.mass)), aim.time);
+    let new_b = kicked(b, change * (a.mass / (a.mass + b.mass)), aim.time);
+    balls[aim.ball] = new_a;
+    balls[aim.partner] = new_b;
+    if id_of(a) == params.watched || id_of(b) == params.watched {
+        let before = vec4f(velocity_at(a, aim.time), velocity_at(b, aim.time));
+        let after = vec4f(velocity_at(new_a, aim.time), velocity_at(new_b, aim.time));
+        record_impact(a, b, before, after, vec4f(old_spins, spins_of(aim)));
+        list_hit(select(id_of(a), id_of(b), id_of(a) == params.watched));
     }
     return approach > HARD_APPROACH * min(a.radius, b.radius);
 }

@@ -187,9 +187,9 @@ fn move_past_walls(index: u32, ball: Ball, old_shift: vec2f, gain: vec2f) -> u32
     for (var axis = 0u; axis < 2u; axis++) {
         if velocity[axis] != free[axis] {
             record_hit(ball, wall_of(axis, free[axis]));
-            weigh_wall(ball, abs(free[axis] - velocity[axis]));
         }
     }
+    weigh_wall(ball, abs(free.x - velocity.x) + abs(free.y - velocity.y));
     let shift = old_shift + velocity * params.substep;
     pressed[index] = Pressed(shift, past_walls(ball, shift, velocity + gain));
     supports[index].velocity = velocity;

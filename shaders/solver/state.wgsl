@@ -196,9 +196,12 @@ fn report(bits: u32) {
 
 // Notes that `ball` met a wall, or the ball with the id `partner`.
 fn record_hit(ball: Ball, partner: u32) {
-    if id_of(ball) != params.watched {
-        return;
+    if id_of(ball) == params.watched {
+        list_hit(partner);
     }
+}
+
+fn list_hit(partner: u32) {
     // Only one thread at a time works on a ball, so the list needs no lock.
     let count = atomicLoad(&tally.hit_count);
     var known = count == MOST_HITS;
