@@ -130,7 +130,7 @@ impl Stroke {
     fn ball(&self, scene: &Scene) -> Part {
         let last = scene.balls.last().map(|listed| listed.ball.body.radius);
         let radius = last
-            .unwrap_or(3.0 * self.unit)
+            .unwrap_or((3.0 * self.unit).min(5.0 * self.grain(scene)))
             .min(self.world.min_element() / 4.0);
         let ball = Ball {
             body: Body {

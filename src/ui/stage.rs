@@ -1,8 +1,7 @@
 //! The part of the window where the world is drawn: its camera, and the pointer on it.
 
-use egui::{
-    CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, pos2,
-};
+use egui::emath::GuiRounding;
+use egui::{CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, pos2};
 
 use super::editor::Editor;
 use super::{Action, Input, marks, theme};
@@ -81,13 +80,7 @@ impl Stage {
             mapping.to_screen([0.0; 2]),
             mapping.to_screen(input.frame.world),
         );
-        let edge = Stroke::new(1.0, theme::RULE);
-        ui.layer_painter(ui.layer_id()).rect_stroke(
-            world.intersect(rect),
-            0.0,
-            edge,
-            StrokeKind::Outside,
-        );
+        paint_edge(ui, world.intersect(rect));
         marks::paint(&ui.painter_at(rect), mapping, input);
         editor.use_stage(ui, &response, mapping, input, actions);
     }
@@ -194,6 +187,23 @@ impl Stage {
             actions.push(Command::Release(velocity).into());
         }
     }
+}
+
+/// Four bars on whole pixels. A stroke's soft edges would be three times the triangles, and long thin
+/// triangles are what a software adapter is slowest at.
+fn paint_edge(ui: &Ui, inner: Rect) {
+    let [inner, outer] =
+        [inner, inner.expand(1.0)].map(|it| it.round_to_pixels(ui.pixels_per_point()));
+    let mut bars = Mesh::default();
+    for bar in [
+        outer.with_max_y(inner.top()),
+        outer.with_min_y(inner.bottom()),
+        Rect::from_x_y_ranges(outer.left()..=inner.left(), inner.y_range()),
+        Rect::from_x_y_ranges(inner.right()..=outer.right(), inner.y_range()),
+    ] {
+        bars.add_colored_rect(bar, theme::RULE);
+    }
+    ui.layer_painter(ui.layer_id()).add(bars);
 }
 
 fn pair(vector: Vec2) -> [f64; 2] {

@@ -15,8 +15,6 @@ use crate::simulation::Target;
 /// While the scene runs, a dragged wall covers this share of its way to the pointer in a tick. A
 /// pointer moves in jerks, each of which would send a shock through a gas.
 const EASING: f64 = 1.0 / 8.0;
-/// Nor does it cross the world in fewer ticks than this.
-const CROSSING_TICKS: f64 = 45.0;
 /// In slacks. A wall this near its goal goes the rest of the way at once.
 const ARRIVAL: f64 = 0.01;
 
@@ -211,8 +209,9 @@ impl Session {
         let goal = gesture.precision.snap(carry.from + pointer - pressed);
         let left = goal - carry.reached;
         let arrives = left.length() <= ARRIVAL * gesture.precision.slack;
-        let stride =
-            (left * EASING).clamp_length_max(carry.setting.world.max_element() / CROSSING_TICKS);
+        // Much faster than a radius a tick and than the balls, it would crush them into a jam.
+        let most = self.scene().typical_radius().max(self.scene().hot_speed());
+        let stride = (left * EASING).clamp_length_max(most);
         let pushed = self.carry_to(
             Some(if arrives {
                 goal
