@@ -52,6 +52,7 @@ pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
         proxy,
         state,
     };
+    exit_when_winit_loses_the_display();
     let ended = event_loop.run_app(&mut shell);
     match shell.state {
         State::Closed(Some(result)) => {
@@ -60,6 +61,22 @@ pub fn run(setup: Setup, visit: Visit, jobs: MakeJobs) -> Result<Jobs> {
         }
         _ => Err(anyhow!("the display closed before the window could open")),
     }
+}
+
+/// Xlib meets a lost server by exiting with status 1, which does the exit duties. winit panics instead
+/// if it is the first to find out, as when the server goes during a change of focus.
+fn exit_when_winit_loses_the_display() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let is_winits = (panic.location()).is_some_and(|at| at.file().contains("winit"));
+        if is_winits && crate::error::panic_message(panic.payload()).contains("Connection(") {
+            crate::system::terminal::tell(format_args!(
+                "error: the connection to the display was lost"
+            ));
+            std::process::exit(1);
+        }
+        report(panic);
+    }));
 }
 
 fn open_session(setup: &Setup, backend: Backend) -> Result<Session> {
