@@ -194,15 +194,18 @@ impl Session {
         }
     }
 
+    /// The stroke in hand, if it holds something.
+    fn carrying(&self) -> Option<(&Gesture, &Carry)> {
+        let gesture = self.building.gesture.as_ref()?;
+        match &gesture.purpose {
+            Purpose::Carry(carry) => Some((gesture, carry)),
+            _ => None,
+        }
+    }
+
     /// Takes a wall one tick's way towards the pointer.
     fn push_on(&mut self) -> Result<()> {
-        let Some(
-            gesture @ Gesture {
-                purpose: Purpose::Carry(carry),
-                ..
-            },
-        ) = &self.building.gesture
-        else {
+        let Some((gesture, carry)) = self.carrying() else {
             return Ok(());
         };
         let ([pressed, pointer], is_released) = (gesture.ends(), gesture.is_released);
@@ -232,13 +235,7 @@ impl Session {
     /// squashing a paused world, would be slow and could not be taken back, so those wait as ghosts
     /// until it `is_last`.
     fn carry_to(&mut self, on_the_way: Option<DVec2>, is_last: bool) -> Result<()> {
-        let Some(
-            gesture @ Gesture {
-                purpose: Purpose::Carry(carry),
-                ..
-            },
-        ) = &self.building.gesture
-        else {
+        let Some((gesture, carry)) = self.carrying() else {
             return Ok(());
         };
         let [pressed, pointer] = gesture.ends();

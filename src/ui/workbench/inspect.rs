@@ -266,15 +266,7 @@ mod tests {
             thickness: 1.0,
             arc: Some([0.0, 90.0]),
         };
-        let obstacles = [Outline::Peg { center, radius }, arc].map(|outline| Obstacle {
-            outline,
-            repeat: None,
-            turn: None,
-            slide: None,
-            color: None,
-            restitution: None,
-            friction: None,
-        });
+        let obstacles = [Outline::Peg { center, radius }, arc].map(Obstacle::from);
         let hits = [
             Hit::Obstacle(0),
             Hit::Ball(4),
