@@ -190,6 +190,7 @@ impl Pane {
         Desktop {
             is_full_screen: self.window.fullscreen().is_some(),
             takes_drops: self.takes_drops,
+            is_browser: false,
         }
     }
 

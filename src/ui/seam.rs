@@ -32,6 +32,8 @@ pub struct Desktop {
     pub is_full_screen: bool,
     /// Whether a file that is dropped on the window arrives.
     pub takes_drops: bool,
+    /// It is a page, which cannot quit, reach paths, run the GPU solver or write an MP4.
+    pub is_browser: bool,
 }
 
 /// The adapter, and how it drew the last frame.
