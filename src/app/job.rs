@@ -158,7 +158,7 @@ impl Jobs {
             return;
         };
         match *command {
-            SetCount(_) | DoubleCount | HalveCount | Open(_) | New | Restore(_) => {
+            SetCount(_) | DoubleCount | HalveCount | Open(_) | OpenLink(_) | New | Restore(_) => {
                 before.count = None
             }
             SetSpeed(speed) => before.speed = speed,

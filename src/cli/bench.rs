@@ -18,7 +18,7 @@ use crate::stress::{Bench, Conditions, Costs, Workload};
   ballpit bench pile --ticks 1200 --threads 1 --no-draw --json
   ballpit bench gas --balls 1000000 --ticks 20 --draw quads")]
 pub struct Args {
-    /// A built-in scene's name, or the path of a scene file
+    /// A built-in scene's name, the path of a scene file, or a link
     scene: String,
     /// How many ticks to time, after one that warms up
     #[arg(long, value_name = "N", default_value_t = 300)]

@@ -13,6 +13,7 @@ mod order;
 mod pacing_options;
 mod render;
 mod scenes;
+mod share;
 mod stress;
 mod trace;
 mod window;
@@ -62,6 +63,8 @@ struct Cli {
 enum Command {
     /// List the built-in scenes, or print one as TOML to start a file from
     Scenes(scenes::Args),
+    /// Print a link that opens a scene in a browser
+    Share(share::Args),
     /// Print every ball's position and velocity, tick by tick, as CSV
     Trace(trace::Args),
     /// Draw a scene into a PNG, a GIF or an MP4, without a window
@@ -102,6 +105,7 @@ fn dispatch() -> Result<()> {
     match cli.command {
         None => window::run(cli.window),
         Some(Command::Scenes(args)) => scenes::run(args),
+        Some(Command::Share(args)) => share::run(args),
         Some(Command::Trace(args)) => trace::run(args),
         Some(Command::Render(args)) => render::run(args),
         Some(Command::Bench(args)) => bench::run(args),

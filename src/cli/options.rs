@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::render::Draw;
+pub use crate::scene::whole;
 use crate::scene::{Overrides, Scene, limits};
 use crate::simulation::Physics;
 
@@ -87,16 +88,6 @@ pub fn positive(text: &str) -> Result<f64, String> {
     (text.trim().parse().ok())
         .filter(|number: &f64| number.is_finite() && *number > 0.0)
         .ok_or_else(|| "expected a number above 0".to_owned())
-}
-
-/// A whole number, also as `1_000_000` or `1e6`.
-pub fn whole(text: &str) -> Result<u64, String> {
-    /// Up to here an `f64` holds every whole number.
-    const EXACT: f64 = (1u64 << 53) as f64;
-    (text.trim().replace('_', "").parse().ok())
-        .filter(|number: &f64| (0.0..=EXACT).contains(number) && number.fract() == 0.0)
-        .map(|number| number as u64)
-        .ok_or_else(|| "expected a whole number such as 5000, 5_000 or 5e3".to_owned())
 }
 
 fn ball_count(text: &str) -> Result<usize, String> {

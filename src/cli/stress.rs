@@ -24,7 +24,7 @@ const RATES: std::ops::RangeInclusive<f64> = 1.0..=10_000.0;
   ballpit stress pile --fps 30 --headless --out report
   ballpit stress --no-draw --physics gpu --json")]
 pub struct Args {
-    /// A built-in scene's name, or the path of a scene file
+    /// A built-in scene's name, the path of a scene file, or a link
     #[arg(default_value = "gas")]
     scene: String,
     /// The rate to hold, in frames and in ticks a second

@@ -18,7 +18,7 @@ const MAX_SECONDS: f64 = 1e8;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in scene's name, or the path of a .toml file
+    /// A built-in scene's name, the path of a scene file, or a link
     #[arg(default_value = "demo")]
     scene: String,
     /// Start at once instead of paused

@@ -6,6 +6,16 @@ use super::crowd::ROOMY_COVER;
 use super::{Crowd, Growth, Scene, disc_area, limits};
 use crate::error::InputError;
 
+/// A whole number, also as `1_000_000` or `1e6`.
+pub fn whole(text: &str) -> Result<u64, String> {
+    /// Up to here an `f64` holds every whole number.
+    const EXACT: f64 = (1u64 << 53) as f64;
+    (text.trim().replace('_', "").parse().ok())
+        .filter(|number: &f64| (0.0..=EXACT).contains(number) && number.fract() == 0.0)
+        .map(|number| number as u64)
+        .ok_or_else(|| "expected a whole number such as 5000, 5_000 or 5e3".to_owned())
+}
+
 impl Scene {
     /// Scales the crowds in proportion, or adds one if there is none, until the scene has `count`
     /// balls. Listed balls go last. This places nothing, so it is quick at any count.

@@ -40,6 +40,10 @@ pub const MAX_TRAIL_TICKS: u64 = 10_000;
 pub const MAX_TOTAL_TRAIL_TICKS: u64 = 1_000_000;
 pub const MAX_MESSAGE_CHARS: usize = 1_000;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// After the `#` of a link. Browsers take addresses of twice this or more.
+pub const MAX_LINK_CHARS: usize = 500_000;
+/// Of a link's scene, unpacked. It may never fall, or old links would stop opening.
+pub const MAX_LINKED_BYTES: usize = 1 << 20;
 /// Of a picture or a window, in pixels.
 pub const MAX_PICTURE_SIDE: u32 = 16_384;
 pub const MAX_THREADS: u16 = 1_024;

@@ -1,11 +1,11 @@
-//! Finding a scene by name or path, and applying the command line's changes to it.
+//! Finding a scene by name, path or link, and applying the command line's changes to it.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::hints::suggestion;
-use super::{BuiltIn, Scene, Text, built_ins, limits, read};
+use super::{BuiltIn, Scene, Text, built_ins, is_link, limits, read};
 use crate::error::InputError;
 use crate::system::terminal::{printable, shown};
 
@@ -34,6 +34,9 @@ impl Scene {
             return Self::parse(built_in.source, built_in.name);
         }
         let path = Path::new(name_or_path);
+        if is_link(name_or_path) && !path.exists() {
+            return Self::from_link(name_or_path);
+        }
         let text = open(path).and_then(read_text);
         let text = text.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => not_found(path),
@@ -46,7 +49,7 @@ impl Scene {
         })
     }
 
-    fn overridden(mut self, overrides: &Overrides) -> Result<Self, InputError> {
+    pub(super) fn overridden(mut self, overrides: &Overrides) -> Result<Self, InputError> {
         self.seed = overrides.seed.unwrap_or(self.seed);
         if let Some(count) = overrides.balls {
             self = self.with_count(count)?;

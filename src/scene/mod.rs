@@ -5,6 +5,8 @@
 //! recipes until [`Scene::populate`] places them, so a scene of ten million balls costs nothing to
 //! keep or to copy.
 
+#[cfg(any(test, target_family = "wasm"))]
+mod address;
 mod built_in;
 mod count;
 mod crowd;
@@ -14,6 +16,7 @@ mod fields;
 mod hints;
 mod keys;
 pub mod limits;
+mod link;
 mod load;
 mod parts;
 mod place;
@@ -31,10 +34,14 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+#[cfg(target_family = "wasm")]
+pub use address::PageAddress;
 pub use built_in::{BuiltIn, Group, built_ins};
+pub use count::whole;
 pub use crowd::{Crowd, EDITED, Layout};
 pub use effects::{ColorCycle, Text};
 pub use hints::suggestion;
+pub use link::{Site, is_link};
 pub use load::Overrides;
 pub use parts::{Address, Kind, Part};
 

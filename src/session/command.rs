@@ -30,6 +30,12 @@ pub enum Command {
 
     /// Opens a built-in scene by name, or a file by path.
     Open(String),
+    /// Opens the scene in a link, or in its fragment.
+    OpenLink(String),
+    /// Puts a link to the scene in the status.
+    Share,
+    /// Takes it out again, so that it is not sent with every frame.
+    LinkTaken,
     /// Opens an empty scene, and pauses.
     New,
     /// Saves the scene as it was built.

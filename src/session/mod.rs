@@ -13,6 +13,7 @@ mod keeper;
 mod measure;
 mod publish;
 mod scenes;
+mod share;
 mod speeds;
 mod status;
 #[cfg(test)]
@@ -44,6 +45,7 @@ use crate::simulation::{Backend, Simulation};
 use building::Building;
 use hand::Hand;
 use measure::Recorder;
+use share::Link;
 use status::{Notice, SceneSummary};
 use timeline::{Edit, Timeline};
 use unsaved::Unsaved;
@@ -76,6 +78,7 @@ pub struct Session {
     collision: Option<Collision>,
     hand: Option<Hand>,
     measurements: Recorder,
+    link: Option<Link>,
     notice: Option<Notice>,
     notices_given: u64,
     commands_handled: u64,
@@ -109,6 +112,7 @@ impl Session {
             collision: None,
             hand: None,
             measurements: Recorder::default(),
+            link: None,
             notice: None,
             notices_given: 0,
             commands_handled: 0,
@@ -145,7 +149,7 @@ impl Session {
                 continue;
             }
             let kind = match command {
-                Command::Open(_) | Command::Restore(_) => NoticeKind::Failed,
+                Command::Open(_) | Command::OpenLink(_) | Command::Restore(_) => NoticeKind::Failed,
                 Command::Save(_) | Command::SaveBuilt(_) => NoticeKind::Failed,
                 _ => NoticeKind::Refused,
             };
@@ -223,6 +227,9 @@ impl Session {
             Command::SetSpeed(speed) => self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end()),
 
             Command::Open(source) => self.open(&source)?,
+            Command::OpenLink(link) => self.open_link(&link)?,
+            Command::Share => self.share()?,
+            Command::LinkTaken => self.link = None,
             Command::New => self.replace_with_empty()?,
             Command::SaveBuilt(path) => self.save_built(&path)?,
             Command::Save(path) => self.save(&path)?,

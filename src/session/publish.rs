@@ -54,6 +54,7 @@ impl Session {
         status.physics = simulation.physics();
         status.timeline = self.timeline.range();
         status.notice.clone_from(&self.notice);
+        status.link.clone_from(&self.link);
         status.warning = simulation.warning();
         status.stirring = self.hand.as_ref().is_some_and(|hand| hand.held().is_none());
     }

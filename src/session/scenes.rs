@@ -101,7 +101,7 @@ impl Session {
     }
 
     /// On `Err` the old scene goes on.
-    fn replace(&mut self, scene: Scene) -> Result<()> {
+    pub(super) fn replace(&mut self, scene: Scene) -> Result<()> {
         let simulation = simulate(scene, &self.backend)?;
         self.keep_work()?;
         self.unsaved.turn_over(Work::Left, Changes::default());

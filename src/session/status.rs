@@ -37,6 +37,7 @@ pub struct Status {
     /// The ticks that can be sought, or `None` if the scene is too large to keep copies of.
     pub timeline: Option<RangeInclusive<u64>>,
     pub notice: Option<Notice>,
+    pub link: Option<super::Link>,
     /// From the solver, while the scene is past what it computes faithfully.
     pub warning: Option<&'static str>,
     pub selection: Option<Selection>,

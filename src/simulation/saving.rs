@@ -31,11 +31,20 @@ impl Simulation {
     /// What [`Self::save`] would write, except that crowds and sources that have made many balls stay
     /// recipes and start afresh.
     pub fn draft(&self) -> Result<SceneCopy> {
+        self.copy(self.made() <= MOST_MADE_BALLS_IN_DRAFT)
+    }
+
+    /// Like [`Self::draft`], but crowds stay recipes however small, unless they have been cleared.
+    pub fn copy_with_recipes(&self) -> Result<SceneCopy> {
+        self.copy(self.made() == 0)
+    }
+
+    /// How many of the balls came from crowds and sources.
+    fn made(&self) -> usize {
         let places = self.cast.places();
         let slots = (0..self.looks.len()).filter(|&slot| self.is_occupied(slot));
         let listed = slots.filter(|&slot| places.contains_key(&self.id_in(slot)));
-        let made = self.count() - self.added() - listed.count();
-        self.copy(made <= MOST_MADE_BALLS_IN_DRAFT)
+        self.count() - self.added() - listed.count()
     }
 
     /// The scene as it was `built`, with the balls that were added by hand where they are now.
@@ -120,15 +129,20 @@ impl SceneCopy {
         &self.scene.name
     }
 
-    pub fn save(mut self, path: &Path) -> Result<()> {
+    pub fn into_scene(mut self) -> Scene {
         if self.is_single_precision {
             for listed in &mut self.scene.balls {
                 listed.ball.body = shortest(listed.ball.body);
             }
         }
-        let text = self.scene.to_toml();
-        check_size(self.scene.balls.len(), text.len() as u64)?;
-        drop(self);
+        self.scene
+    }
+
+    pub fn save(self, path: &Path) -> Result<()> {
+        let scene = self.into_scene();
+        let text = scene.to_toml();
+        check_size(scene.balls.len(), text.len() as u64)?;
+        drop(scene);
         // A ball can outrun the limits that files are held to.
         Scene::parse(&text, "the scene").context("this state would not open again")?;
         save(path, |out| Ok(out.write_all(text.as_bytes())?))

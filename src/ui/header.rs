@@ -6,6 +6,7 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
 
+use super::share::Share;
 use super::stage::Stage;
 use super::waiting::Waiting;
 use super::widgets::item;
@@ -34,6 +35,7 @@ pub struct Switches<'a> {
     pub editor: &'a mut bool,
     pub workbench: &'a mut bool,
     pub help: &'a mut bool,
+    pub share: &'a mut Share,
     pub stage: &'a mut Stage,
 }
 
@@ -241,6 +243,10 @@ fn show_message(ui: &mut Ui, color: Color32, text: String, rows: usize) {
 
 fn show_switches(ui: &mut Ui, switches: Switches) {
     *switches.help ^= button(ui, 30.0, item("?", "Keys, pointer and text size"));
+
+    if button(ui, 60.0, item("Share", "Copy a link that holds this scene")) {
+        switches.share.begin();
+    }
 
     let tip = "Physics, instruments, files, pacing and the stress test (W)";
     let workbench = item("Workbench", tip).chosen(*switches.workbench);

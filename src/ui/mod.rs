@@ -19,6 +19,7 @@ mod pacing;
 mod plots;
 mod question;
 mod seam;
+mod share;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ use gallery::Gallery;
 use header::Header;
 use keys::{Keyboard, Shortcut};
 use question::Held;
+use share::Share;
 use stage::Stage;
 use text_size::TextSize;
 use waiting::Waiting;
@@ -55,6 +57,7 @@ const FOOTER_HEIGHT: f32 = 80.0;
 pub struct Ui {
     header: Header,
     gallery: Gallery,
+    share: Share,
     stage: Stage,
     workbench: Workbench,
     waiting: Waiting,
@@ -76,7 +79,16 @@ pub struct Ui {
 impl Ui {
     pub fn new(ctx: &Context) -> Self {
         theme::install(ctx);
-        Self::default()
+        Self {
+            share: Share::new(),
+            ..Self::default()
+        }
+    }
+
+    /// The page's own address, for the links that Share makes.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn set_site(&mut self, address: String) {
+        self.share.set_site(&address);
     }
 
     /// Treats an action as if a control had asked for it in the next frame.
@@ -112,6 +124,7 @@ impl Ui {
         if self.help_is_open {
             self.help_is_open = help::show(ui, input.desktop, &mut self.text_size);
         }
+        self.share.show(ui, input, &mut actions);
         self.held.screen(ui, input, &mut actions);
         self.focus.paint(ui);
         self.text_size.apply(ui);
@@ -146,6 +159,7 @@ impl Ui {
                 editor: &mut self.workbench.editor.is_open,
                 workbench: &mut self.workbench.is_open,
                 help: &mut self.help_is_open,
+                share: &mut self.share,
                 stage: &mut self.stage,
             };
             let asked = self.header.show(ui, input, &self.waiting, fault, switches);
@@ -216,6 +230,7 @@ impl Ui {
         match () {
             () if self.held.is_asking() => self.held.cancel(),
             () if egui::Popup::is_any_open(ctx) => egui::Popup::close_all(ctx),
+            () if self.share.escape() => {}
             () if self.help_is_open => self.help_is_open = false,
             () if self.gallery.is_open => self.gallery.is_open = false,
             () if self.workbench.exports.escape(input, actions) => {}

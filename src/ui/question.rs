@@ -108,15 +108,16 @@ fn doubt(action: &Action, input: &Input) -> Option<Wording> {
                 verb: "Replace",
             })
         }
-        Action::Quit | Action::Session(Command::Open(_) | Command::New | Command::Restore(_)) => {
-            input.kept.failure.is_some().then(|| Wording {
-                title: "Discard your changes?",
-                text: "They could not be kept. To have them later, cancel and save the scene \
+        Action::Quit
+        | Action::Session(
+            Command::Open(_) | Command::OpenLink(_) | Command::New | Command::Restore(_),
+        ) => input.kept.failure.is_some().then(|| Wording {
+            title: "Discard your changes?",
+            text: "They could not be kept. To have them later, cancel and save the scene \
                        somewhere else."
-                    .to_owned(),
-                verb: "Discard",
-            })
-        }
+                .to_owned(),
+            verb: "Discard",
+        }),
         Action::UseGpu(_) if input.status.has_history() => Some(losing_history(
             "One solver cannot replay what the other has run.",
             "Switch",

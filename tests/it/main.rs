@@ -25,6 +25,7 @@ mod physics;
 mod program;
 mod render;
 mod render_parts;
+mod share;
 mod side_by_side;
 mod stress;
 mod totals;

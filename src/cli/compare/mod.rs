@@ -30,7 +30,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A built-in scene's name, or the path of a .toml file
+    /// A built-in scene's name, the path of a scene file, or a link
     #[arg(default_value = "demo")]
     scene: String,
     /// Any of vsync, low-latency, sleep, fixed-sleep, timer, deadline and uncapped [default: all]

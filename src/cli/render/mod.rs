@@ -44,7 +44,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
   ballpit render gas --balls 100000 --ticks 600 --size 1080x1080 --out gas.mp4
   ballpit render judder --pacing vsync,sleep --refresh 60 --out judder.gif")]
 pub struct Args {
-    /// A built-in scene's name, or the path of a scene file
+    /// A built-in scene's name, the path of a scene file, or a link
     scene: String,
     /// A .png of the last tick, or a .gif or .mp4 of the run up to it
     #[arg(long, value_name = "FILE")]

@@ -29,7 +29,7 @@ const BATCH: usize = 32 * CHUNK;
   ballpit trace ramp --ticks 120 --with seconds,angle,spin
   ballpit trace gas --ticks 3000 --every 300 --totals")]
 pub struct Args {
-    /// A built-in scene's name, or the path of a scene file
+    /// A built-in scene's name, the path of a scene file, or a link
     scene: String,
     /// The last tick to print
     #[arg(long, value_name = "N", value_parser = options::whole, allow_negative_numbers = true)]

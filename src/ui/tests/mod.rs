@@ -10,6 +10,7 @@ mod instruments;
 mod pacing;
 mod plots;
 mod pointer;
+mod share;
 mod stress;
 mod unsaved;
 mod workbench;
