@@ -42,6 +42,7 @@ jobs:
         run: brew install glslang spirv-tools
       - name: Install the shader validators with MSYS2
         if: runner.os == 'Windows'
+        shell: pwsh
         run: |
           C:/msys64/usr/bin/bash -lc 'pacman -Sy --noconfirm mingw-w64-ucrt-x86_64-{glslang,spirv-tools}'
           Add-Content $env:GITHUB_PATH C:/msys64/ucrt64/bin
