@@ -1,9 +1,10 @@
 //! What a ball is. Units are pixels and ticks, with y down.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 /// The part of a ball that moves and collides.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
@@ -24,7 +25,7 @@ impl Body {
 }
 
 /// The part of a body that has momentum and kinetic energy.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moving {
     pub mass: f64,
     pub radius: f64,
@@ -66,7 +67,7 @@ impl Moving {
 }
 
 /// A body and its appearance.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ball {
     pub body: Body,
     pub color: Color,
@@ -75,7 +76,7 @@ pub struct Ball {
 
 /// Red, green, blue and straight alpha, sRGB-encoded.
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Color(pub [u8; 4]);
 
 impl Color {
@@ -93,7 +94,7 @@ impl std::fmt::Display for Color {
 }
 
 /// How a ball is drawn. It always collides as a disc.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     #[default]
     Circle,

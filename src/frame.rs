@@ -4,11 +4,13 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::ball::{Ball, Color};
 use crate::fixture::Fixtures;
+use crate::wire;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub tick: u64,
     /// Changes whenever `motions` does, and is never reused, so it tells when to upload.
@@ -16,11 +18,14 @@ pub struct Frame {
     pub world: [f32; 2],
     pub style: Style,
     /// Obstacles move from their poses at `age - 1` to those at `age`, except at tick 0.
+    #[serde(with = "wire::shared")]
     pub fixtures: Arc<Fixtures>,
     /// See [`crate::fixture`].
     pub age: u64,
+    #[serde(skip)]
     pub motions: Motions,
     /// One for each ball, in id order.
+    #[serde(skip)]
     pub looks: Vec<Look>,
     /// Changes whenever `looks` does, and is never reused.
     pub looks_version: u64,
@@ -32,7 +37,7 @@ pub struct Frame {
 
 /// A ball's centre before and after the tick. Drawing interpolates between the two.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Motion {
     pub previous: [f32; 2],
     pub current: [f32; 2],
@@ -111,7 +116,7 @@ impl From<&Ball> for Look {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Style {
     pub background: Color,
     pub grid: Option<Grid>,
@@ -123,14 +128,14 @@ pub struct Style {
     pub speed_scale: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     /// World pixels.
     pub spacing: f32,
     pub color: Color,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stroke {
     /// World pixels.
     pub width: f32,
@@ -138,7 +143,7 @@ pub struct Stroke {
 }
 
 /// Of the balls whose centres are in a gauge.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub count: usize,
     /// Their mean kinetic energy about their own centre of mass.
@@ -146,7 +151,7 @@ pub struct Reading {
 }
 
 /// A gauge with its reading.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dial {
     /// Left, top, right and bottom, in the world.
     pub rect: [f64; 4],
@@ -154,12 +159,13 @@ pub struct Dial {
     pub count: usize,
     /// The temperature as kT, in `unit`.
     pub heat: f64,
-    pub unit: &'static str,
+    #[serde(deserialize_with = "wire::constant")]
+    pub unit: wire::Constant,
 }
 
 /// A piece of a trail or an arrow, between two world points.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Line {
     pub from: [f32; 2],
     pub to: [f32; 2],
@@ -168,7 +174,7 @@ pub struct Line {
     pub color: Color,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub text: String,
     /// The left end of the baseline, in the world.

@@ -24,6 +24,7 @@ mod stress;
 mod system;
 mod ui;
 mod units;
+mod wire;
 
 /// Runs the command line in the process's arguments and returns its exit status.
 pub fn run() -> std::process::ExitCode {

@@ -1,5 +1,7 @@
 //! Showing pixels and ticks as metres and seconds. Nothing is computed or stored in these units.
 
+use serde::{Deserialize, Serialize};
+
 /// What a number measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
@@ -22,7 +24,7 @@ pub enum Quantity {
     Rate,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum System {
     /// Metres, seconds, kilograms and joules.
     Metric,

@@ -9,6 +9,7 @@ mod shapes;
 mod tools;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 pub use handles::{Handle, VELOCITY_TICKS, handles, pulled};
 pub use history::{Step, Steps};
@@ -16,7 +17,7 @@ pub use shapes::{Setting, anchor, bounds, distance, shifted};
 pub use tools::{Tool, sketch};
 
 /// How exactly the pointer works, in world pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Precision {
     /// How far from a thing a press still catches it.
     pub slack: f64,

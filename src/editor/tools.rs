@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::handles::velocity;
 use super::shapes::set_rect;
@@ -16,7 +17,7 @@ const COVER: f64 = 0.25;
 /// A new crowd has no more, however large its rectangle, so that a stroke never takes long.
 const MOST_POURED: usize = 100_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tool {
     #[default]
     Select,

@@ -9,6 +9,7 @@ mod lens;
 
 use anyhow::Result;
 use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
 pub use lens::{LEAST_VIEW, Lens, Rect, check_memory, size_of_view, visible};
 
@@ -42,7 +43,7 @@ impl Reel for Simulation {
 }
 
 /// What a picture shows besides the scene itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Treatment {
     /// Draws velocity arrows, while at most this many balls are in view.
     pub most_arrows: Option<usize>,

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::system::terminal::shown;
 
@@ -18,7 +19,7 @@ pub const MOST_DRAFTS: usize = 10;
 /// With four bytes to a character, the file's name stays under the usual limit of 255.
 const MOST_NAME_CHARS: usize = 50;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
     pub path: PathBuf,
     /// The name of the scene that it grew from.

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Comparison, Mode, PresentMode, Work};
 
 /// Rates and costs are means over about the last second. Rates are zero while paused.
@@ -87,14 +89,14 @@ pub enum Comparing {
 }
 
 /// One thing that a thread did. Times count from the program's start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub activity: Activity,
     pub start: Duration,
     pub end: Duration,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Activity {
     /// On the simulation thread, with any work added there.
     #[default]

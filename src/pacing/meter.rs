@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::clock::{self, millis};
 use super::stats::{Sample, cpu_pct};
 use super::{Activity, LoopReport, PresentMode, Span};
@@ -19,7 +21,7 @@ const EVIDENCE: usize = 12;
 const VSYNC_TOLERANCE: f64 = 0.15;
 
 /// Some ticks, and what they cost the simulation thread.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SimTotals {
     pub ticks: u64,
     pub ticking: Duration,
@@ -35,8 +37,9 @@ impl std::ops::AddAssign for SimTotals {
 }
 
 /// The latest spans of one thread.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spans {
+    #[serde(with = "serde_big_array::BigArray")]
     ring: [Span; 96],
     pushed: usize,
 }

@@ -4,6 +4,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Mode;
 
 /// Fixed ticks make up this much lateness, which covers a thread that was briefly not scheduled.
@@ -39,7 +41,7 @@ pub struct TickSchedule {
 }
 
 /// Places one tick in time.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     /// Simulated time at the end of the tick.
     simulated: Duration,
@@ -50,7 +52,7 @@ pub struct Stamp {
 }
 
 /// When a tick's motion is shown.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Glide {
     begin: Duration,
     length: Duration,

@@ -3,10 +3,12 @@
 //! A [`Camera`] is relative to the fitted view, so it holds no unit and survives a change of world
 //! or window. Give it a world and a viewport to get a [`View`], in the viewport's unit.
 
+use serde::{Deserialize, Serialize};
+
 /// The closest zoom shows this many world pixels across the viewport's shorter side.
 const CLOSEST_SPAN: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     /// 1 fits the world.
     zoom: f64,

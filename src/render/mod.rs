@@ -30,6 +30,8 @@ mod splat;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 pub use camera::{Camera, View};
 pub use offscreen::Offscreen;
 pub use renderer::Renderer;
@@ -65,7 +67,7 @@ pub struct Target<'a> {
 }
 
 /// How to look at a frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shot {
     pub camera: Camera,
     /// 0 shows the balls before the tick, and 1 after it. Beyond those, they fly straight on.

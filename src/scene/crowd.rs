@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use serde::{Deserialize, Serialize};
+
 use super::{DEFAULT_RADIUS, Growth, Scene, limits};
 use crate::ball::Color;
 
@@ -13,7 +15,7 @@ pub const ROOMY_COVER: f64 = 0.25;
 /// The origin of a crowd that is in no file.
 pub const EDITED: &str = "`count`";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crowd {
     pub count: usize,
     /// The least and the greatest.
@@ -35,7 +37,7 @@ pub struct Crowd {
     pub origin: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Layout {
     /// Spread evenly over the region.
     #[default]

@@ -1,9 +1,11 @@
 //! Colour cycles and text. Both are functions of the tick alone, so they rewind for free.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ball::Color;
 
 /// Fades a ball's colour to another and back, for ever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ColorCycle {
     pub to: Color,
     /// 255ths of the way, each tick. At least 1.
@@ -26,7 +28,7 @@ impl ColorCycle {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Text {
     pub message: String,
     /// The left end of the baseline.

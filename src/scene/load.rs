@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::hints::suggestion;
 use super::{BuiltIn, Scene, Text, built_ins, is_link, limits, read};
 use crate::error::InputError;
 use crate::system::terminal::{printable, shown};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overrides {
     /// The total count.
     pub balls: Option<usize>,

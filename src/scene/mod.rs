@@ -33,6 +33,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 #[cfg(target_family = "wasm")]
 pub use address::PageAddress;
@@ -69,7 +70,7 @@ const DEFAULT_RADIUS: f64 = 15.0;
 const DEFAULT_PIXELS_PER_METRE: f64 = 100.0;
 const DEFAULT_TICK: Duration = Duration::from_nanos(16_666_667);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     /// A built-in's name, or a file's without its folder and extension.
     pub name: String,
@@ -107,7 +108,7 @@ pub struct Scene {
 }
 
 /// A ball that the file lists on its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
     pub ball: Ball,
     /// Ticks of its path to draw behind it.
@@ -125,7 +126,7 @@ impl From<Ball> for Listed {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
     #[default]
     Physical,
@@ -165,7 +166,7 @@ impl Rules {
 }
 
 /// What a new ball count does to the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Growth {
     Fixed,
     /// Its area follows the count.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Crowd, Growth, Listed, Scene};
 use crate::fixture::{Drain, Gauge, Obstacle, Source};
 
 /// In the order in which changes to them take effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     World,
     Obstacle,
@@ -18,14 +20,14 @@ pub enum Kind {
 }
 
 /// A part, by its place among those of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Address {
     pub kind: Kind,
     pub index: usize,
 }
 
 /// One table of a scene file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Part {
     /// The keys at the top of the file, as a scene with no other parts.
     World(Box<Scene>),

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::Build;
 use super::FilmRequest;
 use crate::output::drafts::Draft;
@@ -11,7 +13,7 @@ use crate::solver::Laws;
 use crate::units::System;
 
 /// Positions, distances and velocities are in world pixels and ticks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     Start,
     Pause,
@@ -44,6 +46,7 @@ pub enum Command {
     Save(PathBuf),
     /// Takes up unsaved work that was kept, and pauses.
     Restore(Draft),
+    #[serde(skip)]
     Film(FilmRequest),
     /// Shows good news from outside the session as its notice.
     Announce(String),
@@ -126,7 +129,7 @@ impl Command {
 }
 
 /// What is worked out beyond the balls themselves. Each costs nothing while it is off.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overlays {
     /// Velocity arrows, for the balls between these two corners.
     pub arrows: Option<[[f64; 2]; 2]>,

@@ -3,8 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::measure::Sample;
 use crate::frame::Reading;
+use crate::wire;
 
 /// A hand-over copies a pointer for each block, and the next sample then copies the last block.
 const BLOCK: usize = 128;
@@ -14,9 +17,10 @@ const MOST_SAMPLES: usize = 36_000;
 const MOST_BYTES: usize = 24 << 20;
 
 /// Oldest first, with ticks that rise strictly.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct History {
     /// All but the last are full.
+    #[serde(with = "wire::shared::each")]
     blocks: VecDeque<Arc<Vec<Sample>>>,
     /// The samples from this one on are hidden.
     len: usize,

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::output::drafts::{Draft, Drafts};
 use crate::simulation::SceneCopy;
@@ -27,7 +28,7 @@ pub enum Work {
 }
 
 /// What the interface shows of the drafts.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kept {
     /// Newest first, and without that of the work in hand.
     pub drafts: Vec<Draft>,
@@ -36,7 +37,7 @@ pub struct Kept {
     pub failure: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {
     pub draft: Draft,
     /// It was left by an earlier window, and not a moment ago in this one.

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::history::History;
 use super::speeds::{BINS, Speeds};
@@ -24,7 +25,7 @@ const LONGEST_STRIDE: usize = 120;
 const DEVICE_STRIDE: usize = 4;
 
 /// What the instruments show.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Measurements {
     /// Of the tick on show while paused, and otherwise at most a stride old.
     pub latest: Option<Sample>,
@@ -35,7 +36,7 @@ pub struct Measurements {
     pub histogram: [f64; BINS],
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub totals: Totals,
     /// Over the last [`PRESSURE_SECONDS`], or as much of them as was measured.
@@ -46,7 +47,7 @@ pub struct Sample {
     pub gauges: Arc<[Gauge]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tracked {
     pub id: usize,
     pub body: Body,

@@ -3,15 +3,19 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::measure::Measurements;
 use crate::ball::Body;
 use crate::frame::Motion;
 use crate::scene::{Rules, Scene};
 use crate::simulation::Physics;
 use crate::solver::{Hit, Laws, Party};
+use crate::wire;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Status {
+    #[serde(with = "wire::shared")]
     pub scene: Arc<SceneSummary>,
     /// How many commands have been dealt with, so that the interface knows when it is waiting.
     pub commands_handled: u64,
@@ -39,7 +43,8 @@ pub struct Status {
     pub notice: Option<Notice>,
     pub link: Option<super::Link>,
     /// From the solver, while the scene is past what it computes faithfully.
-    pub warning: Option<&'static str>,
+    #[serde(deserialize_with = "wire::optional_constant")]
+    pub warning: Option<wire::Constant>,
     pub selection: Option<Selection>,
     /// Whether the hand is down where there was no ball.
     pub stirring: bool,
@@ -62,7 +67,7 @@ impl Status {
 }
 
 /// What stays the same until another scene opens, or this one is edited.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SceneSummary {
     /// Counts the scenes opened.
     pub serial: u64,
@@ -75,7 +80,7 @@ pub struct SceneSummary {
     pub recipe: Option<Scene>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
     /// Tells a repeated message from the one before.
     pub serial: u64,
@@ -83,7 +88,7 @@ pub struct Notice {
     pub text: Arc<str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoticeKind {
     Done,
     /// A command was past a limit, and changed nothing.
@@ -93,7 +98,7 @@ pub enum NoticeKind {
 }
 
 /// Where to draw on a ball.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     /// The id that the user sees, which need not be its place in the frame.
     pub id: usize,
@@ -102,14 +107,14 @@ pub struct Mark {
     pub radius: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Arrows {
     pub marks: Vec<Mark>,
     /// Too many balls are in view for arrows to be read, so there are none.
     pub crowded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
     pub mark: Mark,
     pub body: Body,
@@ -119,7 +124,7 @@ pub struct Selection {
 }
 
 /// An impact of two balls, with their motions at the very moment of contact.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Collision {
     /// The tick in which it happened.
     pub tick: u64,
@@ -130,7 +135,7 @@ pub struct Collision {
 }
 
 /// What happened to one ball in one tick.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TickStory {
     pub before: Body,
     pub after: Body,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::ball::Body;
 use crate::device::Gpu;
@@ -16,7 +16,7 @@ use crate::solver::classic::ClassicRules;
 use crate::solver::classic::ClassicSolver;
 use crate::solver::{Laws, Solver};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Physics {
     #[default]
@@ -43,9 +43,10 @@ impl fmt::Display for Physics {
 }
 
 /// A choice of [`Physics`], with the device that it needs.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Backend {
     Cpu,
+    #[serde(skip)]
     Gpu(Gpu),
 }
 

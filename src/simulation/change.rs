@@ -1,10 +1,12 @@
 //! A change to a scene, told as what it replaces, so that it can be undone.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ball::Body;
 use crate::scene::{Address, Kind, Part, Scene};
 
 /// What a change is made to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Target {
     Part(Address),
     /// A ball that the scene does not list: one of a crowd, one from a source, or one that was

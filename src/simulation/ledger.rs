@@ -1,5 +1,7 @@
 //! The running sums that outlive a solver: drained balls, and the push on the walls.
 
+use serde::{Deserialize, Serialize};
+
 use super::Simulation;
 
 #[derive(Clone, Copy, Default)]
@@ -17,7 +19,7 @@ struct Span {
 }
 
 /// The normal impulse on the world's walls, for each pixel of them and each tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pressure {
     pub mean: f64,
     /// How many ticks it is the mean of. Never zero.

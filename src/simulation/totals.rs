@@ -1,6 +1,7 @@
 //! What all the balls add up to at one moment. The window and `trace --totals` both read it here.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Simulation;
 use super::gauges::Gauges;
@@ -9,7 +10,7 @@ use super::sums::Sums;
 use crate::ball::{Body, Moving};
 use crate::frame::Reading;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     pub tick: u64,
     pub seconds: f64,
@@ -30,7 +31,7 @@ pub struct Totals {
     pub gauges: Vec<Reading>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Energy {
     pub translation: f64,
     pub spin: f64,

@@ -1,5 +1,7 @@
 //! What a solver tells of an impact between the watched ball and another.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ball::Moving;
 
 /// The last such impact of a tick. The motions are those at the moment of contact, so gravity,
@@ -12,7 +14,7 @@ pub struct Impact {
     pub of: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Party {
     pub id: usize,
     pub before: Moving,

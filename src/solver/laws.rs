@@ -80,13 +80,14 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::boundary::Scenery;
 use super::tag::{LOADED, SUPPORTED, id_of, support};
 use super::tuning::*;
 
 /// The constants that may change while a scene runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Laws {
     /// px/tick², with y down.
     pub gravity: [f64; 2],

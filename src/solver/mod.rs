@@ -17,6 +17,7 @@ mod tuning;
 mod warnings;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::ball::Body;
 use crate::fixture::Fixtures;
@@ -26,7 +27,7 @@ pub use collision::{Impact, Party};
 pub use laws::Laws;
 
 /// Something that the watched ball hit or leaned on during a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hit {
     Wall(Wall),
     Ball(usize),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::fixture::{Fixtures, Obstacle, Source};
 use crate::simulation::Drawing;
 use crate::solver::Laws;
@@ -21,7 +23,7 @@ const FALLS_FOLLOWED: f64 = 3.0;
 const FOLLOWED: [f64; 2] = [300.0, 3600.0];
 
 /// The loop whose frames are measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Loop {
     /// Ticks and frames on their own threads, both paced at the target rate.
     Window,
@@ -31,7 +33,7 @@ pub enum Loop {
     Solver,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     pub target_fps: f64,
     pub run: Loop,

@@ -4,6 +4,8 @@
 //! the estimated limit, in the order low, high, high, low. A drift in the machine's speed thus
 //! falls on both sides alike. The pairs close in as far as the machine's steadiness lets them.
 
+use serde::{Deserialize, Serialize};
+
 use super::counts::{around, grouped};
 use super::outcome::Outcome;
 use super::rule::Rule;
@@ -27,7 +29,7 @@ const FAILURES_OF_ALL: usize = 3;
 /// A count that cannot be made is closed in on until the gap is this share of it.
 const CEILING_GAP: f64 = 0.03;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Search {
     rule: Rule,
     first: usize,
@@ -52,7 +54,7 @@ pub struct Standing {
 }
 
 /// The most balls that may be tried.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Ceiling {
     most: usize,
     /// One more was refused, so this many may be too.
@@ -60,7 +62,7 @@ struct Ceiling {
     reason: String,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Phase {
     Climb,
     /// The pairs began with step `from`, and `partner` completes the one in hand.

@@ -6,10 +6,11 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::rule::{Loop, Rule};
 use crate::pacing::Sample;
+use crate::wire;
 
 const WARM_UP_SECONDS: f64 = 0.5;
 const ROUND_SECONDS: f64 = 1.0;
@@ -23,7 +24,7 @@ const NOTABLE_SHARE: f64 = 0.1;
 const MOST_EXTRA_ROUNDS: u32 = 5;
 
 /// One frame, as the search is told of it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     /// When the frame was finished, from any fixed start.
     pub now: Duration,
@@ -37,11 +38,12 @@ pub struct Observation {
     pub tick_ms: f64,
     pub publish_ms: f64,
     pub draw_ms: f64,
-    pub warning: Option<&'static str>,
+    #[serde(deserialize_with = "wire::optional_constant")]
+    pub warning: Option<wire::Constant>,
 }
 
 /// What one trial measured. Costs are means, and `None` where nothing was drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// At tick 0.
     pub balls: usize,
@@ -55,9 +57,10 @@ pub struct Step {
     /// How far the scene was followed, and how long that took.
     pub ticks: u64,
     pub seconds: f64,
-    pub warning: Option<&'static str>,
+    #[serde(deserialize_with = "wire::optional_constant")]
+    pub warning: Option<wire::Constant>,
     /// The mean count in its hardest second, where balls come and go.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live_balls: Option<usize>,
 }
 
@@ -83,7 +86,7 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
     pub balls: usize,
     /// From the first frame on.
@@ -95,10 +98,11 @@ pub struct Trial {
     dearest_tick_ms: f64,
     slowest: Option<Step>,
     frames_ms: Vec<f64>,
-    warning: Option<&'static str>,
+    #[serde(deserialize_with = "wire::optional_constant")]
+    warning: Option<wire::Constant>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Round {
     /// The frame after which it began.
     start: Observation,

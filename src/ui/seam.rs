@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::film::{Rect, Treatment};
 use crate::frame::Frame;
 use crate::output::record::Format;
@@ -75,7 +77,7 @@ pub enum Export {
 }
 
 /// A picture or a clip to make.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {
     /// The name to suggest for the file.
     pub name: String,

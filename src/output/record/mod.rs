@@ -11,12 +11,13 @@ use anyhow::Result;
 use image::buffer::ConvertBuffer;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{RgbImage, RgbaImage};
+use serde::{Deserialize, Serialize};
 
 pub use clip::{Clip, Moment};
 
 use crate::output::save::Staged;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Png,
     Gif,

@@ -17,6 +17,7 @@ mod tests;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::gesture::Gesture;
@@ -28,12 +29,13 @@ use crate::editor::{Precision, Step, Steps, Tool};
 use crate::scene::{Address, Growth, Kind, Part, Rules, Scene};
 use crate::simulation::{Backend, Change, Drawing, Needs, Revision, Target};
 use crate::solver::Laws;
+use crate::wire;
 
 /// The name of the step that halves, doubles or sets the count, which is no unsaved work.
 const COUNT: &str = "the number of balls";
 
 /// What the editor can ask. Points and distances are in world pixels.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Build {
     /// Begins a stroke. With the select tool, it adds to the selection if it `extends`.
     Press {
@@ -56,7 +58,8 @@ pub enum Build {
     /// Sets a key of a scene file, or removes it. See [`Part::with_key`].
     Set {
         targets: Vec<Target>,
-        key: &'static str,
+        #[serde(deserialize_with = "wire::constant")]
+        key: wire::Constant,
         value: Option<Value>,
         /// It is one step with the last for undo, as the colours that a picker passes through are.
         continues: bool,

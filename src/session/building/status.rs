@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::frame::Frame;
 use crate::scene::{Part, Scene};
 use crate::session::{Mark, Session};
 use crate::simulation::Target;
+use crate::wire;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Workshop {
     /// As it is at the tick on show.
+    #[serde(with = "wire::shared::each")]
     pub scene: Option<Arc<Scene>>,
     /// Empty unless [`Overlays::editor`](crate::session::Overlays::editor) asks for it.
     pub selected: Vec<Chosen>,
@@ -26,7 +29,7 @@ pub struct Workshop {
     pub refusal: Option<Refusal>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chosen {
     pub target: Target,
     /// A ball has its present body.
@@ -38,10 +41,11 @@ pub struct Chosen {
 }
 
 /// Why the last value that was typed could not be used.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub targets: Vec<Target>,
-    pub key: &'static str,
+    #[serde(deserialize_with = "wire::constant")]
+    pub key: wire::Constant,
     pub text: String,
 }
 

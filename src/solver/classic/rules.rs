@@ -1,7 +1,9 @@
 //! The choices that the teaching programs made differently.
 
+use serde::{Deserialize, Serialize};
+
 /// The choices that only classic rules have.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ClassicRules {
     pub walls: Walls,
     /// Restitution acts at the floor alone, as in the lab's gravity exercise.
@@ -11,7 +13,7 @@ pub struct ClassicRules {
 }
 
 /// What classic rules do with a ball that has crossed a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Walls {
     #[default]
     Clamp,
