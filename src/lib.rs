@@ -3,10 +3,16 @@
 //! This crate is an application. Its only public item is [`run`]; the command line, the scene
 //! format and the output formats are its interface. `docs/architecture.md` maps the modules.
 
+// The browser's build leaves out the command line, and with it the only callers of much else. The
+// desktop's build still finds what nothing uses.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod app;
 mod ball;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod device;
+#[cfg(not(target_family = "wasm"))]
 mod diff;
 mod editor;
 mod error;
@@ -27,6 +33,7 @@ mod units;
 mod wire;
 
 /// Runs the command line in the process's arguments and returns its exit status.
+#[cfg(not(target_family = "wasm"))]
 pub fn run() -> std::process::ExitCode {
     cli::run()
 }

@@ -5,23 +5,16 @@
 //! and device, while the session is paused and the window draws only to show each new step.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
 use super::job::{Controls, Drawn};
-use super::pane::Pane;
-use super::sim_thread::{Errand, SimThread, Turn};
+use super::platform::{Mailbox, Pane, SimThread};
 use crate::pacing::clock::millis;
 use crate::scene::Scene;
 use crate::session::Command;
 use crate::simulation::{Needs, Physics};
-use crate::stress::{
-    Conditions, Headless, Loop, Observation, Report, Rule, Search, ticks_to_follow,
-};
-
-/// Where the errand leaves the search after each step. It ends when the window drops its own handle.
-type Mailbox = Mutex<Option<Result<Search>>>;
+use crate::stress::{Conditions, Loop, Observation, Report, Rule, Search, ticks_to_follow};
 
 pub struct Hunt {
     pub search: Search,
@@ -31,7 +24,7 @@ pub struct Hunt {
     first_moment: Option<f64>,
     /// Of the window, during all the steps so far.
     size: [u32; 2],
-    mailbox: Option<Arc<Mailbox>>,
+    mailbox: Option<Mailbox>,
 }
 
 impl Hunt {
@@ -126,11 +119,7 @@ impl Hunt {
 
     fn follow_errand(&mut self, Controls { sim, pane, .. }: &mut Controls) -> Result<()> {
         if let Some(mailbox) = &self.mailbox {
-            let news = mailbox
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .take();
-            if let Some(search) = news {
+            if let Some(search) = mailbox.take() {
                 self.search = search?;
             }
             return Ok(());
@@ -138,10 +127,8 @@ impl Hunt {
         let status = &sim.snapshot().status;
         let mut scene = Scene::clone(status.scene.recipe.as_ref().context("no scene is open")?);
         (scene.laws, scene.rules) = (status.laws, status.rules);
-        let gpu = (status.physics == Physics::Gpu).then(|| pane.gpu.clone());
         let backend = pane.backend(status.physics);
-        let headless = Headless::new(self.search.clone(), scene, backend, gpu);
-        sim.run_errand(errand(headless, self.mailbox.insert(Arc::default())));
+        self.mailbox = Some(Mailbox::search(sim, self.search.clone(), scene, backend));
         Ok(())
     }
 
@@ -163,22 +150,6 @@ impl Hunt {
     }
 }
 
-fn errand(mut headless: Headless, mailbox: &Arc<Mailbox>) -> Errand {
-    let mailbox = Arc::downgrade(mailbox);
-    Box::new(move || {
-        let Some(mailbox) = mailbox.upgrade() else {
-            return Turn::Last;
-        };
-        let news = match headless.advance(None) {
-            Ok(false) if headless.search.wanted().is_some() => return Turn::Quiet,
-            moved => moved.map(|_| headless.search.clone()),
-        };
-        let goes_on = news.as_ref().is_ok_and(|search| search.wanted().is_some());
-        *mailbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(news);
-        if goes_on { Turn::News } else { Turn::Last }
-    })
-}
-
 /// Writes the report into a new folder in `parent`, named for its date, and returns the page.
 pub fn save(report: &Report, parent: &Path) -> Result<PathBuf> {
     // Windows allows no colon in a name.
@@ -192,38 +163,7 @@ pub fn save(report: &Report, parent: &Path) -> Result<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simulation::Backend;
     use crate::stress::testing::{Machine, report};
-
-    fn errand_for(scene: &str, most: usize) -> (Errand, Arc<Mailbox>) {
-        let rule = Rule {
-            target_fps: 1.0,
-            run: Loop::Solver,
-        };
-        let scene = Scene::load(scene, &Default::default()).unwrap();
-        let headless = Headless::new(Search::new(rule, None, most), scene, Backend::Cpu, None);
-        let mailbox = Arc::default();
-        (errand(headless, &mailbox), mailbox)
-    }
-
-    #[test]
-    fn the_errand_leaves_a_finished_search() {
-        let (mut errand, mailbox) = errand_for("gas", 50);
-        while errand() != Turn::Last {}
-        let search = mailbox.lock().unwrap().take().unwrap().unwrap();
-        assert_eq!(
-            (search.wanted(), search.outcome().steps[0].balls),
-            (None, 50)
-        );
-    }
-
-    #[test]
-    fn the_errand_ends_when_the_window_drops_it() {
-        let (mut errand, mailbox) = errand_for("gas", 50);
-        assert_eq!(errand(), Turn::Quiet);
-        drop(mailbox);
-        assert_eq!(errand(), Turn::Last);
-    }
 
     #[test]
     fn a_result_is_saved_as_the_report_that_the_command_writes() {

@@ -8,13 +8,11 @@ use std::time::Duration;
 
 use super::hunt::{self, Hunt};
 use super::pacer::Pacer;
-use super::pane::Pane;
-use crate::app::sim_thread::SimThread;
+use super::platform::{Pane, SimThread};
 use crate::pacing::{Agenda, Comparing, Comparison, FrameRecord, Mode, Trial, Work};
 use crate::session::Command;
 use crate::stress::Rule;
-use crate::system::folders;
-use crate::system::terminal::shown;
+use crate::system::{files, folders};
 use crate::ui::Stress;
 
 const BUTTON_COMPARE_LENGTH: Duration = Duration::from_secs(2);
@@ -71,7 +69,7 @@ impl Job {
 
     pub fn quick_compare(work: Work) -> Self {
         Self::compare(Agenda {
-            modes: Mode::ALL.into(),
+            modes: Vec::from_iter(Mode::ALL.into_iter().filter(|mode| mode.is_offered())),
             length: BUTTON_COMPARE_LENGTH,
             work,
         })
@@ -145,7 +143,7 @@ impl Jobs {
     pub fn save_stress(&mut self) {
         if let Stress::Done { report, saved } = &mut self.stress {
             *saved = Some(match hunt::save(report, folders::for_scenes()) {
-                Ok(page) => Ok(shown(&page)),
+                Ok(page) => Ok(files::whereabouts(&page)),
                 Err(error) => Err(format!("{error:#}")),
             });
         }

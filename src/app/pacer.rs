@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::log_file::LogFile;
+use super::platform::SimThread;
+use super::sim_loop::Snapshot;
 use super::surface::{Offer, Presenting};
-use crate::app::sim_thread::{SimThread, Snapshot};
 use crate::pacing::{
     Activity, Answer, Entry, FrameRecord, FrameSchedule, Ledger, LoopReport, Meter, Mode,
     NextFrame, Spans, Vsync, Watch, Work,

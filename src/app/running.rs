@@ -5,24 +5,19 @@ use std::time::Duration;
 use anyhow::Result;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use winit::event::WindowEvent;
 
-use super::exporter::{Exporter, Parcel};
-use super::file_dialog::{Answer, FileDialogs, Purpose};
+use super::Visit;
+use super::file_dialog::{Answer, Purpose};
 use super::job::{Controls, Drawn, Job, Jobs};
-use super::keeper_thread::KeeperThread;
 use super::log_file::LogFile;
 use super::pacer::{Pacer, Timing};
 use super::painter::Subject;
-use super::pane::Pane;
-use super::{Visit, shell};
-use crate::app::sim_thread::SimThread;
+use super::platform::{self, Exporter, FileDialogs, KeeperThread, Pane, Parcel, SimThread};
 use crate::device::Relay;
 use crate::pacing::{Mode, Work, clock};
 use crate::session::Command;
 use crate::simulation::Physics;
-use crate::system::exit::Duty;
-use crate::system::terminal::{shown, tell};
+use crate::system::host;
 use crate::ui::Action;
 
 /// How often the monitor and the minimised state are looked at, besides when an event hints.
@@ -43,31 +38,31 @@ pub struct Parts {
 
 /// An image that waits for the time to draw on it. Events are answered meanwhile, so that the frame
 /// has the newest input.
-struct Canvas {
+pub struct Canvas {
     image: wgpu::SurfaceTexture,
     asked: Duration,
     start: Duration,
 }
 
+/// The platform adds its own ways in and out, and uses the fields that are open to it.
 pub struct Running {
-    canvas: Option<Canvas>,
-    pane: Pane,
-    relay: Relay,
-    sim: SimThread,
-    keeper: KeeperThread,
-    last_draft: Duty,
+    pub canvas: Option<Canvas>,
+    pub pane: Pane,
+    pub relay: Relay,
+    pub sim: SimThread,
+    pub keeper: KeeperThread,
     /// The user was told that their work could not be kept, and chose to quit.
-    has_given_up_work: bool,
+    pub has_given_up_work: bool,
     dialogs: FileDialogs,
-    exporter: Exporter,
-    pacer: Pacer,
-    jobs: Jobs,
+    pub exporter: Exporter,
+    pub pacer: Pacer,
+    pub jobs: Jobs,
     /// Why the last picture had no world in it.
     error: Option<String>,
-    repaint_at: Option<Duration>,
+    pub repaint_at: Option<Duration>,
     retry_at: Duration,
-    survey_at: Duration,
-    close_at: Duration,
+    pub survey_at: Duration,
+    pub close_at: Duration,
     /// While frames are shown half drawn, decides how much of each.
     flicker: Option<Pcg32>,
     /// How long to block the event loop after the next frame.
@@ -79,7 +74,6 @@ impl Running {
         let log = visit.log.map(LogFile::new).transpose()?;
         let mut running = Self {
             canvas: None,
-            last_draft: parts.keeper.guard(parts.sim.stopper()),
             pacer: Pacer::new(log, parts.pane.has_feedback(), parts.pane.queue()),
             pane: parts.pane,
             relay: parts.relay,
@@ -112,61 +106,16 @@ impl Running {
     }
 
     pub fn wants_to_close(&self) -> bool {
-        let is_told = shell::is_interrupted() || clock::now() >= self.close_at;
+        let is_told = platform::is_interrupted() || clock::now() >= self.close_at;
         is_told || self.sim.has_stopped() || self.jobs.has_ended_its_command()
     }
 
-    /// Saves the log and the unsaved work, whether or not the other can be saved.
-    pub fn close(mut self) -> Result<Jobs> {
-        self.pacer.hear(self.pane.answers());
-        // The window goes at once, though a long tick may still have to end. That tick may be
-        // waiting for the relay.
-        drop((self.canvas, self.relay, self.pane));
-        let logged = self.pacer.finish();
-        let simulated = self.sim.join();
-        let kept = match self.keeper.join() {
-            Err(_) if self.has_given_up_work => Ok(None),
-            kept => kept,
-        };
-        drop(self.last_draft);
-        self.exporter.close();
-        if let Ok(Some(draft)) = &kept {
-            let draft = shown(draft);
-            tell(format_args!(
-                "note: the next start offers the unsaved work in {draft}"
-            ));
-        }
-        simulated.and(kept).and(logged)?;
-        Ok(self.jobs)
-    }
-
-    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        match event {
-            WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::CloseRequested
-                if self.is_work_at_risk() || self.exporter.is_recording() =>
-            {
-                self.pane.raise();
-                self.ask_interface(Action::Quit);
-            }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close_at = Duration::ZERO,
-            WindowEvent::Focused(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.survey_at = Duration::ZERO;
-            }
-            _ => {}
-        }
-        if self.pane.handle(event) {
-            self.repaint_at = Some(Duration::ZERO);
-        }
-        Ok(())
-    }
-
-    fn is_work_at_risk(&self) -> bool {
+    pub fn is_work_at_risk(&self) -> bool {
         self.keeper.kept().failure.is_some()
     }
 
     /// Passes an action through the interface, which may first have a question for the user.
-    fn ask_interface(&mut self, action: Action) {
+    pub fn ask_interface(&mut self, action: Action) {
         self.pane.painter.ui.request(action);
         self.repaint_at = Some(Duration::ZERO);
     }
@@ -226,13 +175,13 @@ impl Running {
         }
     }
 
-    fn interrupt(&mut self) {
+    pub fn interrupt(&mut self) {
         self.pacer.interrupt();
         self.jobs.interrupt();
         self.repaint_at = Some(Duration::ZERO);
     }
 
-    fn draw(&mut self) -> Result<()> {
+    pub fn draw(&mut self) -> Result<()> {
         if self.pane.was_withheld() {
             self.interrupt();
         }
@@ -296,13 +245,13 @@ impl Running {
     }
 
     fn acquire(&mut self) -> Result<Option<Canvas>> {
-        let asked = clock::now();
+        let asked = self.pane.asked();
         let Some(image) = self.pane.acquire(self.pacer.presenting())? else {
             self.retry_at = clock::now() + RETRY_AFTER;
             self.interrupt();
             return Ok(None);
         };
-        let released = clock::now();
+        let released = self.pane.released();
         self.pacer.hear(self.pane.answers());
         Ok(Some(Canvas {
             image,
@@ -352,7 +301,7 @@ impl Running {
         let end = clock::now() + length;
         while clock::now() < end && !self.wants_to_close() {
             self.relay.pump();
-            std::thread::sleep(Duration::from_millis(5));
+            host::sleep(Duration::from_millis(5));
         }
     }
 
@@ -371,8 +320,7 @@ impl Running {
             }
             Action::Export(_) if self.dialogs.is_open() => {}
             Action::Export(order) => {
-                let (name, (parcel, request)) = (order.name.clone(), Parcel::of(order));
-                self.command(request);
+                let (name, parcel) = (order.name.clone(), Parcel::order(order, &mut self.sim));
                 self.browse(Purpose::Export { name, parcel });
             }
             Action::CancelExport => self.exporter.cancel(),
@@ -399,10 +347,10 @@ impl Running {
     }
 
     fn browse(&mut self, purpose: Purpose) {
-        self.dialogs.open(purpose, self.pane.window());
+        self.dialogs.open(purpose, &self.pane);
     }
 
-    fn command(&mut self, command: Command) {
+    pub fn command(&mut self, command: Command) {
         self.jobs.overhear(&command);
         self.sim.command(command);
     }

@@ -1,13 +1,11 @@
 //! The window's surface, and its recovery from whatever the window system does to it.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, anyhow};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
-use winit::window::Window;
 
 use crate::device::Gpu;
 use crate::pacing::{Mode, PresentMode};
+use crate::system::IN_BROWSER;
 
 /// A surface that is lost this many times in a row is not coming back.
 const MOST_LOSSES: u32 = 20;
@@ -149,18 +147,28 @@ pub struct WindowSwapchain {
     pub generation: u64,
     surface: Option<wgpu::Surface<'static>>,
     gpu: Gpu,
-    window: Arc<Window>,
+    target: Box<dyn Fn() -> wgpu::SurfaceTarget<'static>>,
 }
 
 impl WindowSwapchain {
-    pub fn new(gpu: &Gpu, window: &Arc<Window>, surface: wgpu::Surface<'static>) -> Result<Self> {
+    /// `target` gives what `surface` was made from, for making another.
+    pub fn new(
+        gpu: &Gpu,
+        surface: wgpu::Surface<'static>,
+        target: impl Fn() -> wgpu::SurfaceTarget<'static> + 'static,
+    ) -> Result<Self> {
         let capabilities = surface.get_capabilities(&gpu.adapter);
+        // A canvas has no modes, and shows the newest frame that was drawn on it.
+        let modes = match IN_BROWSER {
+            true => &[wgpu::PresentMode::Mailbox][..],
+            false => &capabilities.present_modes,
+        };
         Ok(Self {
-            offer: Offer::new(&capabilities.formats, &capabilities.present_modes)?,
+            offer: Offer::new(&capabilities.formats, modes)?,
             generation: 0,
             surface: Some(surface),
             gpu: gpu.clone(),
-            window: Arc::clone(window),
+            target: Box::new(target),
         })
     }
 }
@@ -172,7 +180,7 @@ impl Swapchain for WindowSwapchain {
         self.generation += 1;
         let surface = match self.surface.take() {
             Some(surface) => surface,
-            None => self.gpu.instance.create_surface(Arc::clone(&self.window))?,
+            None => self.gpu.instance.create_surface((self.target)())?,
         };
         let configuration = wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
@@ -180,7 +188,11 @@ impl Swapchain for WindowSwapchain {
             color_space: wgpu::SurfaceColorSpace::Auto,
             width,
             height,
-            present_mode: to_wgpu(how.mode),
+            present_mode: if IN_BROWSER {
+                wgpu::PresentMode::Fifo
+            } else {
+                to_wgpu(how.mode)
+            },
             desired_maximum_frame_latency: 1 + u32::from(how.may_queue),
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),

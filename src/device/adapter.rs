@@ -61,11 +61,15 @@ pub(super) fn describe(adapter: &wgpu::Adapter) -> String {
         wgpu::DeviceType::Cpu => ", software",
         _ => "",
     };
-    format!("{} on {backend}{software}", info.name)
+    // A browser may withhold the name.
+    let name = Some(&*info.name).filter(|name| !name.is_empty());
+    format!("{} on {backend}{software}", name.unwrap_or("An adapter"))
 }
 
 pub(super) fn backend_name(backend: wgpu::Backend) -> String {
     match backend {
+        wgpu::Backend::BrowserWebGpu => "WebGPU".to_owned(),
+        wgpu::Backend::Gl if crate::system::IN_BROWSER => "WebGL2".to_owned(),
         wgpu::Backend::Gl => "OpenGL".to_owned(),
         other => format!("{other:?}"),
     }

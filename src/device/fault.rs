@@ -105,6 +105,11 @@ impl Gpu {
     /// Runs `create`, and returns its failure instead of keeping it: after running out of memory
     /// the device can go on with less.
     pub fn allocate<T>(&self, create: impl FnOnce() -> T) -> Result<T, Fault> {
+        // A page cannot wait for the outcome, so there a failure is a fault like any other.
+        if crate::system::IN_BROWSER {
+            let created = create();
+            return self.check().map(|()| created);
+        }
         let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let exhausted = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let created = create();

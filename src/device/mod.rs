@@ -33,6 +33,8 @@ pub use relay::{Relay, Ticket};
 #[cfg(test)]
 pub use testing::for_tests;
 pub use timer::Timer;
+#[cfg(target_family = "wasm")]
+pub use transfer::Fetch;
 
 /// A handle to an open device. Clones share it.
 #[derive(Clone)]
@@ -60,13 +62,17 @@ impl Gpu {
         wanted: Option<&str>,
     ) -> Result<Self> {
         let adapter = adapter::choose(&instance, surface, wanted)?;
+        pollster::block_on(Self::open(instance, adapter))
+    }
+
+    pub async fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("ballpit"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.limits(),
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request).with_context(|| {
+        let (device, queue) = request.await.with_context(|| {
             let name = adapter::describe(&adapter);
             format!("cannot open {name}; update its driver, or choose another with --adapter")
         })?;

@@ -112,8 +112,11 @@ impl Gpu {
 
     /// Waits for everything submitted so far.
     pub fn finish(&self) -> Result<(), Fault> {
-        let newest = Ticket(self.state().issued);
-        self.wait(newest)
+        self.wait(self.latest())
+    }
+
+    pub fn latest(&self) -> Ticket {
+        Ticket(self.state().issued)
     }
 
     fn flush(&self, state: &mut State) {

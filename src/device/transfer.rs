@@ -6,7 +6,7 @@ use anyhow::Result;
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
-use super::{Gpu, TooLarge};
+use super::{Gpu, Ticket, TooLarge};
 
 impl Gpu {
     /// A zeroed buffer, or an error that leaves the device usable.
@@ -105,22 +105,29 @@ impl Gpu {
 
     /// Reads a texture of four bytes a pixel, as tightly packed rows.
     pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Vec<u8>> {
-        let row = texture.width() * 4;
-        let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(pitch),
-                ..Default::default()
+        let rows = Rows::of(texture);
+        let copy = |encoder: &mut _, buffer: &_| rows.copy(encoder, texture, buffer);
+        self.read_back(rows.size(), copy, |bytes| rows.packed(bytes))
+    }
+
+    /// Begins [`Self::read_texture`] for a thread that may not wait. The function that it returns
+    /// has the pixels once they have come.
+    #[cfg(target_family = "wasm")]
+    pub fn fetch_texture(&self, texture: &wgpu::Texture) -> Result<Fetch> {
+        let (gpu, rows) = (self.clone(), Rows::of(texture));
+        let copy = |encoder: &mut _, buffer: &_| rows.copy(encoder, texture, buffer);
+        let (staging, _) = self.stage(rows.size(), copy)?;
+        let mapped = map(&staging);
+        Ok(Box::new(move || {
+            gpu.poll()?;
+            let Ok(outcome) = mapped.try_recv() else {
+                return Ok(None);
             };
-            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        };
-        let size = u64::from(pitch) * u64::from(texture.height());
-        self.read_back(size, copy, |bytes| {
-            let rows = bytes.chunks(pitch as usize);
-            let rows: Vec<_> = rows.map(|padded| &padded[..row as usize]).collect();
-            rows.concat()
-        })
+            gpu.mapped(outcome)?;
+            Ok(Some(
+                rows.packed(&gpu.mapped(staging.get_mapped_range(..))?),
+            ))
+        }))
     }
 
     fn read_back<T>(
@@ -129,18 +136,72 @@ impl Gpu {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         convert: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        let staging = self.buffer("a read-back", size, Usage::MAP_READ | Usage::COPY_DST)?;
-        let mut encoder = self.encoder("read-back");
-        copy(&mut encoder, &staging);
-        self.wait(self.submit([encoder.finish()]))?;
-
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| {
-            sender.send(result).ok();
-        });
+        let (staging, ticket) = self.stage(size, copy)?;
+        self.wait(ticket)?;
+        let mapped = map(&staging);
         self.poll()?;
         // Another thread's poll may be the one that runs the callback.
         self.mapped(mapped.recv()?)?;
         Ok(convert(&self.mapped(staging.get_mapped_range(..))?))
+    }
+
+    /// Has `copy` fill a buffer that can be mapped.
+    fn stage(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<(wgpu::Buffer, Ticket)> {
+        let staging = self.buffer("a read-back", size, Usage::MAP_READ | Usage::COPY_DST)?;
+        let mut encoder = self.encoder("read-back");
+        copy(&mut encoder, &staging);
+        Ok((staging, self.submit([encoder.finish()])))
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub type Fetch = Box<dyn FnMut() -> Result<Option<Vec<u8>>>>;
+
+fn map(buffer: &wgpu::Buffer) -> mpsc::Receiver<Result<(), wgpu::BufferAsyncError>> {
+    let (sender, mapped) = mpsc::channel();
+    buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+        sender.send(result).ok();
+    });
+    mapped
+}
+
+/// How a texture of four bytes a pixel lies in a buffer.
+#[derive(Clone, Copy)]
+struct Rows {
+    bytes: u32,
+    pitch: u32,
+    count: u32,
+}
+
+impl Rows {
+    fn of(texture: &wgpu::Texture) -> Self {
+        let bytes = texture.width() * 4;
+        Self {
+            bytes,
+            pitch: bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT),
+            count: texture.height(),
+        }
+    }
+
+    fn size(self) -> u64 {
+        u64::from(self.pitch) * u64::from(self.count)
+    }
+
+    fn copy(self, encoder: &mut wgpu::CommandEncoder, from: &wgpu::Texture, buffer: &wgpu::Buffer) {
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(self.pitch),
+            ..Default::default()
+        };
+        let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+        encoder.copy_texture_to_buffer(from.as_image_copy(), destination, from.size());
+    }
+
+    fn packed(self, padded: &[u8]) -> Vec<u8> {
+        let rows = padded.chunks(self.pitch as usize);
+        Vec::from_iter(rows.map(|row| &row[..self.bytes as usize])).concat()
     }
 }

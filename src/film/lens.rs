@@ -42,9 +42,14 @@ pub fn size_of_view([left, top, right, bottom]: Rect) -> [f64; 2] {
 }
 
 pub struct Lens {
-    screen: Offscreen,
+    pub screen: Offscreen,
+    pub optics: Optics,
+}
+
+/// What a lens shows, which can be worked out far from any device.
+pub struct Optics {
     size: [u32; 2],
-    /// The part of the picture that `screen` fills: its corner and its size.
+    /// The part of the picture that the screen fills: its corner and its size.
     corner: UVec2,
     inner: UVec2,
     /// `None` fits the whole world, whatever size it takes.
@@ -70,13 +75,22 @@ pub struct Sight {
 }
 
 impl Lens {
+    pub fn new(gpu: &Gpu, draw: Draw, optics: Optics) -> Result<Self> {
+        Ok(Self {
+            screen: Offscreen::new(gpu, optics.inner.into(), draw)?,
+            optics,
+        })
+    }
+
+    /// Why drawing will be slower than was asked for.
+    pub fn notice(&self) -> Option<&'static str> {
+        self.screen.renderer.notice()
+    }
+}
+
+impl Optics {
     /// For pictures of `size` that show `view` of a world, or else all of it.
-    pub fn new(
-        gpu: &Gpu,
-        (size, draw): ([u32; 2], Draw),
-        view: Option<Rect>,
-        world: [f64; 2],
-    ) -> Result<Self> {
+    pub fn new(size: [u32; 2], view: Option<Rect>, world: [f64; 2]) -> Result<Self> {
         let (mut corner, mut inner, mut close_up) = (UVec2::ZERO, UVec2::from(size), None);
         if let Some(view) = view {
             let seen = visible(view, world).context("the view is outside the world")?;
@@ -93,7 +107,6 @@ impl Lens {
             });
         }
         Ok(Self {
-            screen: Offscreen::new(gpu, inner.into(), draw)?,
             size,
             corner,
             inner,
@@ -105,11 +118,6 @@ impl Lens {
     /// Widens trails and arrows for a picture that is `density` times as large as it was seen.
     pub fn with_density(self, density: f64) -> Self {
         Self { density, ..self }
-    }
-
-    /// Why drawing will be slower than was asked for.
-    pub fn notice(&self) -> Option<&'static str> {
-        self.screen.renderer.notice()
     }
 
     /// Moves a close view to `point`, or as near as the world's edges allow.
@@ -142,23 +150,26 @@ impl Lens {
         camera
     }
 
-    pub(super) fn picture(&mut self, frame: &mut Frame, fraction: f32) -> Result<RgbaImage> {
+    /// Widens the frame's lines, and says how to draw it.
+    pub(super) fn shot(&self, frame: &mut Frame, fraction: f32) -> Shot {
         for line in &mut frame.lines {
             line.width *= self.density as f32;
         }
-        let shot = Shot {
+        Shot {
             camera: self.camera(frame.world),
             fraction,
             ..Shot::default()
-        };
-        self.screen.draw(frame, &shot)?;
-        let drawn = self.screen.picture()?;
+        }
+    }
+
+    /// The whole picture, from what the screen showed.
+    pub fn mount(&self, drawn: RgbaImage) -> RgbaImage {
         if self.inner == UVec2::from(self.size) {
-            return Ok(drawn);
+            return drawn;
         }
         let mut picture = RgbaImage::from_pixel(self.size[0], self.size[1], Rgba(MARGIN.0));
         let [x, y] = self.corner.to_array().map(i64::from);
         image::imageops::replace(&mut picture, &drawn, x, y);
-        Ok(picture)
+        picture
     }
 }

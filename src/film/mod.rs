@@ -11,10 +11,11 @@ use anyhow::Result;
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
-pub use lens::{LEAST_VIEW, Lens, Rect, check_memory, size_of_view, visible};
+pub use lens::{LEAST_VIEW, Lens, Optics, Rect, check_memory, size_of_view, visible};
 
 use crate::frame::Frame;
 use crate::output::record::Moment;
+use crate::render::Shot;
 use crate::simulation::Simulation;
 use crate::units::System;
 
@@ -57,7 +58,7 @@ pub struct Treatment {
 pub struct Take<R> {
     pub reel: R,
     treatment: Treatment,
-    frame: Frame,
+    pub frame: Frame,
     /// Some picture had too many balls in view for arrows.
     pub was_crowded: bool,
 }
@@ -86,6 +87,13 @@ impl<R: Reel> Take<R> {
         }
         self.reel.present()?;
         report(&mut self.reel)?;
+        let shot = self.compose(moment, &mut lens.optics)?;
+        lens.screen.draw(&self.frame, &shot)?;
+        Ok(lens.optics.mount(lens.screen.picture()?))
+    }
+
+    /// Writes the frame for a `moment` that the reel has reached, and says how to draw it.
+    pub fn compose(&mut self, moment: Moment, optics: &mut Optics) -> Result<Shot> {
         let (simulation, frame) = (self.reel.present()?, &mut self.frame);
         simulation.publish_without_gauges(frame)?;
         let readings = simulation.read_gauges()?;
@@ -96,12 +104,12 @@ impl<R: Reel> Take<R> {
         if let Some(slot) = (self.treatment.followed).and_then(|id| simulation.slot_of(id))
             && let Some(body) = simulation.solver().find(slot)?
         {
-            lens.look_at(arrows::centre(frame, slot, &body, fraction));
+            optics.look_at(arrows::centre(frame, slot, &body, fraction));
         }
         if let Some(most) = self.treatment.most_arrows {
-            let sight = lens.sight(frame.world);
+            let sight = optics.sight(frame.world);
             self.was_crowded |= !arrows::add(frame, simulation, fraction, sight, most)?;
         }
-        lens.picture(frame, fraction)
+        Ok(optics.shot(frame, fraction))
     }
 }

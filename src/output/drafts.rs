@@ -5,7 +5,6 @@
 //! any number of resets cannot push out work that was never offered back.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,6 +12,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::system::terminal::shown;
+use crate::system::{files, host};
 
 /// In each of the two folders.
 pub const MOST_DRAFTS: usize = 10;
@@ -47,21 +47,21 @@ impl Drafts {
 
     /// Newest first.
     pub fn list(&self) -> Vec<Draft> {
-        let entries = [&self.folder, &self.older].map(fs::read_dir);
-        let entries = entries.into_iter().flatten().flatten().flatten();
-        let mut drafts = Vec::from_iter(entries.filter_map(|entry| self.read(entry.path())));
+        let entries = [&self.folder, &self.older].into_iter();
+        let entries = entries.flat_map(|folder| files::list(folder));
+        let mut drafts = Vec::from_iter(entries.filter_map(|entry| self.read(entry)));
         drafts.sort_by_key(|&(stamp, ref draft)| Reverse((draft.written, stamp)));
         drafts.into_iter().map(|(_, draft)| draft).collect()
     }
 
     /// `None` for a file that Ballpit did not put there.
-    fn read(&self, path: PathBuf) -> Option<(u128, Draft)> {
+    fn read(&self, (path, written): (PathBuf, SystemTime)) -> Option<(u128, Draft)> {
         let name = path.file_name()?.to_str()?.strip_suffix(".toml")?;
         let (scene, stamp) = name.rsplit_once('.')?;
         let stamp = stamp.parse().ok()?;
         let draft = Draft {
             scene: scene.to_owned(),
-            written: path.metadata().ok()?.modified().ok()?,
+            written,
             is_set_aside: path.starts_with(&self.older),
             path,
         };
@@ -71,7 +71,7 @@ impl Drafts {
     /// A path for a draft that will be offered.
     pub fn new_path(&mut self, scene: &str) -> Result<PathBuf> {
         make(&self.folder)?;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now = (host::date_now().duration_since(SystemTime::UNIX_EPOCH)).unwrap_or_default();
         self.last_stamp = now.as_micros().max(self.last_stamp + 1);
         let scene = String::from_iter(scene.chars().take(MOST_NAME_CHARS));
         Ok((self.folder).join(format!("{scene}.{}.toml", self.last_stamp)))
@@ -81,7 +81,7 @@ impl Drafts {
     pub fn set_aside(&self, path: &Path) -> Result<PathBuf> {
         make(&self.older)?;
         let moved = self.older.join(path.file_name().unwrap_or_default());
-        fs::rename(path, &moved)?;
+        files::rename(path, &moved)?;
         Ok(moved)
     }
 
@@ -94,12 +94,12 @@ impl Drafts {
                 .skip(MOST_DRAFTS)
                 .filter(|it| spared != Some(&it.path))
             {
-                fs::remove_file(&draft.path).ok();
+                files::remove_file(&draft.path).ok();
             }
         }
     }
 }
 
 fn make(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))
+    files::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))
 }

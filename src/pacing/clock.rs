@@ -3,28 +3,18 @@
 //! A time is a `Duration` since its clock began. The schedulers are only ever told times, so they
 //! run unchanged on either.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-pub fn now() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
+pub use crate::system::host::{cpu_time, now};
 
 /// Keeps the thread busy until `time`.
 pub fn spin_until(time: Duration) {
     while now() < time {
         std::hint::spin_loop();
     }
-}
-
-/// The processor time that all threads of this process have used.
-pub fn cpu_time() -> Option<Duration> {
-    let time = cpu_time::ProcessTime::try_now().ok()?;
-    Some(time.as_duration())
 }
 
 pub fn millis(time: Duration) -> f64 {

@@ -21,6 +21,8 @@ mod meter;
 mod mode;
 mod model;
 mod record;
+#[cfg(any(test, target_family = "wasm"))]
+mod refreshes;
 mod schedule;
 mod stats;
 mod trial;
@@ -40,6 +42,8 @@ pub use meter::{GRAPHED_INTERVALS, Meter, SimTotals, Spans};
 pub use mode::{Mode, PresentMode};
 pub use model::{DisplayModel, MOST_QUEUED};
 pub use record::{FrameRecord, Run, Sight};
+#[cfg(target_family = "wasm")]
+pub use refreshes::Refreshes;
 pub use schedule::{FrameSchedule, NextFrame, Stamp, TickSchedule};
 pub use stats::{Figures, Sample, Spread};
 pub use trial::{Agenda, Trial};

@@ -5,6 +5,8 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::system::IN_BROWSER;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
@@ -56,6 +58,22 @@ impl Mode {
         }
     }
 
+    /// As the window shows it: in a browser, by the call that does it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Vsync if IN_BROWSER => "rAF",
+            Self::Sleep if IN_BROWSER => "setTimeout",
+            Self::FixedSleep if IN_BROWSER => "fixed timeout",
+            Self::Timer if IN_BROWSER => "setInterval",
+            _ => self.name(),
+        }
+    }
+
+    /// A browser takes a frame as its callback returns, so a page cannot begin one later.
+    pub fn is_offered(self) -> bool {
+        !(IN_BROWSER && self == Self::LowLatency)
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         Self::from_str(name, true).ok()
     }
@@ -63,6 +81,18 @@ impl Mode {
     /// What the mode does and what follows from it, for someone watching.
     pub fn explanation(self) -> &'static str {
         match self {
+            Self::Vsync if IN_BROWSER => {
+                "requestAnimationFrame is the web's vsync: the browser calls once for each \
+                 refresh, and the page draws where the balls will be."
+            }
+            Self::Sleep if IN_BROWSER => {
+                "Ticks, draws, and sets a timeout for what is left of the tick in whole \
+                 milliseconds. 1/60 s becomes 16 ms, so it drifts."
+            }
+            Self::FixedSleep if IN_BROWSER => {
+                "Ticks, draws, and sets a timeout of a whole tick however long the work took. Any \
+                 work slows the animation."
+            }
             Self::Vsync => {
                 "Waits for the display, and draws where the balls will be when the frame is shown. \
                  Every refresh gets one new frame."
@@ -98,7 +128,7 @@ impl Mode {
     pub fn next(self) -> Self {
         let cycle = Self::FAMILIES.into_iter().flatten().copied();
         let mut after = cycle.skip_while(|&mode| mode != self).skip(1);
-        after.next().unwrap_or_default()
+        after.find(|mode| mode.is_offered()).unwrap_or_default()
     }
 
     /// Whether it presents with Fifo, and draws each frame for the refresh that will show it.
@@ -115,7 +145,7 @@ impl Mode {
 
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        f.pad(self.label())
     }
 }
 

@@ -100,6 +100,12 @@ impl TickSchedule {
         self.due
     }
 
+    /// What the modes of one tick a frame take the period to be.
+    pub fn timer_period(&self) -> Duration {
+        let whole = whole_millis(self.period).max(Duration::from_millis(1));
+        self.sleep.unwrap_or(whole)
+    }
+
     /// Whether ticks cost more than the time they stand for.
     pub fn is_overloaded(&self) -> bool {
         self.cost > self.period
@@ -109,8 +115,7 @@ impl TickSchedule {
     pub fn ticked(&mut self, start: Duration, end: Duration) -> Stamp {
         self.simulated += self.period;
         self.cost = (self.cost * 7 + (end - start)) / 8;
-        let whole = whole_millis(self.period).max(Duration::from_millis(1));
-        let whole = self.sleep.unwrap_or(whole);
+        let whole = self.timer_period();
         let mut glide = None;
         self.due = match self.mode {
             Mode::Sleep => end + whole.saturating_sub(whole_millis(end) - whole_millis(start)),

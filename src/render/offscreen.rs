@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 
 use super::{Draw, Renderer, Shot, Target, Viewport};
-use crate::device::Gpu;
+use crate::device::{Gpu, Ticket};
 use crate::frame::Frame;
 
 pub struct Offscreen {
@@ -31,6 +31,11 @@ impl Offscreen {
 
     /// Uploads and draws `frame`, and waits until the device has finished.
     pub fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<()> {
+        let ticket = self.submit(frame, shot)?;
+        Ok(self.gpu.wait(ticket)?)
+    }
+
+    pub fn submit(&mut self, frame: &Frame, shot: &Shot) -> Result<Ticket> {
         let target = Target {
             view: &self.view,
             viewport: self.viewport,
@@ -38,13 +43,21 @@ impl Offscreen {
         };
         let mut encoder = self.gpu.encoder("picture");
         self.renderer.draw(&mut encoder, &target, frame, shot)?;
-        Ok(self.gpu.wait(self.gpu.submit([encoder.finish()]))?)
+        Ok(self.gpu.submit([encoder.finish()]))
     }
 
     /// What was drawn last. It is opaque.
     pub fn picture(&self) -> Result<RgbaImage> {
+        self.picture_of(self.gpu.read_texture(self.texture())?)
+    }
+
+    pub fn texture(&self) -> &wgpu::Texture {
+        self.view.texture()
+    }
+
+    /// From the `pixels` that were read from the texture.
+    pub fn picture_of(&self, pixels: Vec<u8>) -> Result<RgbaImage> {
         let [width, height] = self.viewport.size;
-        let pixels = self.gpu.read_texture(self.view.texture())?;
         RgbaImage::from_raw(width, height, pixels).context("the device returned too few pixels")
     }
 }

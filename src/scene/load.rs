@@ -1,6 +1,5 @@
 //! Finding a scene by name, path or link, and applying the command line's changes to it.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::hints::suggestion;
 use super::{BuiltIn, Scene, Text, built_ins, is_link, limits, read};
 use crate::error::InputError;
+use crate::system::files;
 use crate::system::terminal::{printable, shown};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,15 +23,18 @@ impl Scene {
     /// A built-in's name wins over a file of that name; `./gas` is the file. The file may be a pipe,
     /// which is waited for.
     pub fn load(name_or_path: &str, overrides: &Overrides) -> Result<Self, InputError> {
-        Self::find(name_or_path, |path| File::open(path))?.overridden(overrides)
+        Self::find(name_or_path, files::open)?.overridden(overrides)
     }
 
     /// Like [`Self::load`], but refuses a pipe or a device, which could block the thread for ever.
     pub fn load_promptly(name_or_path: &str, overrides: &Overrides) -> Result<Self, InputError> {
-        Self::find(name_or_path, open_regular)?.overridden(overrides)
+        Self::find(name_or_path, files::open_regular)?.overridden(overrides)
     }
 
-    fn find(name_or_path: &str, open: fn(&Path) -> io::Result<File>) -> Result<Self, InputError> {
+    fn find<R: Read>(
+        name_or_path: &str,
+        open: fn(&Path) -> io::Result<(R, u64)>,
+    ) -> Result<Self, InputError> {
         if let Some(built_in) = BuiltIn::find(name_or_path) {
             return Self::parse(built_in.source, built_in.name);
         }
@@ -78,24 +81,12 @@ impl BuiltIn {
     }
 }
 
-fn open_regular(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    // Merely opening a named pipe waits for a writer, and a look beforehand could be overtaken.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::libc::O_NONBLOCK);
-    let file = options.read(true).open(path)?;
-    match file.metadata()?.is_file() {
-        true => Ok(file),
-        false => Err(io::Error::other("it is not a regular file")),
-    }
-}
-
-fn read_text(file: File) -> io::Result<String> {
+fn read_text((file, length): (impl Read, u64)) -> io::Result<String> {
     let too_large = || {
         let limit = limits::MAX_FILE_BYTES >> 20;
         io::Error::other(format!("a scene file may be at most {limit} MiB"))
     };
-    if file.metadata()?.len() > limits::MAX_FILE_BYTES {
+    if length > limits::MAX_FILE_BYTES {
         return Err(too_large());
     }
     // A pipe tells no length beforehand.

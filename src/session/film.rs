@@ -37,7 +37,8 @@ impl Session {
         Ok(())
     }
 
-    fn replay(&mut self, ticks: Option<RangeInclusive<u64>>) -> Result<Replay> {
+    /// `None` asks for the present alone.
+    pub fn replay(&mut self, ticks: Option<RangeInclusive<u64>>) -> Result<Replay> {
         let simulation = self.timeline.simulation();
         let now = simulation.tick();
         Needs::of(simulation.scene(), &self.backend, Drawing::Offscreen)

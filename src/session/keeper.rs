@@ -4,7 +4,6 @@
 //! display could not wait for the answer. The work in hand has a draft, which is rewritten after each
 //! edit and removed when the work is saved. Whatever is left is offered at the next start.
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::output::drafts::{Draft, Drafts};
 use crate::simulation::SceneCopy;
+use crate::system::files;
 
 /// What has happened to the work in hand.
 pub enum Work {
@@ -81,7 +81,7 @@ impl Keeper {
                 Work::Changed(copy) => {
                     self.kept.failure = self.write(*copy).err().map(|error| format!("{error:#}"));
                 }
-                Work::Saved => _ = self.let_go().map(fs::remove_file),
+                Work::Saved => _ = self.let_go().map(files::remove_file),
                 Work::Left => self.offer_current(false),
                 Work::SetAside => self.offer_current(true),
                 Work::Restored(draft) => self.current = self.adopt(&draft).ok(),
@@ -106,7 +106,7 @@ impl Keeper {
 
     fn write(&mut self, copy: SceneCopy) -> Result<()> {
         // Another window may have restored or dismissed the draft meanwhile.
-        let path = match self.current.clone().filter(|path| path.exists()) {
+        let path = match self.current.clone().filter(|path| files::exists(path)) {
             Some(path) => path,
             None => self.new_path(copy.name())?,
         };
@@ -118,7 +118,7 @@ impl Keeper {
     /// The new name keeps two windows from ever writing one draft.
     fn adopt(&mut self, draft: &Draft) -> Result<PathBuf> {
         let path = self.new_path(&draft.scene)?;
-        fs::rename(&draft.path, &path)?;
+        files::rename(&draft.path, &path)?;
         Ok(path)
     }
 

@@ -14,6 +14,7 @@ use super::{Session, Work};
 use crate::output::drafts::Draft;
 use crate::scene::{Overrides, Scene};
 use crate::simulation::{Backend, Drawing, Needs, SceneCopy, Simulation};
+use crate::system::files;
 use crate::system::terminal::shown;
 
 impl Session {
@@ -69,7 +70,7 @@ impl Session {
         (self.watch, self.overrides) = (Watch::new(path), Overrides::default());
         Arc::make_mut(&mut self.summary).name =
             shown(path.file_stem().unwrap_or_default().as_ref());
-        let path = shown(&std::path::absolute(path)?);
+        let path = files::whereabouts(path);
         let text = match balls {
             true => format!(
                 "Saved {path}. What you did to the balls by hand is not in it: save the moment for that."
@@ -84,8 +85,8 @@ impl Session {
         self.timeline.settled()?.save(path)?;
         self.unsaved.turn_over(Work::Saved, Changes::default());
         self.unsaved.is_restored = false;
-        let path = std::path::absolute(path)?;
-        self.notify(NoticeKind::Done, &format!("Saved {}", shown(&path)));
+        let path = files::whereabouts(path);
+        self.notify(NoticeKind::Done, &format!("Saved {path}"));
         Ok(())
     }
 

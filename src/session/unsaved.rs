@@ -95,10 +95,14 @@ impl Session {
     /// Keeps what has been edited since the last call, in case the process is killed. Call it about
     /// twice a second.
     pub fn keep_edits(&mut self) -> Result<()> {
-        match self.unsaved.is_behind && self.hand.is_none() {
+        match self.has_edits_to_keep() {
             true => self.keep_work(),
             false => Ok(()),
         }
+    }
+
+    pub fn has_edits_to_keep(&self) -> bool {
+        self.unsaved.is_behind && self.hand.is_none()
     }
 
     /// Keeps a copy of the balls that were arranged by hand, before a command does away with them.

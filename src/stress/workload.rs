@@ -2,12 +2,11 @@
 //!
 //! `bench` and `stress` both run this, which is why their figures agree.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::frame::Frame;
+use crate::pacing::clock;
 use crate::render::{Offscreen, Shot};
 use crate::simulation::Simulation;
 
@@ -58,7 +57,7 @@ impl Workload {
 }
 
 fn time(work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let start = Instant::now();
+    let start = clock::now();
     work()?;
-    Ok(start.elapsed().as_secs_f64() * 1e3)
+    Ok(clock::millis(clock::now() - start))
 }

@@ -2,14 +2,13 @@
 //!
 //! People post their results, so nothing here may name the user, the host or a folder.
 
-use std::time::SystemTime;
-
 use serde::Serialize;
-use sysinfo::{CpuRefreshKind, System};
 
+use super::host;
+pub use super::host::date_now;
 use super::terminal::printable;
 
-const UNKNOWN: &str = "unknown";
+pub(super) const UNKNOWN: &str = "unknown";
 /// Options whose values are the user's own words or folders, and what stands for each.
 const WITHHELD: [(&str, &str); 3] = [
     ("--out", "DIR"),
@@ -35,14 +34,13 @@ pub struct Environment {
 impl Environment {
     /// Of this process, now, with no adapter.
     pub fn here() -> Self {
-        let arguments = std::env::args_os().skip(1);
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            command: command(arguments.map(|word| word.to_string_lossy().into_owned())),
-            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            os: os(),
-            cpu: cpu().unwrap_or_else(|| UNKNOWN.to_owned()),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            command: host::command(),
+            date: humantime::format_rfc3339_seconds(date_now()).to_string(),
+            os: host::os(),
+            cpu: host::cpu().unwrap_or_else(|| UNKNOWN.to_owned()),
+            cores: host::cores(),
             backend: None,
             driver: None,
         }
@@ -66,7 +64,7 @@ impl Environment {
 }
 
 /// The command line as a shell would take it, with a path cut down to its file's name.
-fn command(arguments: impl Iterator<Item = String>) -> String {
+pub(super) fn command(arguments: impl Iterator<Item = String>) -> String {
     let mut words = vec!["ballpit".to_owned()];
     let mut push = |word: &str| {
         let after = words.last().map(String::as_str);
@@ -99,25 +97,11 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-fn os() -> String {
-    let name = System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned());
-    let kernel = System::kernel_version().unwrap_or_else(|_| UNKNOWN.to_owned());
-    let arch = std::env::consts::ARCH;
-    format!("{name}, kernel {}, {arch}", release_number(&kernel))
-}
-
 /// Whoever builds a kernel may put their own name or their host's after its number.
-fn release_number(kernel: &str) -> &str {
+pub(super) fn release_number(kernel: &str) -> &str {
     let mut parts = kernel.split(|c: char| !c.is_ascii_digit() && c != '.');
     let number = parts.next().filter(|number| !number.is_empty());
     number.unwrap_or(UNKNOWN)
-}
-
-fn cpu() -> Option<String> {
-    let mut system = System::new().ok()?;
-    system.refresh_cpu_list(CpuRefreshKind::nothing());
-    let brand = system.cpus().first()?.brand().trim();
-    (!brand.is_empty()).then(|| brand.to_owned())
 }
 
 #[cfg(test)]

@@ -1,12 +1,10 @@
-//! How much more memory the process may take.
-//!
-//! Three things bound it: what the machine has free, the limit of the process's control group,
-//! which is how containers set theirs, and the limits that `ulimit` sets.
+//! Refusing what there is no memory for.
 
 use std::fmt::Display;
 
 use anyhow::{Result, ensure};
-use sysinfo::{CGroupLimits, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+pub use super::host::room;
 
 /// Below this, asking the system costs more than the memory does.
 const WORTH_ASKING: u64 = 8_000_000;
@@ -16,11 +14,11 @@ const WORTH_ASKING: u64 = 8_000_000;
 pub struct Room {
     pub bytes: u64,
     /// Follows the amount in a sentence.
-    reason: &'static str,
+    pub(super) reason: &'static str,
 }
 
 impl Room {
-    fn admit(self, bytes: u64, what: impl Display) -> Result<()> {
+    pub(super) fn admit(self, bytes: u64, what: impl Display) -> Result<()> {
         ensure!(
             bytes <= self.bytes,
             "{what} would need about {} of memory, and {} {}",
@@ -38,79 +36,9 @@ pub fn check(bytes: u64, what: impl Display) -> Result<()> {
     room.map_or(Ok(()), |room| room.admit(bytes, what))
 }
 
-/// `None` if the system does not tell.
-pub fn room() -> Option<Room> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory();
-    let id = sysinfo::get_current_pid().ok()?;
-    let figures = ProcessRefreshKind::nothing().without_tasks().with_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, figures);
-    let process = system.process(id);
-    let group = process.and_then(Process::cgroup_limits);
-    let machine = Room {
-        bytes: system.available_memory(),
-        reason: "is free",
-    };
-    let limits = [
-        // A group with no limit of its own reports the machine's.
-        (group.or_else(|| system.cgroup_limits()))
-            .filter(|group| group.total_memory < system.total_memory())
-            .map(in_container),
-        #[cfg(unix)]
-        process.and_then(under_ulimit),
-    ];
-    limits.into_iter().flatten().chain([machine]).min()
-}
-
-fn in_container(limits: CGroupLimits) -> Room {
-    Room {
-        // The page cache counts against a container, but gives way; resident memory does not.
-        bytes: limits.total_memory.saturating_sub(limits.rss),
-        reason: "is left under the container's limit",
-    }
-}
-
-#[cfg(unix)]
-fn under_ulimit(process: &Process) -> Option<Room> {
-    use nix::sys::resource::{Resource, getrlimit};
-    let left = |resource, used, reason| {
-        let bytes = getrlimit(resource).ok()?.0.saturating_sub(used);
-        Some(Room { bytes, reason })
-    };
-    let addresses = "is left under the limit that `ulimit -v` sets";
-    let data = "is left under the limit that `ulimit -d` sets";
-    let limits = [
-        left(Resource::RLIMIT_AS, process.virtual_memory(), addresses),
-        left(Resource::RLIMIT_DATA, process.memory(), data),
-    ];
-    limits.into_iter().flatten().min()
-}
-
 fn amount(bytes: u64) -> String {
     match bytes as f64 {
         bytes @ ..1e9 => format!("{:.0} MB", bytes / 1e6),
         bytes => format!("{:.2} GB", bytes / 1e9),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_container_leaves_its_limit_less_what_is_resident() {
-        // The page cache has taken all the rest, so nothing is reported as free.
-        let room = in_container(CGroupLimits {
-            total_memory: 512_000_000,
-            rss: 12_000_000,
-            ..CGroupLimits::default()
-        });
-        assert!(room.admit(500_000_000, "a crowd").is_ok());
-        assert_eq!(
-            room.admit(1_600_000_000, "a crowd")
-                .unwrap_err()
-                .to_string(),
-            "a crowd would need about 1.60 GB of memory, and 500 MB is left under the container's limit"
-        );
     }
 }

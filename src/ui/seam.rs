@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::film::{Rect, Treatment};
+use crate::film::{Optics, Rect, Treatment, check_memory};
 use crate::frame::Frame;
 use crate::output::record::Format;
 use crate::pacing::{LoopReport, Mode, Work};
@@ -91,6 +92,16 @@ pub struct Order {
     pub view: Option<Rect>,
     pub world: [f64; 2],
     pub treatment: Treatment,
+}
+
+impl Order {
+    pub fn optics(&self) -> Result<Optics> {
+        /// Trails and arrows are widened in a picture whose longer side has more pixels than this.
+        const PLAIN_SIDE: f64 = 800.0;
+        check_memory(self.size)?;
+        let density = f64::from(self.size[0].max(self.size[1])) / PLAIN_SIDE;
+        Ok(Optics::new(self.size, self.view, self.world)?.with_density(density.max(1.0)))
+    }
 }
 
 pub struct Output {

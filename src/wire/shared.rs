@@ -22,7 +22,7 @@ thread_local! {
     static BY_ADDRESS: RefCell<HashMap<usize, Remembered>> = RefCell::default();
 }
 
-#[cfg(any(test, target_family = "wasm"))]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
 pub fn forget_unmentioned() {
     BY_ADDRESS.with_borrow_mut(|all| all.retain(|_, it| std::mem::take(&mut it.was_mentioned)));
 }

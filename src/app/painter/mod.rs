@@ -6,7 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::{ClippedPrimitive, PlatformOutput, RawInput, Rect, TexturesDelta, ViewportId};
 
-use crate::app::sim_thread::Snapshot;
+#[cfg(target_family = "wasm")]
+use super::platform::Textures;
+use super::sim_loop::Snapshot;
 use crate::device::Gpu;
 use crate::pacing::{LoopReport, clock};
 use crate::render::{Draw, Renderer, Shot, Target, Viewport};
@@ -20,6 +22,8 @@ pub struct Painter {
     pub ui: Ui,
     pub context: egui::Context,
     panels: egui_wgpu::Renderer,
+    #[cfg(target_family = "wasm")]
+    textures: Textures,
 }
 
 /// What one picture shows.
@@ -47,24 +51,31 @@ pub struct Painted {
 
 impl Painter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, draw: Draw) -> Result<Self> {
-        let mut world = Renderer::new(gpu, format, draw)?;
-        world.set_margin(ui::SURROUND);
+        let (world, panels) = renderers(gpu, format, draw)?;
         let context = egui::Context::default();
         // The interface has its own steps of text size, which stop where the layout would break.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        // The panels are flat colours, which dithering would only make dearer.
-        let options = egui_wgpu::RendererOptions {
-            dithering: false,
-            ..Default::default()
-        };
         Ok(Self {
             gpu: gpu.clone(),
             adapter: gpu.name(),
             world,
             ui: Ui::new(&context),
             context,
-            panels: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            panels,
+            #[cfg(target_family = "wasm")]
+            textures: Textures::default(),
         })
+    }
+
+    /// Goes on with another device, and with the interface as it was.
+    #[cfg(target_family = "wasm")]
+    pub fn move_to(&mut self, gpu: &Gpu, format: wgpu::TextureFormat, draw: Draw) -> Result<()> {
+        (self.world, self.panels) = renderers(gpu, format, draw)?;
+        (self.gpu, self.adapter) = (gpu.clone(), gpu.name());
+        for (id, change) in self.textures.changes() {
+            (self.panels).update_texture(&gpu.device, &gpu.queue, id, change);
+        }
+        Ok(())
     }
 
     pub fn gpu_ms(&self) -> Option<f64> {
@@ -81,6 +92,8 @@ impl Painter {
     ) -> Result<Painted> {
         let size_in_pixels = [image.width(), image.height()];
         let (egui, output) = self.run_ui(input, size_in_pixels, scale_factor, subject);
+        #[cfg(target_family = "wasm")]
+        self.textures.follow(&egui.textures_delta);
         // The text size is in it, and may have changed as this frame began.
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels,
@@ -211,6 +224,25 @@ impl Painter {
             self.panels.free_texture(&id);
         }
     }
+}
+
+/// For the world, and for the interface.
+fn renderers(
+    gpu: &Gpu,
+    format: wgpu::TextureFormat,
+    draw: Draw,
+) -> Result<(Renderer, egui_wgpu::Renderer)> {
+    let mut world = Renderer::new(gpu, format, draw)?;
+    world.set_margin(ui::SURROUND);
+    // The panels are flat colours, which dithering would only make dearer.
+    let options = egui_wgpu::RendererOptions {
+        dithering: false,
+        ..Default::default()
+    };
+    Ok((
+        world,
+        egui_wgpu::Renderer::new(&gpu.device, format, options),
+    ))
 }
 
 /// The stage in whole pixels: inside the image and at least one, however small the window.

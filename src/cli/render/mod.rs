@@ -15,7 +15,7 @@ use super::options::{self, AdapterOption, DrawOptions, PhysicsOptions, SceneOpti
 use super::pacing_options::{ModelOptions, WorkOptions, mode};
 use crate::device::Gpu;
 use crate::error::InputError;
-use crate::film::{Lens, Take, check_memory};
+use crate::film::{Lens, Optics, Take, check_memory};
 use crate::output::record::{Clip, Format, Moment, record};
 use crate::output::save::Staged;
 use crate::pacing::Mode;
@@ -113,7 +113,11 @@ fn record_scene(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
     let size = (args.drawing.size).unwrap_or_else(|| framing.default_size(&scene));
     let view = framing.view(&scene)?;
     let (gpu, backend) = open(args, size)?;
-    let mut lens = Lens::new(&gpu, (size, args.drawing.draw), view, scene.world)?;
+    let mut lens = Lens::new(
+        &gpu,
+        args.drawing.draw,
+        Optics::new(size, view, scene.world)?,
+    )?;
     tell_notice(&lens);
     args.solver.pool()?.install(|| {
         Needs::of(&scene, &backend, Drawing::Offscreen).check(scene.count())?;
@@ -159,7 +163,7 @@ fn record_modes(args: &Args, scene: Scene, format: Format) -> Result<[u32; 2]> {
     let (view, drawing) = (framing.view(&scene)?, args.drawing.draw);
     let (gpu, backend) = open(args, panels.picture)?;
     let mut screen = Offscreen::new(&gpu, panels.picture, drawing)?;
-    let mut lens = Lens::new(&gpu, (panels.panel, drawing), view, scene.world)?;
+    let mut lens = Lens::new(&gpu, drawing, Optics::new(panels.panel, view, scene.world)?)?;
     tell_notice(&lens);
     args.solver.pool()?.install(|| {
         Needs::of(&scene, &backend, Drawing::Offscreen).check(scene.count() * modes.len())?;

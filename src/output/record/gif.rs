@@ -7,30 +7,46 @@ use image::RgbaImage;
 
 use super::palette::{Palette, Rgb};
 
-pub fn write(
-    file: &mut dyn Write,
-    [width, height]: [u32; 2],
+pub struct Gif<W: Write> {
+    encoder: gif::Encoder<W>,
     fps: f64,
-    pictures: impl Iterator<Item = Result<RgbaImage>>,
-) -> Result<()> {
-    let mut encoder =
-        gif::Encoder::new(file, width.try_into()?, height.try_into()?, &[]).map_err(cause)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
-    // Delays are whole hundredths of a second. Rounding the start times keeps errors from adding up.
-    let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
-    let mut shown = None;
-    for (index, picture) in pictures.enumerate() {
-        let picture = picture?;
-        encoder
-            .write_frame(&gif::Frame {
-                delay: (start(index + 1) - start(index)) as u16,
-                ..difference(shown.as_ref(), &picture)
-            })
-            .map_err(cause)?;
-        shown = Some(picture);
+    frames: u32,
+    shown: Option<RgbaImage>,
+}
+
+impl<W: Write> Gif<W> {
+    pub fn new(file: W, [width, height]: [u32; 2], fps: f64) -> Result<Self> {
+        let mut encoder =
+            gif::Encoder::new(file, width.try_into()?, height.try_into()?, &[]).map_err(cause)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
+        Ok(Self {
+            encoder,
+            fps,
+            frames: 0,
+            shown: None,
+        })
     }
-    encoder.into_inner().map_err(cause)?;
-    Ok(())
+
+    pub fn add(&mut self, picture: RgbaImage) -> Result<()> {
+        // Delays are whole hundredths of a second. Rounding the start times keeps errors from adding up.
+        let start = |frame: u32| (f64::from(frame) * 100.0 / self.fps).round();
+        let frame = gif::Frame {
+            delay: (start(self.frames + 1) - start(self.frames)) as u16,
+            ..difference(self.shown.as_ref(), &picture)
+        };
+        self.encoder.write_frame(&frame).map_err(cause)?;
+        (self.shown, self.frames) = (Some(picture), self.frames + 1);
+        Ok(())
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn file(&self) -> &W {
+        self.encoder.get_ref()
+    }
+
+    pub fn finish(self) -> Result<W> {
+        self.encoder.into_inner().map_err(cause)
+    }
 }
 
 /// The encoder's error repeats the text of its source, which a message would then show twice.

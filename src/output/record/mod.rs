@@ -5,6 +5,7 @@ mod gif;
 mod mp4;
 mod palette;
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -13,6 +14,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{RgbImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
+pub use self::gif::Gif;
 pub use clip::{Clip, Moment};
 
 use crate::output::save::Staged;
@@ -61,6 +63,7 @@ impl Format {
 }
 
 /// Asks `draw` for each picture that the file needs, in order of time.
+#[cfg(not(target_family = "wasm"))]
 pub fn record(
     (staged, format): (&Staged, Format),
     size: [u32; 2],
@@ -69,15 +72,21 @@ pub fn record(
 ) -> Result<()> {
     let fps = clip.fps;
     match format {
-        Format::Png => staged.fill(|file| {
-            let picture: RgbImage = draw(clip.end())?.convert();
-            let encoder =
-                PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
-            Ok(picture.write_with_encoder(encoder)?)
+        Format::Png => staged.fill(|file| write_png(file, &draw(clip.end())?)),
+        Format::Gif => staged.fill(|file| {
+            let mut gif = Gif::new(file, size, fps)?;
+            (clip.moments()).try_for_each(|moment| gif.add(draw(moment)?))?;
+            gif.finish().map(drop)
         }),
-        Format::Gif => staged.fill(|file| gif::write(file, size, fps, clip.moments().map(draw))),
         Format::Mp4 => {
             staged.fill_via_path(|file| mp4::write(file, size, fps, clip.moments().map(draw)))
         }
     }
+}
+
+pub fn write_png(file: &mut dyn Write, picture: &RgbaImage) -> Result<()> {
+    let picture: RgbImage = picture.convert();
+    let encoder =
+        PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
+    Ok(picture.write_with_encoder(encoder)?)
 }

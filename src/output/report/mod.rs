@@ -13,14 +13,14 @@ use maud::Markup;
 use serde::Serialize;
 
 use crate::output::save::Staged;
+use crate::system::files;
 use crate::system::terminal::shown;
 pub use page::{facts, page, table};
 pub use plot::{Axis, Plot, Series, Trace, trend};
 
 /// Makes the directory. Call it before a long run, so that a bad path costs no time.
 pub fn prepare(dir: &Path) -> Result<()> {
-    std::fs::create_dir_all(dir)
-        .with_context(|| format!("cannot make the directory {}", shown(dir)))
+    files::create_dir_all(dir).with_context(|| format!("cannot make the directory {}", shown(dir)))
 }
 
 /// Writes `report.html`, `report.json` and the CSV into a prepared directory. None takes its name

@@ -7,6 +7,7 @@ mod tests;
 use super::clock::millis;
 use super::model::LEAST_UNCAPPED_FRAME;
 use super::{Comparison, Figures, Mode, Run, Source};
+use crate::system::IN_BROWSER;
 
 /// A smaller speed error, in percent, counts as true speed.
 const TRUE_SPEED: f64 = 0.5;
@@ -34,11 +35,24 @@ fn caveats(comparison: &Comparison) -> Vec<String> {
             (Some(_), _) => "presenting did not wait for the display",
             (None, _) => "drawing was too slow to show whether the display holds it back",
         };
+        let model = if IN_BROWSER {
+            "Side by side"
+        } else {
+            "--model"
+        };
         lines.push(format!(
-            "vsync could not be measured here: {reason}. The model (--model) predicts it."
+            "{} could not be measured here: {reason}. The model ({model}) predicts it.",
+            Mode::Vsync
         ));
     }
-    if comparison.is_estimated() && comparison.modes.iter().any(|it| it.latency_ms.is_some()) {
+    if IN_BROWSER && comparison.source == Source::Measured {
+        lines.push(
+            "A browser tells neither when a frame is shown nor how busy the processor is. Errors, \
+             repeats and skips are estimates, and latency leaves out the browser's own."
+                .into(),
+        );
+    } else if comparison.is_estimated() && comparison.modes.iter().any(|it| it.latency_ms.is_some())
+    {
         lines.push(
             "The system gave no display times, so errors, repeats, skips and latency are estimates."
                 .into(),
@@ -52,7 +66,7 @@ fn caveats(comparison: &Comparison) -> Vec<String> {
         .runs
         .iter()
         .filter(|run| leaves_ticks_undrawn(run));
-    let behind: Vec<_> = behind.map(|run| run.mode.name()).collect();
+    let behind: Vec<_> = behind.map(|run| run.mode.label()).collect();
     if !behind.is_empty() {
         let names = behind.join(", ");
         lines.push(format!(

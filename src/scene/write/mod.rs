@@ -61,7 +61,7 @@ impl Scene {
             writeln!(out, "pixels_per_metre = {:?}", self.pixels_per_metre)?;
         }
         if let Some(pacing) = self.pacing {
-            writeln!(out, "pacing = \"{pacing}\"")?;
+            writeln!(out, "pacing = \"{}\"", pacing.name())?;
         }
         if let Some(limit) = self.ball_limit {
             writeln!(out, "ball_limit = {limit}")?;

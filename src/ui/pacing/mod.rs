@@ -156,7 +156,8 @@ fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
             let row = Vec::from_iter(
                 family
                     .iter()
-                    .map(|&mode| (mode, mode.name(), mode.explanation())),
+                    .filter(|mode| mode.is_offered())
+                    .map(|&mode| (mode, mode.label(), mode.explanation())),
             );
             widgets::options(ui, mode, &row).or(new)
         })

@@ -90,7 +90,7 @@ fn moment_name(status: &Status) -> String {
 /// The file that a typed or pasted name stands for. Explorer's "Copy as path" adds quotes.
 fn resolve(name: &str, folder: &Path) -> PathBuf {
     let name = Path::new(name.trim().trim_matches('"'));
-    let mut path = match (name.strip_prefix("~"), dirs::home_dir()) {
+    let mut path = match (name.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(name),
     };

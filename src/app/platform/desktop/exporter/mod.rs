@@ -22,7 +22,8 @@ use crate::output::record::Format;
 use crate::output::save::Place;
 use crate::render::Draw;
 use crate::session::Command;
-use crate::system::terminal::{printable, shown, tell};
+use crate::system::files;
+use crate::system::terminal::{printable, tell};
 use crate::ui::Export;
 use parcel::Progress;
 
@@ -153,10 +154,7 @@ impl Job {
             Err(anyhow!("the export panicked: {}", panic_message(&*panic)))
         });
         match written {
-            Ok(path) => {
-                let path = std::path::absolute(&path).unwrap_or(path);
-                Ok(format!("Saved {}", shown(&path)))
-            }
+            Ok(path) => Ok(format!("Saved {}", files::whereabouts(&path))),
             Err(_) if self.progress.is_cancelled.load(Ordering::Relaxed) => {
                 Ok(format!("Cancelled, so {} was not written.", self.name))
             }

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::app::platform::SimThread;
 use crate::device::Gpu;
-use crate::film::{Lens, Reel, Take, check_memory};
+use crate::film::{Lens, Reel, Take};
 use crate::output::record::{Clip, Format, record};
 use crate::output::save::{Place, Staged};
 use crate::render::Draw;
@@ -18,8 +19,6 @@ use crate::ui::Order;
 
 /// How often a job that waits for a busy session looks whether it was cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
-/// Trails and arrows are widened in a picture whose longer side has more pixels than this.
-const PLAIN_SIDE: f64 = 800.0;
 
 pub enum Parcel {
     Table(String),
@@ -50,8 +49,15 @@ impl Progress {
 }
 
 impl Parcel {
+    /// Fixes what is to be exported as it is now.
+    pub fn order(order: Box<Order>, sim: &mut SimThread) -> Self {
+        let (parcel, request) = Self::of(order);
+        sim.command(request);
+        parcel
+    }
+
     /// Also returns the command that has the session fill it.
-    pub fn of(order: Box<Order>) -> (Self, Command) {
+    pub(super) fn of(order: Box<Order>) -> (Self, Command) {
         let (reply, replay) = mpsc::channel();
         let ticks = order.ticks.clone();
         let request = Command::Film(FilmRequest { ticks, reply });
@@ -109,10 +115,7 @@ fn film(
     let length = (ticks.end() - start).max(1) as f32;
     let tick_length = replay.present()?.scene().tick_length;
     let clip = Clip::played(ticks, tick_length, order.speed, None, format);
-    check_memory(order.size)?;
-    let density = f64::from(order.size[0].max(order.size[1])) / PLAIN_SIDE;
-    let lens = Lens::new(gpu, (order.size, draw), order.view, order.world)?;
-    let mut lens = lens.with_density(density.max(1.0));
+    let mut lens = Lens::new(gpu, draw, order.optics()?)?;
 
     let mut take = Take::new(replay, order.treatment);
     let report = |replay: &mut Replay| progress.reach((replay.tick() - start) as f32 / length);

@@ -1,4 +1,4 @@
-//! Saving a file whole or not at all.
+//! Staging a file on a disk.
 //!
 //! A [`Staged`] file is written under a temporary name beside its destination, and renamed once it
 //! is on the disk. Dropping one removes it, so a failure leaves the old file and nothing else.
@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use crate::system::terminal::shown;
+use super::{Place, cannot_write};
 
 /// Linux gives up on a chain of symbolic links at this length too.
 const MOST_LINKS: usize = 40;
@@ -19,37 +19,11 @@ const MOST_LINKS: usize = 40;
 /// The temporary files that exist now, for an exit that runs no destructors.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Lets `write` fill a temporary file, then puts that in the place of `path`.
-pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    Staged::filled(path, write)?.commit()
-}
-
 /// Removes the temporary files of every save that is under way. Call it only as the process ends.
 pub fn remove_unfinished() {
     // The exit may have come from an allocation that failed while the list was locked.
     if let Ok(paths) = UNFINISHED.try_lock() {
         paths.iter().for_each(|path| _ = fs::remove_file(path));
-    }
-}
-
-/// What an error in writing `path` begins with.
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", shown(path))
-}
-
-/// Where a file is to go.
-#[derive(Clone, Debug)]
-pub enum Place {
-    /// Here, in the place of any older file.
-    At(PathBuf),
-    /// Here if nothing has that name, or else under the first free one with a number added.
-    Near(PathBuf),
-}
-
-impl Place {
-    pub fn path(&self) -> &Path {
-        let (Self::At(path) | Self::Near(path)) = self;
-        path
     }
 }
 
@@ -79,13 +53,6 @@ impl Staged {
                 ..Self::new(&free_name(path))?
             }),
         }
-    }
-
-    /// A file that `write` has filled and that is on the disk, so that only renaming is left.
-    pub fn filled(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
-        let staged = Self::new(path)?;
-        staged.fill(write)?;
-        Ok(staged)
     }
 
     pub fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -136,11 +103,6 @@ impl Staged {
     /// Where it is going.
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Gives the file its name.
-    pub fn commit(self) -> Result<()> {
-        self.deliver().map(drop)
     }
 
     /// Gives the file its name, and returns that.
@@ -236,6 +198,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 mod tests {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
+    use super::super::save;
     use super::*;
 
     fn save_new(path: &Path) -> Result<()> {

@@ -9,15 +9,16 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+use super::Setup;
+use super::SimThread;
+use super::dialogs::FileDialogs;
 use super::exporter::Exporter;
-use super::file_dialog::FileDialogs;
-use super::job::Jobs;
 use super::keeper_thread::KeeperThread;
 use super::modal_loop::{ModalLoop, Moment};
 use super::pane::Pane;
-use super::running::{Parts, Running};
-use super::{Setup, Visit};
-use crate::app::sim_thread::SimThread;
+use crate::app::Visit;
+use crate::app::job::Jobs;
+use crate::app::running::{Parts, Running};
 use crate::pacing::clock;
 use crate::session::Session;
 use crate::simulation::{Backend, Physics};
@@ -147,8 +148,9 @@ impl Opening {
             Some(session) => session,
             None => open_session(&self.setup, pane.backend(self.setup.physics))?,
         };
-        let keeper = KeeperThread::spawn(&mut session, waker(proxy))?;
+        let mut keeper = KeeperThread::spawn(&mut session, waker(proxy))?;
         let sim = SimThread::spawn(session, self.setup.pool, waker(proxy))?;
+        keeper.guard(sim.stopper());
         let parts = Parts {
             relay: pane.gpu.relay(waker(proxy)),
             jobs: (self.jobs)(&sim, &pane),
@@ -255,8 +257,8 @@ impl ApplicationHandler for Shell {
 
 #[cfg(test)]
 mod tests {
-    use super::super::job::Job;
     use super::*;
+    use crate::app::job::Job;
 
     #[test]
     fn cmd_q_hides_neither_a_failure_to_save_nor_an_unfinished_measurement() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::launch;
+use crate::system::launch;
 
 /// The folder that a bare file name in the window stands in.
 pub fn for_scenes() -> &'static Path {

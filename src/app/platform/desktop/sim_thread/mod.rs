@@ -12,51 +12,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use rayon::ThreadPool;
 
+use crate::app::sim_loop::{Message, Snapshot};
 use crate::error::panic_message;
-use crate::frame::Frame;
-use crate::pacing::{Mode, SimTotals, Spans, Stamp, Work};
-use crate::session::{Command, Session, Status};
+use crate::session::Session;
 use worker::Worker;
-
-/// Everything that the window knows of the simulation at one moment.
-#[derive(Clone, Debug, Default)]
-pub struct Snapshot {
-    pub frame: Frame,
-    pub status: Status,
-    pub stamp: Stamp,
-    pub tick_length: Duration,
-    /// Ticks cost more than the time they stand for.
-    pub overloaded: bool,
-    pub totals: SimTotals,
-    pub last_tick: SimTotals,
-    pub spans: Spans,
-    messages_handled: u64,
-}
-
-enum Message {
-    Session(Command),
-    /// The mode, and the work to add to each tick if that mode makes this thread pace the frames.
-    Pace(Mode, Work),
-    /// Work to add to the next tick.
-    Hitch(Duration),
-    Errand(Errand),
-}
-
-/// Long work for the simulation thread, in turns short enough that commands are obeyed between them.
-pub type Errand = Box<dyn FnMut() -> Turn + Send>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    Quiet,
-    /// The window has something new to draw.
-    News,
-    Last,
-}
 
 /// The window's end of the thread.
 pub struct SimThread {
@@ -104,24 +67,7 @@ impl SimThread {
         Ok(sim)
     }
 
-    pub fn command(&mut self, command: Command) {
-        self.send(Message::Session(command));
-    }
-
-    pub fn pace(&mut self, mode: Mode, work: Work) {
-        self.send(Message::Pace(mode, work));
-    }
-
-    pub fn hitch(&mut self, length: Duration) {
-        self.send(Message::Hitch(length));
-    }
-
-    /// Takes the place of any errand in hand.
-    pub fn run_errand(&mut self, errand: Errand) {
-        self.send(Message::Errand(errand));
-    }
-
-    fn send(&mut self, message: Message) {
+    pub fn send(&mut self, message: Message) {
         self.messages_sent += 1;
         // If the thread has ended, `join` tells why.
         self.messages.send(message).ok();

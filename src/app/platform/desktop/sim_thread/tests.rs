@@ -1,8 +1,11 @@
 use std::sync::mpsc::Receiver;
+use std::time::Duration;
 
 use super::*;
 use crate::frame::Motions;
+use crate::pacing::{Mode, Work};
 use crate::scene::{Overrides, Scene};
+use crate::session::Command;
 use crate::simulation::Backend;
 
 /// Only a hang takes this long.

@@ -20,6 +20,7 @@ pub struct KeeperThread {
     updates: Receiver<Kept>,
     is_done: Arc<AtomicBool>,
     thread: JoinHandle<Result<Option<PathBuf>>>,
+    last_draft: Option<Duty>,
 }
 
 impl KeeperThread {
@@ -45,17 +46,18 @@ impl KeeperThread {
             kept,
             updates,
             is_done,
+            last_draft: None,
             thread: thread.context("cannot start the thread that keeps unsaved work")?,
         })
     }
 
     /// At an abrupt exit, calls `end_session` and gives its last draft time to reach the disk.
-    pub fn guard(&self, end_session: impl FnOnce() + Send + 'static) -> Duty {
+    pub fn guard(&mut self, end_session: impl FnOnce() + Send + 'static) {
         let is_done = Arc::clone(&self.is_done);
-        Duty::new(move || {
+        self.last_draft = Some(Duty::new(move || {
             end_session();
             exit::wait_briefly(|| is_done.load(Ordering::Acquire).then_some(()));
-        })
+        }));
     }
 
     /// Returns whether there is anything new to show.

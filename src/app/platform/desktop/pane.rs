@@ -11,9 +11,9 @@ use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
 use super::feedback::{self, Feedback};
-use super::painter::{Painted, Painter, Subject};
-use super::surface::{Offer, Presenting, Surface, WindowSwapchain};
 use super::{Setup, cover};
+use crate::app::painter::{Painted, Painter, Subject};
+use crate::app::surface::{Offer, Presenting, Surface, WindowSwapchain};
 use crate::device::{self, Gpu};
 use crate::pacing::{Answer, PresentMode, clock};
 use crate::simulation::{Backend, Physics};
@@ -61,7 +61,8 @@ impl Pane {
         let surface = instance.create_surface(Arc::clone(&window));
         let gpu = Gpu::new(instance, surface.as_ref().ok(), setup.adapter.as_deref())?;
         let surface = surface.context("the graphics driver cannot draw in this window")?;
-        let swapchain = WindowSwapchain::new(&gpu, &window, surface)?;
+        let target = Arc::clone(&window);
+        let swapchain = WindowSwapchain::new(&gpu, surface, move || Arc::clone(&target).into())?;
         let painter = Painter::new(&gpu, swapchain.offer.format, setup.draw)?;
         let texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let (context, root) = (painter.context.clone(), egui::ViewportId::ROOT);
@@ -139,6 +140,16 @@ impl Pane {
 
     pub fn acquire(&mut self, how: Presenting) -> Result<Option<wgpu::SurfaceTexture>> {
         self.surface.acquire(self.size(), how)
+    }
+
+    /// When the frame in hand began to wait for an image. Call it just before [`Self::acquire`].
+    pub fn asked(&mut self) -> Duration {
+        clock::now()
+    }
+
+    /// When the display let the loop go on. Call it just after [`Self::acquire`].
+    pub fn released(&self) -> Duration {
+        clock::now()
     }
 
     pub fn paint(&mut self, image: &wgpu::Texture, subject: &Subject) -> Result<Painted> {
@@ -233,7 +244,7 @@ fn identity() -> WindowAttributes {
 }
 
 fn icon() -> Option<Icon> {
-    let picture = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?;
+    let picture = image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?;
     // The file is large enough for the Dock. A title bar and a task bar need far less.
     let picture = picture.thumbnail(64, 64).into_rgba8();
     let (width, height) = picture.dimensions();
