@@ -1,7 +1,7 @@
 //! Showing where the keyboard is: a ring around the focused control, which is scrolled into view.
 
 use egui::accesskit::{Action, ActionRequest, TreeId};
-use egui::{Context, Event, Id, Stroke, StrokeKind};
+use egui::{Context, Event, Id, Stroke, StrokeKind, Vec2};
 
 use super::theme;
 
@@ -9,6 +9,8 @@ use super::theme;
 pub struct Focus {
     /// The control that was last brought into view.
     revealed: Option<Id>,
+    /// The window's size in the last frame, and in the one before.
+    sizes: [Vec2; 2],
 }
 
 impl Focus {
@@ -16,7 +18,11 @@ impl Focus {
     /// in any scrolled area.
     pub fn reveal(&mut self, ctx: &Context) {
         let focused = focused(ctx);
-        if std::mem::replace(&mut self.revealed, focused) != focused
+        let has_moved = std::mem::replace(&mut self.revealed, focused) != focused;
+        // As for an on-screen keyboard. Where that left the control is known a frame later.
+        let [last, earlier] = self.sizes;
+        self.sizes = [ctx.content_rect().size(), last];
+        if (has_moved || last != earlier)
             && let Some(control) = focused.and_then(|id| ctx.read_response(id))
             && control.interact_rect != control.rect
         {
@@ -33,7 +39,7 @@ impl Focus {
     /// Call after the controls are shown.
     pub fn paint(&self, ctx: &Context) {
         let focused = focused(ctx);
-        if focused != self.revealed {
+        if focused != self.revealed || (focused.is_some() && self.sizes[0] != self.sizes[1]) {
             ctx.request_repaint();
         }
         if let Some(control) = focused.and_then(|id| ctx.read_response(id))

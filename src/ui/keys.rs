@@ -109,9 +109,19 @@ const ELSEWHERE: [Binding; 11] = [
     (Shortcut::Quit,       Ctrl,  &[Key::Q],   "Ctrl+Q", "Quit"),
 ];
 
-fn bindings(ctx: &Context) -> impl Iterator<Item = Binding> + Clone + use<> {
+fn bindings(ctx: &Context, desktop: Desktop) -> impl Iterator<Item = Binding> + Clone + use<> {
+    use Shortcut::*;
     let own = if ctx.os().is_mac() { ON_MAC } else { ELSEWHERE };
-    EVERYWHERE.into_iter().chain(own)
+    let all = EVERYWHERE.into_iter().chain(own);
+    all.filter_map(
+        move |binding @ (shortcut, chord, keys, name, _)| match shortcut {
+            _ if !desktop.is_browser => Some(binding),
+            // The browser keeps these, and does much the same with them.
+            FullScreen | LargerText | SmallerText | UsualText | Quit => None,
+            Escape => Some((shortcut, chord, keys, name, "Close or stop")),
+            _ => Some(binding),
+        },
+    )
 }
 
 const GESTURES: [(&str, &str); 7] = [
@@ -122,6 +132,16 @@ const GESTURES: [(&str, &str); 7] = [
     ("Drag", "Stir the balls"),
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
+];
+pub const TOUCHES: [(&str, &str); 8] = [
+    ("Tap", "Add a ball"),
+    ("Tap a ball", "Select it"),
+    ("Hold", "Add a ball anywhere"),
+    ("Drag a ball", "Carry and throw it"),
+    ("Drag", "Stir the balls"),
+    ("Two fingers", "Pan, or cancel a stroke"),
+    ("Pinch", "Zoom"),
+    ("Hold button", "See what it does"),
 ];
 const DROP: (&str, &str) = ("Drop a file", "Open the scene");
 
@@ -135,9 +155,9 @@ pub struct Keyboard {
 impl Keyboard {
     /// Takes the shortcuts out of this frame's input, in the order pressed, so that Space does not
     /// also press a focused button. A text field keeps its own keys, and all with no modifier.
-    pub fn take(&mut self, ctx: &Context, is_typing: bool) -> Vec<Shortcut> {
+    pub fn take(&mut self, ctx: &Context, desktop: Desktop, is_typing: bool) -> Vec<Shortcut> {
         let mut shortcuts = Vec::new();
-        let usable = bindings(ctx).filter(|(shortcut, chord, ..)| {
+        let usable = bindings(ctx, desktop).filter(|(shortcut, chord, ..)| {
             let edits_text = matches!(
                 shortcut,
                 Shortcut::Undo | Shortcut::Redo | Shortcut::SelectAll
@@ -195,9 +215,12 @@ impl Keyboard {
 }
 
 /// The name and the effect of each key.
-pub fn listed(ctx: &Context) -> Vec<(&'static str, &'static str)> {
-    let bound = bindings(ctx).map(|(.., name, effect)| (name, effect));
-    Vec::from_iter(bound.chain([("Tab", "Next control"), ("Enter", "Press the control")]))
+pub fn listed(ctx: &Context, desktop: Desktop) -> Vec<(&'static str, &'static str)> {
+    let bound = bindings(ctx, desktop).map(|(.., name, effect)| (name, effect));
+    let paste = if ctx.os().is_mac() { "Cmd+V" } else { "Ctrl+V" };
+    let link = (!desktop.is_browser).then_some((paste, "Open a copied link"));
+    let focus = [("Tab", "Next control"), ("Enter", "Press the control")];
+    Vec::from_iter(bound.chain(link).chain(focus))
 }
 
 pub fn gestures(desktop: Desktop) -> Vec<(&'static str, &'static str)> {

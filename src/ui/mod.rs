@@ -2,7 +2,8 @@
 //!
 //! [`Ui::show`] runs once a frame. It reads an [`Input`] and answers with [`Action`]s, so it never
 //! waits for the simulation. The first view is a header, the stage and a footer. The workbench is
-//! a side panel, and the session is asked only for what the open tab shows.
+//! a side panel, or on an upright phone a sheet under the stage. The session is asked only for what
+//! the open tab shows.
 
 mod csv;
 mod editor;
@@ -10,6 +11,7 @@ mod export;
 mod focus;
 mod footer;
 mod gallery;
+mod hand;
 mod header;
 mod help;
 mod instruments;
@@ -18,6 +20,7 @@ mod marks;
 mod pacing;
 mod plots;
 mod question;
+mod screen;
 mod seam;
 mod share;
 mod stage;
@@ -25,6 +28,7 @@ mod stage;
 mod tests;
 mod text_size;
 mod theme;
+mod touch;
 mod waiting;
 mod widgets;
 mod workbench;
@@ -40,6 +44,7 @@ use gallery::Gallery;
 use header::Header;
 use keys::{Keyboard, Shortcut};
 use question::Held;
+use screen::{Screen, Shape, Survey};
 use share::Share;
 use stage::Stage;
 use text_size::TextSize;
@@ -49,12 +54,9 @@ use workbench::Workbench;
 /// The colour of the window around the world.
 pub const SURROUND: Color = Color(theme::SURROUND.to_array());
 
-/// With the margins, these leave the lab's 760×460 world in its 800×600 window.
-const HEADER_HEIGHT: f32 = 60.0;
-const FOOTER_HEIGHT: f32 = 80.0;
-
 #[derive(Default)]
 pub struct Ui {
+    survey: Survey,
     header: Header,
     gallery: Gallery,
     share: Share,
@@ -91,6 +93,12 @@ impl Ui {
         self.share.set_site(&address);
     }
 
+    /// Sizes and words the controls for fingers from the start, and not only after the first tap.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn expect_touch(&mut self) {
+        self.survey.expects_touch = true;
+    }
+
     /// Treats an action as if a control had asked for it in the next frame.
     pub fn request(&mut self, action: Action) {
         self.requests.push(action);
@@ -98,18 +106,15 @@ impl Ui {
 
     pub fn show(&mut self, ui: &mut egui::Ui, input: &Input) -> Output {
         let mut actions = std::mem::take(&mut self.requests);
+        let screen = self.survey.update(ui, self.was_typing);
         self.waiting.update(ui, input.status);
         self.read_keys(ui, input, &mut actions);
         self.focus.reveal(ui);
         open_dropped_file(ui, &mut actions);
 
-        self.show_bars(ui, input, &mut actions);
-        self.report_room(ui, &mut actions);
-        let is_waiting = self.waiting.is_waiting();
-        self.workbench.show(ui, input, is_waiting, &mut actions);
-        self.workbench.editor.show_tools(ui, input, &mut actions);
-        self.workbench.show_large_plot(ui, input, &mut actions);
-        let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
+        self.report_room(screen, &mut actions);
+        self.show_panels(ui, input, &mut actions);
+        let frame = Frame::NONE.inner_margin(Margin::symmetric(screen.margin(), 0));
         CentralPanel::default().frame(frame).show(ui, |ui| {
             let follow = &mut self.workbench.inspect.follow;
             let editor = &mut self.workbench.editor;
@@ -142,42 +147,72 @@ impl Ui {
         }
     }
 
-    fn show_bars(&mut self, ui: &mut egui::Ui, input: &Input, actions: &mut Vec<Action>) {
-        let bar = |panel: Panel, height| {
-            let frame = Frame::NONE.inner_margin(Margin::symmetric(theme::MARGIN, 0));
-            panel
-                .exact_size(height)
-                .resizable(false)
-                .show_separator_line(false)
-                .frame(frame)
+    /// Each takes its room from what those before it have left, and the stage has the rest.
+    fn show_panels(&mut self, ui: &mut egui::Ui, input: &Input, actions: &mut Vec<Action>) {
+        let screen = Screen::of(ui);
+        // What a phone's keyboard leaves is needed for the field that is being typed in.
+        let has_bars = !(screen.has_keyboard_up && screen.is_phone());
+        // Sideways there is so little height that a panel beside the stage needs the footer's too.
+        let is_footer_last = screen.shape == Shape::Sideways;
+        if has_bars {
+            let header = bar(Panel::top("header"), screen.bars()[0], screen);
+            header.show(ui, |ui| self.show_header(ui, input, actions));
+        }
+        if has_bars && !is_footer_last {
+            self.show_footer(ui, input, actions);
+        }
+        let is_waiting = self.waiting.is_waiting();
+        self.workbench.show(ui, input, is_waiting, actions);
+        if has_bars && is_footer_last {
+            self.workbench.show_large_plot(ui, input, actions);
+            self.show_footer(ui, input, actions);
+        }
+        if has_bars {
+            let is_cramped = self.workbench.has_panel();
+            (self.workbench.editor).show_tools(ui, input, is_cramped, actions);
+        }
+        if has_bars && !is_footer_last {
+            self.workbench.show_large_plot(ui, input, actions);
+        }
+    }
+
+    fn show_header(&mut self, ui: &mut egui::Ui, input: &Input, actions: &mut Vec<Action>) {
+        let news = header::News {
+            units: self.workbench.units(input.status),
+            is_working: self.waiting.is_noticeable(),
+            fault: self.workbench.lessons.fault(ui),
+            usage: self.workbench.editor.usage(),
         };
-        bar(Panel::top("header"), HEADER_HEIGHT).show(ui, |ui| {
-            let fault = self.workbench.lessons.fault(ui);
-            let switches = header::Switches {
-                units: self.workbench.units(input.status),
-                gallery: &mut self.gallery.is_open,
-                editor: &mut self.workbench.editor.is_open,
-                workbench: &mut self.workbench.is_open,
-                help: &mut self.help_is_open,
-                share: &mut self.share,
-                stage: &mut self.stage,
-            };
-            let asked = self.header.show(ui, input, &self.waiting, fault, switches);
-            actions.extend(asked.map(Action::from));
-        });
-        bar(Panel::bottom("footer"), FOOTER_HEIGHT).show(ui, |ui| {
+        let switches = header::Switches {
+            gallery: &mut self.gallery.is_open,
+            editor: &mut self.workbench.editor.is_open,
+            workbench: &mut self.workbench.is_open,
+            help: &mut self.help_is_open,
+            share: &mut self.share,
+            stage: &mut self.stage,
+        };
+        match self.header.show(ui, input, news, switches) {
+            Some(header::Answer::Send(command)) => actions.push(command.into()),
+            Some(header::Answer::Stop) if self.workbench.lessons.stop_faults(actions) => {}
+            Some(header::Answer::Stop) if matches!(input.stress, Stress::Running { .. }) => {
+                actions.push(Action::StopStress);
+            }
+            _ => {}
+        }
+    }
+
+    fn show_footer(&mut self, ui: &mut egui::Ui, input: &Input, actions: &mut Vec<Action>) {
+        let screen = Screen::of(ui);
+        let height = footer::height(screen, ui.available_width());
+        bar(Panel::bottom("footer"), height, screen).show(ui, |ui| {
             footer::show(ui, input, &mut self.workbench, actions);
         });
     }
 
     /// The world follows the window rather than the stage, so that opening the workbench or
     /// enlarging the text scales the view and leaves the balls alone.
-    fn report_room(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
-        let around = Vec2::new(
-            2.0 * f32::from(theme::MARGIN),
-            HEADER_HEIGHT + FOOTER_HEIGHT,
-        );
-        let room = text_size::window_size(ctx) - around;
+    fn report_room(&mut self, screen: Screen, actions: &mut Vec<Action>) {
+        let room = screen.room();
         if room != self.room && room.min_elem() > 0.0 {
             self.room = room;
             actions.push(Command::Resize([room.x.into(), room.y.into()]).into());
@@ -185,7 +220,7 @@ impl Ui {
     }
 
     fn read_keys(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
-        for shortcut in self.keyboard.take(ctx, self.was_typing) {
+        for shortcut in self.keyboard.take(ctx, input.desktop, self.was_typing) {
             match shortcut {
                 Shortcut::Quit => actions.push(Action::Quit),
                 Shortcut::Escape => self.escape(ctx, input, actions),
@@ -230,7 +265,7 @@ impl Ui {
         match () {
             () if self.held.is_asking() => self.held.cancel(),
             () if egui::Popup::is_any_open(ctx) => egui::Popup::close_all(ctx),
-            () if self.share.escape() => {}
+            () if self.share.escape() || self.header.escape() => {}
             () if self.help_is_open => self.help_is_open = false,
             () if self.gallery.is_open => self.gallery.is_open = false,
             () if self.workbench.exports.escape(input, actions) => {}
@@ -243,10 +278,20 @@ impl Ui {
             () if self.workbench.is_open => self.workbench.is_open = false,
             () if self.workbench.plots.shrink() => self.workbench.is_open = true,
             () if self.focus.was_held() => {}
+            () if input.desktop.is_browser => {}
             () if input.desktop.is_full_screen => actions.push(Action::ToggleFullScreen),
             () => self.held.quit_by_escape(ctx, input, actions),
         }
     }
+}
+
+fn bar(panel: Panel, height: f32, screen: Screen) -> Panel {
+    let frame = Frame::NONE.inner_margin(Margin::symmetric(screen.margin(), 0));
+    panel
+        .exact_size(height)
+        .resizable(false)
+        .show_separator_line(false)
+        .frame(frame)
 }
 
 fn open_dropped_file(ctx: &Context, actions: &mut Vec<Action>) {

@@ -2,7 +2,7 @@
 
 use egui::{Context, Id, Modal};
 
-use super::{Action, Input, theme, widgets};
+use super::{Action, Input, widgets};
 use crate::session::Command;
 
 const WIDTH: f32 = 320.0;
@@ -35,10 +35,9 @@ impl Question {
     /// Shows it over everything. Returns whether to go ahead, once that has been answered.
     pub fn show(&self, ctx: &Context) -> Option<bool> {
         let Wording { title, text, verb } = &self.wording;
-        let room = ctx.content_rect().width() - 4.0 * f32::from(theme::MARGIN);
         let modal = Modal::new(Id::unique(title)).frame(widgets::dialog_frame(ctx));
         let response = modal.show(ctx, |ui| {
-            ui.set_width(WIDTH.min(room).max(8.0));
+            ui.set_width(WIDTH.min(widgets::dialog_room(ctx).x));
             ui.heading(*title);
             ui.label(text);
             ui.add_space(8.0);
@@ -86,6 +85,8 @@ impl Held {
     pub fn screen(&mut self, ctx: &Context, input: &Input, actions: &mut Vec<Action>) {
         for action in std::mem::take(actions) {
             match doubt(&action, input) {
+                // A page is left by the browser's own means.
+                _ if input.desktop.is_browser && matches!(action, Action::Quit) => {}
                 Some(wording) => self.0 = Some((Question::new(ctx, wording), action)),
                 None => actions.push(action),
             }
@@ -101,7 +102,9 @@ impl Held {
 
 fn doubt(action: &Action, input: &Input) -> Option<Wording> {
     match action {
-        Action::Session(Command::Save(path) | Command::SaveBuilt(path)) if path.exists() => {
+        Action::Session(Command::Save(path) | Command::SaveBuilt(path))
+            if !input.desktop.is_browser && path.exists() =>
+        {
             Some(Wording {
                 title: "Replace the file?",
                 text: format!("{} already exists.", path.file_name()?.display()),

@@ -1,20 +1,25 @@
-//! The part of the window where the world is drawn: its camera, and the pointer on it.
+//! The part of the window where the world is drawn: its camera, and what is drawn over it.
 
 use egui::emath::GuiRounding;
-use egui::{CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, pos2};
+use egui::{
+    Align2, Area, CursorIcon, Id, Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, pos2,
+    vec2,
+};
 
 use super::editor::Editor;
+use super::hand::Hand;
+use super::screen::Screen;
+use super::widgets::item;
 use super::{Action, Input, marks, theme};
 use crate::render::{Camera, View};
-use crate::session::Command;
 
-/// How far from a ball a press still catches it, and how far stirring reaches, in logical pixels.
-const SLACK: f64 = 4.0;
-const STIR_REACH: f32 = 36.0;
 /// Logical pixels. Chasing rounding errors would keep a paused window drawing.
 const FOLLOW_SLACK: f32 = 0.05;
 /// Logical pixels of scrolling that magnify by e.
 const SCROLL_PER_ZOOM: f32 = 200.0;
+
+/// Logical pixels. Two fingers that have moved further than this together mean to pan.
+const PINCH_DRIFT: f32 = 60.0;
 
 /// Between world points and the window's.
 #[derive(Clone, Copy)]
@@ -46,8 +51,9 @@ pub struct Stage {
     scene: u64,
     rect: Option<Rect>,
     corners: [[f64; 2]; 2],
-    /// The session has been told of a press, and not yet of its release.
-    hand_is_down: bool,
+    hand: Hand,
+    /// How far two fingers have panned, if the first of them came down on the stage.
+    pinch: Option<Vec2>,
 }
 
 impl Stage {
@@ -72,8 +78,8 @@ impl Stage {
         let mapping = self.mapping(input);
         self.corners = [rect.min, rect.max].map(|corner| mapping.to_world(corner));
         match editor.has_the_pointer() {
-            true => self.lift_hand([0.0; 2], actions),
-            false => self.use_hand(ui, &response, input, actions),
+            true => self.hand.lift([0.0; 2], actions),
+            false => self.hand.follow(ui, &response, mapping, input, actions),
         }
         // A dark world would otherwise run into the window around it, and hide its walls.
         let world = Rect::from_min_max(
@@ -83,6 +89,22 @@ impl Stage {
         paint_edge(ui, world.intersect(rect));
         marks::paint(&ui.painter_at(rect), mapping, input);
         editor.use_stage(ui, &response, mapping, input, actions);
+        // A phone's header has no room for it.
+        if Screen::of(ui).is_phone() && !self.camera.is_fitted() {
+            let corner = Area::new(Id::unique("fit"))
+                .order(egui::Order::Middle)
+                .pivot(Align2::RIGHT_TOP)
+                .fixed_pos(rect.shrink(4.0).right_top());
+            corner.show(ui, |ui| self.show_fit_button(ui, theme::FINGER));
+        }
+    }
+
+    /// Shows nothing while the whole world is in view.
+    pub fn show_fit_button(&mut self, ui: &mut Ui, height: f32) {
+        let button = item("Fit", "Show the whole world (F)");
+        if !self.camera.is_fitted() && button.show(ui, vec2(44.0, height)).clicked() {
+            self.fit();
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -119,11 +141,13 @@ impl Stage {
             ui.set_cursor_icon(CursorIcon::Move);
             *follow = false;
         }
+        self.follow_fingers(ui, response, input, follow);
         let factor = ui.input(|input| {
             input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_PER_ZOOM).exp()
         });
         if let Some(cursor) = response.hover_pos()
             && factor != 1.0
+            && ui.multi_touch().is_none()
         {
             let Mapping { view, corner } = self.mapping(input);
             self.camera
@@ -132,7 +156,7 @@ impl Stage {
         // A view that followed a carried ball would run away with it.
         if let Some(selection) = &input.status.selection
             && *follow
-            && !self.hand_is_down
+            && !self.hand.is_down()
         {
             let mapping = self.mapping(input);
             let ball = marks::centre(&selection.mark, mapping, input.blend);
@@ -143,49 +167,24 @@ impl Stage {
         }
     }
 
-    fn use_hand(&mut self, ui: &Ui, response: &Response, input: &Input, actions: &mut Vec<Action>) {
-        let mapping = self.mapping(input);
-        let scale = mapping.view.scale;
-        let (pointer, shift) = ui.input(|input| (input.pointer.clone(), input.modifiers.shift));
-        let Some(position) = pointer.interact_pos() else {
-            return self.lift_hand([0.0; 2], actions);
+    /// The world points under two fingers stay under them.
+    fn follow_fingers(&mut self, ui: &Ui, response: &Response, input: &Input, follow: &mut bool) {
+        if ui.input(|input| input.pointer.primary_pressed()) {
+            self.pinch = response.is_pointer_button_down_on().then_some(Vec2::ZERO);
+        }
+        let (Some(fingers), Some(drift)) = (ui.multi_touch(), &mut self.pinch) else {
+            return;
         };
-
-        // A quick click can begin and end within one frame.
-        let is_on_stage = response.is_pointer_button_down_on() || response.clicked();
-        if pointer.primary_pressed() && is_on_stage {
-            let at = mapping.to_world(pointer.press_origin().unwrap_or(position));
-            self.hand_is_down = !shift;
-            let slack = SLACK / scale;
-            actions.push(Action::Session(match shift {
-                true => Command::Add(at),
-                false => Command::Press { at, slack },
-            }));
+        *drift += fingers.translation_delta;
+        *follow &= drift.length() < PINCH_DRIFT;
+        // Two fingers in one place have no distance to compare with.
+        if fingers.zoom_delta.is_normal() {
+            let Mapping { view, corner } = self.mapping(input);
+            let middle = pair(fingers.center_pos - fingers.translation_delta - corner);
+            (self.camera).zoom_about(&view, middle, fingers.zoom_delta.into());
         }
-        if self.hand_is_down && response.dragged_by(PointerButton::Primary) {
-            if response.drag_started() || pointer.delta() != Vec2::ZERO {
-                let (to, reach) = (mapping.to_world(position), f64::from(STIR_REACH) / scale);
-                actions.push(Command::Drag { to, reach }.into());
-            }
-            ui.set_cursor_icon(CursorIcon::Grabbing);
-            if input.status.stirring {
-                let stroke = Stroke::new(1.5, theme::ACCENT);
-                ui.painter_at(self.rect())
-                    .circle_stroke(position, STIR_REACH, stroke);
-            }
-        }
-        if !pointer.primary_down() {
-            // Thrown so that it leaves at the pointer's speed on the screen, in slow motion too.
-            let ticks_per_s = input.status.scene.ticks_per_s * input.status.speed;
-            let velocity = pair(pointer.velocity()).map(|v| v / scale / ticks_per_s.max(1e-3));
-            self.lift_hand(velocity, actions);
-        }
-    }
-
-    fn lift_hand(&mut self, velocity: [f64; 2], actions: &mut Vec<Action>) {
-        if std::mem::take(&mut self.hand_is_down) {
-            actions.push(Command::Release(velocity).into());
-        }
+        let view = self.mapping(input).view;
+        self.camera.pan(&view, pair(fingers.translation_delta));
     }
 }
 

@@ -67,6 +67,11 @@ pub fn window_size(ctx: &Context) -> Vec2 {
     (ctx.content_rect().size() * ctx.zoom_factor()).round()
 }
 
+/// Whether the window has room for any size but the usual one.
+pub fn has_choice(ctx: &Context) -> bool {
+    largest(ctx) > 0
+}
+
 fn largest(ctx: &Context) -> usize {
     let most = (window_size(ctx) / LEAST_ROOM).min_elem();
     STEPS.iter().rposition(|&step| step <= most).unwrap_or(0)

@@ -38,8 +38,14 @@ pub const SERIES: [Color32; 6] = [
 
 /// Between the window's edge and anything in it.
 pub const MARGIN: i8 = 20;
+pub const PHONE_MARGIN: i8 = 8;
 pub const CORNER: u8 = 6;
 pub const BUTTON_HEIGHT: f32 = 30.0;
+/// The least side of a control for a finger: with the gap to the next, about 7 mm on a phone.
+pub const FINGER: f32 = 36.0;
+const CONTROL_HEIGHT: f32 = 24.0;
+const TOOLTIP_WIDTH: f32 = 360.0;
+const PHONE_TOOLTIP_WIDTH: f32 = 280.0;
 
 pub fn install(ctx: &Context) {
     // For arrows, Greek letters and the like, which egui's own text font lacks.
@@ -62,6 +68,18 @@ pub fn install(ctx: &Context) {
     });
 }
 
+/// Sizes egui's own controls for fingers, or else for a mouse.
+pub fn size_targets(ctx: &Context, are_large: bool) {
+    let (height, tooltip_width) = match are_large {
+        true => (FINGER, PHONE_TOOLTIP_WIDTH),
+        false => (CONTROL_HEIGHT, TOOLTIP_WIDTH),
+    };
+    ctx.all_styles_mut(|style| {
+        style.spacing.interact_size.y = height;
+        style.spacing.tooltip_width = tooltip_width;
+    });
+}
+
 fn set_sizes(style: &mut Style) {
     style.text_styles.extend([
         (TextStyle::Heading, FontId::proportional(19.0)),
@@ -74,11 +92,11 @@ fn set_sizes(style: &mut Style) {
     let spacing = &mut style.spacing;
     spacing.item_spacing = vec2(8.0, 6.0);
     spacing.button_padding = vec2(10.0, 4.0);
-    spacing.interact_size.y = 24.0;
+    spacing.interact_size.y = CONTROL_HEIGHT;
     spacing.slider_rail_height = 4.0;
     spacing.icon_width = 16.0;
     spacing.icon_spacing = 8.0;
-    spacing.tooltip_width = 360.0;
+    spacing.tooltip_width = TOOLTIP_WIDTH;
     // Always in sight, since it is what tells that there is more below.
     spacing.scroll = ScrollStyle {
         floating_allocated_width: 0.0,

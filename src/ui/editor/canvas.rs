@@ -3,12 +3,14 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Response, Ui};
 use glam::DVec2;
 
+use super::Editor;
 use super::outlines::Pen;
-use super::{Editor, SLACK};
 use crate::editor::{Handle, Setting, Tool, handles};
 use crate::scene::{Address, Kind, Part};
 use crate::session::{Build, Chosen, ERASER_REACH};
+use crate::ui::screen::Screen;
 use crate::ui::stage::Mapping;
+use crate::ui::touch::{Pointer, TAP_SLACK};
 use crate::ui::{Action, Input, marks};
 
 /// With more crowds than this, only the selected ones are outlined.
@@ -17,7 +19,10 @@ const MOST_CROWDS: usize = 100;
 /// A press that moves less than this, in logical pixels, is a click.
 const CLICK_SLACK: f32 = 3.0;
 
+#[derive(Clone, Copy)]
 pub enum Press {
+    /// A finger has landed here. The session is told once it is clear that no pinch is beginning.
+    Landed(Pos2),
     At(Pos2),
     Dragged,
 }
@@ -39,9 +44,14 @@ impl Editor {
         let corners = [stage.rect.min, stage.rect.max].map(|at| DVec2::from(mapping.to_world(at)));
         self.in_view = corners.map(|corner| corner.clamp(DVec2::ZERO, setting.world));
         let Some(tool) = self.tool.filter(|_| self.is_open) else {
-            return self.release(actions);
+            return self.end_press(Build::Release, actions);
         };
-        self.report_pointer(ui, stage, mapping, tool, actions);
+        let pointer = Screen::of(ui).pointer;
+        self.is_by_finger = pointer != Pointer::Mouse;
+        match pointer {
+            Pointer::Fingers => self.end_press(Build::Cancel, actions),
+            _ => self.report_pointer(ui, stage, mapping, tool, actions),
+        }
 
         let pen = Pen::new(
             ui.painter_at(stage.rect),
@@ -56,8 +66,9 @@ impl Editor {
         let Some(pointer) = stage.hover_pos() else {
             return;
         };
-        let is_under =
-            |(_, at): &&(Handle, DVec2)| f64::from(pen.at(*at).distance(pointer)) <= 1.5 * SLACK;
+        let is_under = |(_, at): &&(Handle, DVec2)| {
+            f64::from(pen.at(*at).distance(pointer)) <= 1.5 * self.slack()
+        };
         match (tool, grips.iter().find(is_under)) {
             (Tool::Select, _) if self.is_pressed() => {}
             (Tool::Select, Some((handle, _))) => {
@@ -65,7 +76,7 @@ impl Editor {
                 stage.clone().on_hover_text_at_pointer(handle.purpose());
             }
             (Tool::Select, None) => {}
-            (Tool::Erase, _) => pen.reach(pointer, (ERASER_REACH * SLACK) as f32),
+            (Tool::Erase, _) => pen.reach(pointer, (ERASER_REACH * self.slack()) as f32),
             _ => ui.set_cursor_icon(CursorIcon::Crosshair),
         }
     }
@@ -80,9 +91,16 @@ impl Editor {
     ) {
         let is_on_stage =
             stage.is_pointer_button_down_on() || stage.clicked() || stage.drag_stopped();
+        let (precision, extends) = (self.precision(), self.extends);
+        let begin = |at: Pos2, shift: bool| Build::Press {
+            tool,
+            at: mapping.to_world(at),
+            precision,
+            extends: extends || shift,
+        };
         // Event by event, so that a slow frame loses no part of a stroke, and adds none after its end.
         for event in ui.input(|input| input.events.clone()) {
-            match (event, &mut self.press) {
+            match (event, self.press) {
                 (
                     Event::PointerButton {
                         pos,
@@ -91,41 +109,51 @@ impl Editor {
                         modifiers,
                     },
                     _,
-                ) if is_on_stage => {
-                    self.press = Some(Press::At(pos));
-                    let press = Build::Press {
-                        tool,
-                        at: mapping.to_world(pos),
-                        precision: self.precision(),
-                        extends: modifiers.shift,
-                    };
-                    actions.push(press.into());
-                }
+                ) if is_on_stage => match self.is_by_finger {
+                    true => self.press = Some(Press::Landed(pos)),
+                    false => {
+                        self.press = Some(Press::At(pos));
+                        actions.push(begin(pos, modifiers.shift).into());
+                    }
+                },
+                (Event::PointerMoved(to), Some(Press::Landed(from)))
+                    if from.distance(to) < TAP_SLACK => {}
                 (Event::PointerMoved(to), Some(Press::At(from)))
                     if from.distance(to) < CLICK_SLACK => {}
                 (Event::PointerMoved(to), Some(press)) => {
-                    *press = Press::Dragged;
+                    if let Press::Landed(from) = press {
+                        actions.push(begin(from, false).into());
+                    }
+                    self.press = Some(Press::Dragged);
                     actions.push(Build::Drag(mapping.to_world(to)).into());
                 }
                 (
                     Event::PointerButton {
                         button: PointerButton::Primary,
                         pressed: false,
+                        modifiers,
                         ..
                     },
-                    _,
-                ) => self.release(actions),
+                    press,
+                ) => {
+                    if let Some(Press::Landed(at)) = press {
+                        self.press = Some(Press::At(at));
+                        actions.push(begin(at, modifiers.shift).into());
+                    }
+                    self.end_press(Build::Release, actions);
+                }
                 _ => {}
             }
         }
         if !ui.input(|input| input.pointer.primary_down()) {
-            self.release(actions);
+            self.end_press(Build::Release, actions);
         }
     }
 
-    fn release(&mut self, actions: &mut Vec<Action>) {
-        if self.press.take().is_some() {
-            actions.push(Build::Release.into());
+    /// Sends `ending` if the session knows of the press.
+    pub(super) fn end_press(&mut self, ending: Build, actions: &mut Vec<Action>) {
+        if let Some(Press::At(_) | Press::Dragged) = self.press.take() {
+            actions.push(ending.into());
         }
     }
 

@@ -8,6 +8,7 @@ use super::fields::{Control, Field};
 use super::typing::{Problem, Scale, read_colors, show_colors};
 use crate::session::{Build, Refusal};
 use crate::simulation::Target;
+use crate::ui::screen::Screen;
 use crate::ui::theme;
 use crate::ui::widgets::{self, Tip};
 use crate::units::{Quantity, System, Units};
@@ -123,6 +124,10 @@ fn explain(text: &str, field: &Field, units: Units) -> String {
     }
 }
 
+fn row_height(ui: &Ui) -> f32 {
+    Screen::of(ui).target(ROW_HEIGHT)
+}
+
 fn quantity(control: Control) -> Quantity {
     match control {
         Control::Number(quantity) | Control::Whole(quantity) | Control::Numbers(quantity, _) => {
@@ -203,7 +208,7 @@ impl Row<'_> {
     ) -> Option<Answer> {
         let row = ui.horizontal(|ui| {
             let layout = Layout::left_to_right(Align::Center);
-            ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW_HEIGHT), layout, |ui| {
+            ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, row_height(ui)), layout, |ui| {
                 ui.set_min_width(LABEL_WIDTH);
                 self.label(ui);
             });
@@ -228,7 +233,7 @@ impl Row<'_> {
         let (had, mut text) = typing.map_or((first.clone(), first), |it| (it.had, it.text));
         let edit = match control {
             Control::Points => TextEdit::multiline(&mut text).desired_rows(2),
-            _ => TextEdit::singleline(&mut text),
+            _ => TextEdit::singleline(&mut text).align(egui::Align2::LEFT_CENTER),
         };
         let blank = match (self.field.key, self.subject.keys["radius"].as_f64()) {
             ("mass", Some(radius)) => format!("{} ({blank})", widgets::number(radius * radius)),
@@ -236,7 +241,7 @@ impl Row<'_> {
         };
         let edit = edit.id(id).hint_text(blank).margin(vec2(5.0, 3.0));
         let edit = edit.text_color_opt(refused.map(|_| theme::BAD));
-        let response = ui.add_sized([width.max(1.0), ROW_HEIGHT], edit);
+        let response = ui.add_sized([width.max(1.0), row_height(ui)], edit);
         let tip = match name {
             "" => tip.to_owned(),
             _ => format!("{label}, {name}. {tip}"),
@@ -322,9 +327,15 @@ impl Row<'_> {
             return None;
         }
         let scale = self.scale();
+        // A finger scrolls the whole form, so it could not reach the end of an inner list.
+        let height = match Screen::of(ui).is_touch {
+            true => (MOST_POINTS as f32) * ROW_HEIGHT,
+            false => 4.0 * ROW_HEIGHT,
+        };
         let list = egui::ScrollArea::vertical()
             .id_salt("points")
-            .max_height(4.0 * ROW_HEIGHT);
+            .min_scrolled_height(height)
+            .max_height(height);
         let text = list.show(ui, |ui| {
             self.text_box(ui, "", scale.show_points(&self.value), ui.available_width())
         });
@@ -358,7 +369,7 @@ impl Row<'_> {
             .and_then(|code| Color32::from_hex(code).ok())
             .unwrap_or(Color32::GRAY);
         ui.spacing_mut().item_spacing.x = GAP;
-        ui.spacing_mut().interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT);
+        ui.spacing_mut().interact_size = egui::Vec2::splat(row_height(ui));
         let picker = egui::color_picker::color_edit_button_srgba(
             ui,
             &mut color,

@@ -9,19 +9,21 @@ pub(super) mod fields;
 mod form;
 mod icons;
 mod outlines;
+mod tile;
 mod toolbar;
 mod typing;
 
 use egui::{Context, Key, Modifiers};
 use glam::DVec2;
 
+use super::touch;
 use super::{Action, Input};
 use crate::editor::{Precision, Tool, round_below};
 use crate::scene::Part;
 use crate::session::{Build, Command};
 use entry::Entry;
 
-/// How far from a thing a press still catches it, in logical pixels.
+/// How far from a thing a click still catches it, in logical pixels.
 const SLACK: f64 = 6.0;
 /// The least distance between the lines of the grid, in logical pixels.
 const GRID_GAP: f64 = 10.0;
@@ -33,7 +35,11 @@ pub struct Editor {
     /// `None` is the hand, which plays as it does while the editor is closed.
     tool: Option<Tool>,
     snaps: bool,
-    /// The session has been told of a press, and not yet of its release.
+    /// A press adds to the selection. It stands in for Shift, which a touch screen lacks.
+    extends: bool,
+    /// It was a finger that last worked the pointer.
+    is_by_finger: bool,
+    /// From a press on the stage to its release.
     press: Option<canvas::Press>,
     /// Logical pixels for each world pixel, as the stage was last drawn.
     scale: f64,
@@ -50,6 +56,8 @@ impl Default for Editor {
             is_open: false,
             tool: Some(Tool::Select),
             snaps: false,
+            extends: false,
+            is_by_finger: false,
             press: None,
             scale: 1.0,
             in_view: [DVec2::ZERO; 2],
@@ -89,7 +97,7 @@ impl Editor {
     pub fn escape(&mut self, input: &Input, actions: &mut Vec<Action>) -> bool {
         match () {
             () if !self.is_open => return false,
-            () if self.press.take().is_some() => actions.push(Build::Cancel.into()),
+            () if self.is_pressed() => self.end_press(Build::Cancel, actions),
             () if self.tool != Some(Tool::Select) => self.tool = Some(Tool::Select),
             () if input.status.workshop.selected.is_empty() => self.is_open = false,
             () => actions.push(Build::Select(Vec::new()).into()),
@@ -126,9 +134,18 @@ impl Editor {
         (steps.into_iter().find(|&step| step >= least)).unwrap_or(10.0 * round_below(least))
     }
 
+    /// In logical pixels.
+    fn slack(&self) -> f64 {
+        if self.is_by_finger {
+            touch::REACH
+        } else {
+            SLACK
+        }
+    }
+
     fn precision(&self) -> Precision {
         Precision {
-            slack: SLACK / self.scale,
+            slack: self.slack() / self.scale,
             step: match self.snaps {
                 true => self.grid_step(),
                 false => round_below(2.0 / self.scale),

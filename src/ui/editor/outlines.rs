@@ -8,6 +8,7 @@ use crate::ball::Color;
 use crate::editor::{Handle, Setting, VELOCITY_TICKS, anchor, bounds};
 use crate::fixture::{Drain, Piece, Spine};
 use crate::scene::Part;
+use crate::ui::screen::Screen;
 use crate::ui::stage::Mapping;
 use crate::ui::{theme, widgets};
 
@@ -16,6 +17,8 @@ const MOST_PIECES: usize = 2_000;
 const ARC_CHORDS: usize = 64;
 /// Logical pixels.
 const HANDLE_RADIUS: f32 = 4.5;
+/// How much larger handles are drawn on a touch screen.
+const FINGER_GROWTH: f32 = 1.5;
 const BOX_GAP: f32 = 4.0;
 
 pub struct Pen {
@@ -228,8 +231,12 @@ impl Pen {
         if let Handle::Wall(axis) = handle {
             at[axis] -= BOX_GAP;
         }
+        let growth = match Screen::of(self.painter.ctx()).is_touch {
+            true => FINGER_GROWTH,
+            false => 1.0,
+        };
         let block = |size: Vec2, corner: f32| {
-            let rect = Rect::from_center_size(at, size);
+            let rect = Rect::from_center_size(at, growth * size);
             self.painter
                 .rect(rect, corner, Color32::WHITE, edge, StrokeKind::Middle);
         };
@@ -251,7 +258,7 @@ impl Pen {
             Handle::Bend(_) => {
                 _ = self
                     .painter
-                    .circle(at, HANDLE_RADIUS - 1.0, self.paper, edge)
+                    .circle(at, growth * (HANDLE_RADIUS - 1.0), self.paper, edge)
             }
         }
     }

@@ -1,21 +1,22 @@
-//! The tools above the stage, and a line on how to use the chosen one.
+//! The tools above or beside the stage, and a line on how to use the chosen one.
 
-use egui::accesskit::Role;
-use egui::{
-    Align2, FontId, Frame, Label, Margin, Panel, Response, RichText, Sense, Stroke, Ui, Vec2,
-    WidgetInfo, vec2,
-};
+use egui::{Frame, Label, Margin, Panel, RichText, Ui, Vec2, vec2};
 
 use super::Editor;
-use super::icons::{self, Icon};
+use super::icons::Icon;
+use super::tile::Tile;
 use crate::editor::Tool;
 use crate::session::Build;
-use crate::ui::widgets::Tip;
+use crate::ui::screen::{Screen, Shape};
+use crate::ui::widgets;
 use crate::ui::{Action, Input, theme};
 
 const TILE: Vec2 = vec2(52.0, 42.0);
+const PHONE_TILE: Vec2 = vec2(46.0, 40.0);
+/// On a sideways phone, more would leave too little of the stage.
+const MOST_COLUMNS: f32 = 4.0;
 /// Where there is no room for names.
-const SMALL_TILE: Vec2 = vec2(25.0, 25.0);
+const SMALL_SIDE: f32 = 25.0;
 /// Beside the workbench in a small window, the tools would leave no stage.
 const LEAST_WIDTH: f32 = 200.0;
 const GAP: f32 = 2.0;
@@ -39,32 +40,100 @@ pub const TOOLS: [(Option<Tool>, &str, &str); 13] = [
     (Some(Tool::Gauge), "Gauge", "Drag a box that counts its balls and takes their temperature."),
     (Some(Tool::Erase), "Erase", "Click a thing, or drag over balls and walls."),
 ];
-/// Snap, Undo and Redo.
+/// Snap, Undo and Redo, and for fingers Multi and Remove.
 const OTHER_TILES: usize = 3;
-
-struct Tile<'a> {
-    icon: Icon,
-    name: &'a str,
-    tip: &'a str,
-    is_chosen: Option<bool>,
-    is_enabled: bool,
-}
+const FINGER_TILES: usize = 2;
 
 impl Editor {
-    pub fn show_tools(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
+    /// How the chosen tool is used, while the editor is open.
+    pub fn usage(&self) -> Option<&'static str> {
+        let chosen = TOOLS.iter().find(|it| self.is_open && it.0 == self.tool);
+        chosen.map(|&(.., usage)| usage)
+    }
+
+    /// `is_cramped` is whether another panel has already taken room from the stage.
+    pub fn show_tools(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        is_cramped: bool,
+        actions: &mut Vec<Action>,
+    ) {
         if !self.is_open {
             return;
         }
         self.read_arrows(ui, input, actions);
-        let room = ui.available_size() - Vec2::X * 2.0 * f32::from(theme::MARGIN);
+        let screen = Screen::of(ui);
+        let room = ui.available_size() - Vec2::X * 2.0 * f32::from(screen.margin());
         if room.x < LEAST_WIDTH {
             return;
         }
-        let count = (TOOLS.len() + OTHER_TILES) as f32;
+        match screen.is_phone() {
+            true => self.show_on_a_phone(ui, input, room, is_cramped, actions),
+            false => self.show_in_rows(ui, input, room, actions),
+        }
+    }
+
+    /// All the tools at once, or one line of them that scrolls if the stage `is_cramped`. They take
+    /// their room along the screen's long side, and the header tells how they are used.
+    fn show_on_a_phone(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        room: Vec2,
+        is_cramped: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        let (screen, pitch) = (Screen::of(ui), PHONE_TILE + Vec2::splat(GAP));
+        let (count, margin) = (tile_count(screen), screen.margin());
+        let is_across = screen.shape == Shape::Upright;
+        let fitting = ((room + Vec2::splat(GAP)) / pitch).floor().max(Vec2::ONE);
+        let columns = match (is_across, is_cramped) {
+            (true, true) => count,
+            (true, false) => (count / (count / fitting.x).ceil()).ceil(),
+            (false, true) => 1.0,
+            (false, false) => (count / fitting.y).ceil().min(MOST_COLUMNS),
+        };
+        let mut size = PHONE_TILE;
+        if is_across && !is_cramped {
+            size.x = ((room.x + GAP) / columns - GAP).floor();
+        }
+        let (panel, thickness, right) = match is_across {
+            true => (
+                Panel::top("tools"),
+                (count / columns).ceil() * pitch.y + GAP,
+                margin,
+            ),
+            false => (
+                Panel::left("tools"),
+                columns * pitch.x - GAP + f32::from(margin),
+                0,
+            ),
+        };
+        let frame = Frame::NONE.inner_margin(Margin {
+            left: margin,
+            right,
+            ..Margin::ZERO
+        });
+        let panel = panel.exact_size(thickness).resizable(false);
+        panel
+            .show_separator_line(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                widgets::strip(ui, "tools", is_across, |ui| {
+                    self.show_grid(ui, input, columns, size, actions);
+                });
+            });
+    }
+
+    fn show_in_rows(&mut self, ui: &mut Ui, input: &Input, room: Vec2, actions: &mut Vec<Action>) {
+        let screen = Screen::of(ui);
+        let count = tile_count(screen);
         let rows_of =
             |tile: Vec2| (count / ((room.x + GAP) / (tile.x + GAP)).floor().max(1.0)).ceil();
         let has_names = rows_of(TILE) * TILE.y <= MOST_SHARE * room.y;
-        let least = if has_names { TILE } else { SMALL_TILE };
+        let small = Vec2::splat(screen.target(SMALL_SIDE));
+        let least = if has_names { TILE } else { small };
         let (rows, hint) = (rows_of(least), if has_names { 22.0 } else { 0.0 });
         let columns = (count / rows).ceil();
         let size = vec2(
@@ -76,15 +145,27 @@ impl Editor {
         let panel = Panel::top("tools").exact_size(rows * (size.y + GAP) + hint + GAP);
         let panel = panel.resizable(false).show_separator_line(false);
         panel.frame(frame).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-            ui.horizontal_wrapped(|ui| {
-                ui.set_max_width(columns * (size.x + GAP));
-                self.show_tiles(ui, input, size, actions);
-            });
-            if let Some((.., usage)) = TOOLS.iter().find(|it| has_names && it.0 == self.tool) {
+            self.show_grid(ui, input, columns, size, actions);
+            if let Some(usage) = self.usage().filter(|_| has_names) {
                 ui.add_space(GAP);
-                ui.add(Label::new(RichText::new(*usage).small().color(theme::MUTED)).truncate());
+                let usage = RichText::new(screen.worded(usage)).small();
+                ui.add(Label::new(usage.color(theme::MUTED)).truncate());
             }
+        });
+    }
+
+    fn show_grid(
+        &mut self,
+        ui: &mut Ui,
+        input: &Input,
+        columns: f32,
+        size: Vec2,
+        actions: &mut Vec<Action>,
+    ) {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        ui.horizontal_wrapped(|ui| {
+            ui.set_max_width(columns * (size.x + GAP));
+            self.show_tiles(ui, input, size, actions);
         });
     }
 
@@ -101,6 +182,26 @@ impl Editor {
             .clicked();
 
         let workshop = &input.status.workshop;
+        if Screen::of(ui).has_large_targets() {
+            let tip = "While this is on, Select adds to the selection, as it does with Shift.";
+            let multi = Tile::switch(Icon::Multi, "Multi", tip, self.extends);
+            self.extends ^= multi.show(ui, size).clicked();
+            let delete = Tile {
+                icon: Icon::Delete,
+                name: "Remove",
+                tip: "Delete what is selected.",
+                is_chosen: None,
+                is_enabled: !workshop.selected.is_empty(),
+            };
+            actions.extend(
+                delete
+                    .show(ui, size)
+                    .clicked()
+                    .then(|| Build::Delete.into()),
+            );
+        } else {
+            self.extends = false;
+        }
         let modifier = if ui.os().is_mac() { "Cmd" } else { "Ctrl" };
         for (icon, name, step, key, command) in [
             (Icon::Undo, "Undo", &workshop.undo, "Z", Build::Undo),
@@ -119,57 +220,7 @@ impl Editor {
     }
 }
 
-impl<'a> Tile<'a> {
-    fn switch(icon: Icon, name: &'a str, tip: &'a str, is_on: bool) -> Self {
-        Self {
-            icon,
-            name,
-            tip,
-            is_chosen: Some(is_on),
-            is_enabled: true,
-        }
-    }
-
-    fn show(&self, ui: &mut Ui, size: Vec2) -> Response {
-        let sense = if self.is_enabled {
-            Sense::click()
-        } else {
-            Sense::hover()
-        };
-        let (rect, response) = ui.allocate_exact_size(size, sense);
-        response.widget_info(|| WidgetInfo {
-            selected: self.is_chosen,
-            ..WidgetInfo::labeled(Role::Button, self.is_enabled, self.name)
-        });
-        let is_chosen = self.is_chosen == Some(true);
-        let look = match self.is_enabled {
-            true => ui.style().interact_selectable(&response, is_chosen),
-            false => ui.visuals().widgets.noninteractive,
-        };
-        let ink = if self.is_enabled {
-            look.text_color()
-        } else {
-            theme::TRACK
-        };
-        let painter = ui.painter();
-        painter.rect_filled(rect, theme::CORNER, look.weak_bg_fill);
-        if is_chosen {
-            let line = rect.shrink2(vec2(theme::CORNER.into(), 1.0));
-            painter.hline(line.x_range(), line.bottom(), Stroke::new(2.0, ink));
-        }
-        if size.y < TILE.y {
-            icons::paint(painter, self.icon, rect.center(), ink);
-            return response.tip(format!("{}: {}", self.name, self.tip));
-        }
-        icons::paint(painter, self.icon, rect.center_top() + vec2(0.0, 14.0), ink);
-        let foot = rect.center_bottom() - vec2(0.0, 3.0);
-        painter.text(
-            foot,
-            Align2::CENTER_BOTTOM,
-            self.name,
-            FontId::proportional(12.0),
-            ink,
-        );
-        response.tip(self.tip)
-    }
+fn tile_count(screen: Screen) -> f32 {
+    let for_fingers = usize::from(screen.has_large_targets()) * FINGER_TILES;
+    (TOOLS.len() + OTHER_TILES + for_fingers) as f32
 }

@@ -8,6 +8,7 @@ mod stretch;
 use egui::{Context, DragValue, Response, RichText, Ui};
 
 use super::question::{Question, Wording};
+use super::screen::Screen;
 use super::stage::Stage;
 use super::widgets::{Tip, item};
 use super::{Action, Export, Input, Order, theme, widgets};
@@ -50,7 +51,7 @@ impl Default for Exports {
 impl Exports {
     /// The controls, at the end of the Files tab.
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+        ui.spacing_mut().interact_size.y = Screen::of(ui).target(ROW_HEIGHT);
         let [width, height] = self.size(input);
         widgets::captioned_section(ui, "Picture", &format!("{width} × {height} px"));
         let is_free = !matches!(input.export, Export::Running { .. });
@@ -61,8 +62,12 @@ impl Exports {
         });
         let hindrance = self.stretch.show(ui, input.status);
         let can_record = is_free && hindrance.is_none();
-        let clips = [item("Save GIF…", GIF), item("Save MP4…", MP4)];
-        let clip = widgets::row(ui, clips.map(|it| it.enabled(can_record)));
+        let is_browser = input.desktop.is_browser;
+        let clips = [
+            item("Save GIF…", GIF).enabled(can_record),
+            item("Save MP4…", MP4).enabled(can_record && !is_browser),
+        ];
+        let clip = widgets::row(ui, clips);
         let clip = clip.map(|index| [Format::Gif, Format::Mp4][index]);
         let asked = picture.inner.map(|_| Format::Png).or(clip);
         if let Some(format) = asked {
@@ -70,6 +75,9 @@ impl Exports {
         }
         if let Some(hindrance) = hindrance {
             widgets::note(ui, hindrance);
+        }
+        if is_browser {
+            widgets::note(ui, "An MP4 needs the desktop program.");
         }
         // The header has no room for a long path, nor for how to install ffmpeg.
         if let Export::Done(outcome) = input.export {
@@ -129,7 +137,9 @@ impl Exports {
             if progress::show(ctx, stage.rect(), name, *share) {
                 actions.push(Action::CancelExport);
             }
-            self.hold_back_quitting(ctx, name, actions);
+            if !input.desktop.is_browser {
+                self.hold_back_quitting(ctx, name, actions);
+            }
         }
         if let Some(quits) = self.question.as_ref().and_then(|it| it.show(ctx)) {
             self.question = None;
@@ -172,6 +182,6 @@ fn field(ui: &mut Ui, name: &str, value: DragValue) -> Response {
     let label = ui.label(name);
     ui.add_space((NAME_WIDTH - label.rect.width()).max(0.0));
     let value = value.update_while_editing(false);
-    ui.add_sized([VALUE_WIDTH, ROW_HEIGHT], value)
+    ui.add_sized([VALUE_WIDTH, Screen::of(ui).target(ROW_HEIGHT)], value)
         .labelled_by(label.id)
 }

@@ -12,6 +12,7 @@ use egui::{
 use super::exhibits::{EXHIBITS, Exhibit};
 use crate::pacing::Mode;
 use crate::scene::{Group, Scene, built_ins};
+use crate::ui::screen::Screen;
 use crate::ui::theme;
 
 /// A picture's height over its width, as `scripts/gallery` draws them.
@@ -83,7 +84,10 @@ pub fn show_row(
     open: Option<&str>,
     seeks_focus: &mut bool,
 ) -> Option<Pick> {
-    let lay_out = |it: &Card| Words::new(ui, it.exhibit.name, it.exhibit.to_try, width);
+    let lay_out = |it: &Card| {
+        let to_try = Screen::of(ui).worded(it.exhibit.to_try);
+        Words::new(ui, it.exhibit.name, &to_try, width)
+    };
     let words = Vec::from_iter(cards.iter().map(lay_out));
     let tallest = words.iter().map(Words::height).fold(0.0, f32::max);
     let size = vec2(width, picture_height(width) + tallest + 2.0 * PADDING);
@@ -163,11 +167,16 @@ fn show_run(ui: &mut Ui, picture: Rect, scene: &str, mode: Mode) -> bool {
     let set = (ui.painter()).layout_no_wrap(text.clone(), font, theme::TEXT);
     let size = vec2(
         set.size().x + 2.0 * ui.spacing().button_padding.x + 2.0,
-        22.0,
+        Screen::of(ui).target(22.0),
     );
     let place = Align2::RIGHT_BOTTOM.anchor_size(picture.shrink(BADGE_INSET).right_bottom(), size);
     let name = format!("Run {scene} under its original's pacing, {mode}");
-    let run = ui.place(place, Button::new(RichText::new(text).small()).small());
+    let run = ui.place(
+        place,
+        Button::new(RichText::new(text).small())
+            .small()
+            .min_size(size * Vec2::Y),
+    );
     run.accessible_name(&name).on_hover_text(name).clicked()
 }
 

@@ -5,6 +5,7 @@ mod exhibits;
 
 use egui::{Button, Color32, Context, Id, Modal, RichText, ScrollArea, Ui, Vec2, vec2};
 
+use super::screen::Screen;
 use super::{Action, Input, theme, widgets};
 use crate::pacing::Mode;
 use crate::session::{Command, Status};
@@ -12,6 +13,8 @@ use card::{Card, Pick};
 
 /// The window has as many columns as fit at this width, up to the most.
 const NARROWEST_CARD: f32 = 164.0;
+/// Two of these fit across an upright phone.
+const NARROWEST_PHONE_CARD: f32 = 140.0;
 const MOST_COLUMNS: f32 = 4.0;
 const WIDEST_CARD: f32 = 250.0;
 const GAP: f32 = 10.0;
@@ -41,11 +44,12 @@ impl Gallery {
         if self.cards.is_empty() {
             self.cards = Card::all(ctx);
         }
-        let room = ctx.content_rect().size() - Vec2::splat(4.0 * f32::from(INSET));
+        let inset = INSET.min(Screen::of(ctx).margin());
+        let room = ctx.content_rect().size() - Vec2::splat(4.0 * f32::from(inset));
         let widest = MOST_COLUMNS * (WIDEST_CARD + GAP) - GAP + SCROLL_BAR;
         let room = vec2(room.x.min(widest), room.y).max(Vec2::splat(1.0));
         let modal = Modal::new(Id::unique("gallery"))
-            .frame(widgets::dialog_frame(ctx).inner_margin(INSET))
+            .frame(widgets::dialog_frame(ctx).inner_margin(inset))
             .show(ctx, |ui| {
                 ui.set_min_size(room);
                 ui.set_max_size(room);
@@ -69,7 +73,11 @@ impl Gallery {
 
     fn show_cards(&mut self, ui: &mut Ui, status: &Status) -> Option<Pick> {
         let room = (ui.available_width() - SCROLL_BAR).max(1.0);
-        let columns = ((room + GAP) / (NARROWEST_CARD + GAP)).floor();
+        let narrowest = match Screen::of(ui).is_phone() {
+            true => NARROWEST_PHONE_CARD,
+            false => NARROWEST_CARD,
+        };
+        let columns = ((room + GAP) / (narrowest + GAP)).floor();
         let columns = columns.clamp(1.0, MOST_COLUMNS);
         let width = (room + GAP) / columns - GAP;
         widgets::scroll_by_page_keys(ui);
@@ -107,7 +115,7 @@ impl Gallery {
 
 /// Returns whether Close was clicked.
 fn show_title(ui: &mut Ui) -> bool {
-    let sides = egui::Sides::new().height(theme::BUTTON_HEIGHT);
+    let sides = egui::Sides::new().height(Screen::of(ui).target(theme::BUTTON_HEIGHT));
     let title = |ui: &mut Ui| {
         ui.label(
             RichText::new("Choose a scene")

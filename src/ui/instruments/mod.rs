@@ -9,6 +9,7 @@ use glam::DVec2;
 pub use ruler::Ruler;
 pub use stopwatch::Stopwatch;
 
+use super::screen::Screen;
 use super::stage::Stage;
 use super::widgets::{self, Tip, item};
 use super::{Action, Input, theme};
@@ -23,6 +24,8 @@ const NO_VALUE: &str = "–";
 pub struct Instruments {
     pub marks_centre: bool,
     has_ruler: bool,
+    /// It stands in for Shift, which a touch screen lacks.
+    ruler_snaps: bool,
     /// It is placed when the stage is next shown.
     pub ruler: Option<Ruler>,
     /// The serial of the scene that the ruler was placed in.
@@ -76,7 +79,7 @@ impl Instruments {
             let world = DVec2::from(input.frame.world.map(f64::from));
             let in_view = (stage.corners()).map(|at| DVec2::from(at).min(world).max(DVec2::ZERO));
             let ruler = self.ruler.get_or_insert_with(|| Ruler::across(in_view));
-            ruler.show(&ui, mapping, world, units);
+            ruler.show(&ui, mapping, world, units, self.ruler_snaps);
         }
     }
 
@@ -92,6 +95,10 @@ impl Instruments {
         let (switch, _) = egui::Sides::new().show(ui, switch, |ui| ui.label(reading));
         if switch.changed() {
             self.ruler = None;
+        }
+        if self.has_ruler && Screen::of(ui).is_touch {
+            widgets::checkbox(ui, &mut self.ruler_snaps, "Turn it in steps of 15°")
+                .tip("A dragged end keeps to these angles");
         }
     }
 
@@ -116,7 +123,11 @@ impl Instruments {
                 watch.press(tick);
             }
         };
-        (egui::Sides::new().height(26.0)).show(ui, |ui| ui.label(reading), buttons);
+        (egui::Sides::new().height(Screen::of(ui).target(26.0))).show(
+            ui,
+            |ui| ui.label(reading),
+            buttons,
+        );
     }
 }
 

@@ -8,6 +8,7 @@ use egui::{
 use glam::DVec2;
 
 use super::paint_tag;
+use crate::ui::screen::Screen;
 use crate::ui::stage::Mapping;
 use crate::ui::theme;
 use crate::ui::widgets::{self, Tip};
@@ -57,8 +58,8 @@ impl Ruler {
         format!("{}°", (10.0 * self.degrees()).round() / 10.0 + 0.0)
     }
 
-    /// `ui` is clipped to the stage.
-    pub fn show(&mut self, ui: &Ui, mapping: Mapping, world: DVec2, units: Units) {
+    /// `ui` is clipped to the stage. If it `snaps`, it does so without Shift.
+    pub fn show(&mut self, ui: &Ui, mapping: Mapping, world: DVec2, units: Units, snaps: bool) {
         let [from, to] = self.on_screen(mapping);
         // A widget is an upright box, so the one for the whole ruler slides along under the pointer.
         let nearest = |pointer: Pos2| {
@@ -80,7 +81,7 @@ impl Ruler {
             let end = grip(ui, name, at)
                 .tip("Drag this end, or use the arrow keys. Shift keeps to steps of 15°");
             if let Some(mut place) = self.moved(ui, &end, index, mapping) {
-                if end.dragged() && ui.input(|input| input.modifiers.shift) {
+                if end.dragged() && (snaps || ui.input(|input| input.modifiers.shift)) {
                     place = snapped(self.ends[1 - index], place);
                 }
                 self.ends[index] = place;
@@ -159,7 +160,7 @@ impl Ruler {
 }
 
 fn grip(ui: &Ui, name: &str, centre: Pos2) -> Response {
-    let place = Rect::from_center_size(centre, Vec2::splat(GRIP));
+    let place = Rect::from_center_size(centre, Vec2::splat(Screen::of(ui).target(GRIP)));
     let grip = ui.interact(place, egui::Id::unique(name), Sense::drag());
     grip.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     grip.on_hover_and_drag_cursor(CursorIcon::Move)

@@ -9,7 +9,7 @@ mod work;
 
 use egui::{ProgressBar, Ui};
 
-use super::widgets::{Tip, item};
+use super::widgets::{Tip, dialog, item};
 use super::{Action, Input, theme, widgets};
 use crate::pacing::{Comparing, LoopReport, Mode};
 use preview::Preview;
@@ -51,7 +51,7 @@ impl PacingTab {
             "A marker that follows the pointer",
         )
         .tip("Draw a ring where the pointer was when the frame began");
-        widgets::note(
+        widgets::advice(
             ui,
             "Start, and move the pointer in circles: the marker trails it by the latency. The \
              judder scene shows uneven motion best.",
@@ -163,30 +163,4 @@ fn choose_mode(ui: &mut Ui, mode: Mode) -> Option<Mode> {
         })
     });
     rows.inner
-}
-
-/// Shows a titled dialog over everything. Returns whether it stays open.
-fn dialog(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut Ui)) -> bool {
-    let room = ctx.content_rect().size() - egui::Vec2::splat(4.0 * f32::from(theme::MARGIN));
-    let modal = egui::Modal::new(egui::Id::unique(title)).frame(widgets::dialog_frame(ctx));
-    let response = modal.show(ctx, |ui| {
-        ui.set_width(width.min(room.x).max(0.0));
-        let (_, closed) = egui::Sides::new().show(
-            ui,
-            |ui| ui.heading(title),
-            |ui| ui.button("Close").tip("Close this (Esc)").clicked(),
-        );
-        let height = (room.y - 30.0).max(0.0);
-        // The bar would otherwise lie over the right edge of the controls.
-        ui.spacing_mut().scroll.floating_allocated_width = 12.0;
-        egui::ScrollArea::vertical()
-            .max_height(height)
-            .min_scrolled_height(height)
-            .show(ui, |ui| {
-                widgets::scroll_by_page_keys(ui);
-                body(ui);
-            });
-        closed
-    });
-    !(response.inner || response.backdrop_response.clicked())
 }

@@ -8,11 +8,15 @@ use super::chart;
 use super::sheet::Sheet;
 use super::topic::{Source, Topic};
 use crate::ui::Action;
+use crate::ui::screen::Screen;
 use crate::ui::widgets::{self, item};
 
 const MENU_ROW: egui::Vec2 = vec2(210.0, 20.0);
-/// Of all but the chart, with one line of legend.
-pub const CONTROLS_HEIGHT: f32 = 70.0;
+
+/// Of all but the chart: two rows of buttons, one line of legend and the gaps.
+pub fn controls_height(screen: Screen) -> f32 {
+    2.0 * screen.target(22.0) + screen.target(18.0) + 8.0
+}
 
 pub struct Card {
     /// Tells it from the others for as long as it lives.
@@ -67,13 +71,13 @@ impl Card {
         }
         let lack = (self.topic.lack(source)).or(sheet.against.and_then(|it| it.lack(source)));
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
-        let (topic, request) = egui::Sides::new().height(22.0).show(
+        let (topic, request) = egui::Sides::new().height(Screen::of(ui).target(22.0)).show(
             ui,
             |ui| self.choose_topic(ui),
             |ui| show_buttons(ui, &sheet, lack.is_none(), layout, actions),
         );
         ui.scope(|ui| match lack {
-            Some(lack) => _ = widgets::caution(ui, lack),
+            Some(lack) => _ = widgets::caution(ui, Screen::of(ui).worded(lack)),
             None => chart::show(ui, &sheet, layout.chart_height),
         });
         ui.vertical_centered(|ui| self.show_x_axis(ui, &sheet));

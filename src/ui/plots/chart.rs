@@ -1,10 +1,12 @@
 //! Drawing a sheet: its axes, its series, and the values under the pointer.
 
-use egui::{FontId, PopupAnchor, Pos2, RichText, Stroke, Tooltip, Ui};
+use egui::{FontId, PopupAnchor, Pos2, RectAlign, Response, RichText, Stroke, Tooltip, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, PlotResponse};
 
 use super::sheet::{Column, Point, Sheet};
+use crate::ui::screen::Screen;
 use crate::ui::theme;
+use crate::ui::touch::{Pointer, TAP_SLACK};
 use crate::ui::widgets::{self, Figure};
 
 /// These are in points: between the numbers of each axis, and between the signs on a line.
@@ -159,7 +161,10 @@ fn paint_signs(ui: &Ui, plot: &PlotResponse<()>, drawn: &[Drawn]) {
 
 /// Where x only rises, the pointer's height does not matter.
 fn row_under_pointer(plot: &PlotResponse<()>, sheet: &Sheet, drawn: &[Drawn]) -> Option<usize> {
-    let pointer = plot.response.hover_pos()?;
+    let pointer = plot
+        .response
+        .hover_pos()
+        .or_else(|| finger_on(&plot.response))?;
     let nearest = |distances: &mut dyn Iterator<Item = (usize, f32)>| {
         distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     };
@@ -173,6 +178,17 @@ fn row_under_pointer(plot: &PlotResponse<()>, sheet: &Sheet, drawn: &[Drawn]) ->
     }
     let points = drawn.iter().flat_map(|(_, stretches)| stretches).flatten();
     nearest(&mut points.map(|&(row, at)| (row, on_screen(plot, at).distance(pointer))))
+}
+
+/// A finger that rests on the chart or slides along it, and is not scrolling the panel.
+fn finger_on(chart: &Response) -> Option<Pos2> {
+    let is_on = Screen::of(&chart.ctx).pointer == Pointer::Finger && chart.contains_pointer();
+    let pointer = chart
+        .ctx
+        .input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
+    let (from, at) = pointer.filter(|_| is_on)?;
+    let moved = (at - from).abs();
+    (moved.y < TAP_SLACK.max(moved.x)).then_some(at)
 }
 
 fn read_out(ui: &Ui, plot: &PlotResponse<()>, sheet: &Sheet, row: usize) {
@@ -191,8 +207,12 @@ fn read_out(ui: &Ui, plot: &PlotResponse<()>, sheet: &Sheet, row: usize) {
         format!("{name} = {} {unit}", widgets::fine_number(value))
     };
     let (ctx, id) = (ui.ctx().clone(), plot.response.id);
-    let tooltip = Tooltip::always_open(ctx, ui.layer_id(), id, PopupAnchor::Pointer);
-    tooltip.gap(14.0).show(|ui| {
+    let mut tooltip = Tooltip::always_open(ctx, ui.layer_id(), id, PopupAnchor::Pointer).gap(14.0);
+    if Screen::of(ui).pointer == Pointer::Finger {
+        // The hand hides what is under the finger.
+        tooltip.popup = tooltip.popup.align(RectAlign::TOP).gap(theme::FINGER);
+    }
+    tooltip.show(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.label(text(&sheet.x.full_name, &sheet.x, x));

@@ -8,19 +8,22 @@ mod chart;
 mod sheet;
 mod topic;
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui, vec2};
+use egui::{Frame, Margin, Panel, ScrollArea, Ui, Vec2, vec2};
 
 pub use topic::Source;
 
+use super::screen::{Screen, Shape};
 use super::widgets::{self, item};
 use super::{Action, theme};
-use card::{CONTROLS_HEIGHT, Card, Layout, Request};
+use card::{Card, Layout, Request, controls_height};
 use topic::Topic;
 
 const CHART_HEIGHT: f32 = 96.0;
 /// The large plot's share of the height between the bars, and the least that it can be read in.
 const LARGE_SHARE: f32 = 0.6;
 const LEAST_LARGE_HEIGHT: f32 = 180.0;
+/// On a sideways phone it stands beside the stage, with this share of the width.
+const SIDEWAYS_SHARE: f32 = 0.54;
 
 /// Seconds of the scene's time.
 const SPANS: [(f64, &str, &str); 3] = [
@@ -86,26 +89,46 @@ impl Plots {
         else {
             return false;
         };
-        let room = ui.available_height().max(0.0);
+        let (screen, room) = (Screen::of(ui), ui.available_size().max(Vec2::ZERO));
+        let margin = screen.margin();
+        let (panel, size, outside) = match screen.shape {
+            Shape::Sideways => {
+                let outside = Margin {
+                    right: margin,
+                    bottom: margin / 2,
+                    ..Margin::ZERO
+                };
+                (Panel::right("large plot"), SIDEWAYS_SHARE * room.x, outside)
+            }
+            _ => {
+                let outside = Margin {
+                    top: 6,
+                    ..Margin::symmetric(margin, 0)
+                };
+                let height = (LARGE_SHARE * room.y).max(LEAST_LARGE_HEIGHT).min(room.y);
+                (Panel::bottom("large plot"), height, outside)
+            }
+        };
         let frame = Frame::NONE
             .fill(theme::PANEL)
             .corner_radius(theme::CORNER + 2)
             .inner_margin(Margin::symmetric(12, 6))
-            .outer_margin(Margin {
-                top: 6,
-                ..Margin::symmetric(theme::MARGIN, 0)
-            });
-        let panel = Panel::bottom("large plot")
-            .exact_size((LARGE_SHARE * room).max(LEAST_LARGE_HEIGHT).min(room))
+            .outer_margin(outside);
+        let panel = panel
+            .exact_size(size)
             .resizable(false)
             .show_separator_line(false)
             .frame(frame);
         let request = panel.show(ui, |ui| {
             let layout = Layout {
-                chart_height: (ui.available_height() - CONTROLS_HEIGHT).max(60.0),
+                chart_height: (ui.available_height() - controls_height(screen)).max(60.0),
                 is_large: true,
                 seconds: self.seconds,
             };
+            if screen.has_large_targets() {
+                // The legend makes it scroll, and the bar would lie over the buttons.
+                ui.spacing_mut().scroll.floating_allocated_width = 10.0;
+            }
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show(ui, |ui| card.show(ui, source, layout, actions))
                 .inner

@@ -7,7 +7,7 @@ use egui_kittest::kittest::NodeT;
 
 use super::*;
 
-const TABS: [&str; 9] = [
+pub const TABS: [&str; 9] = [
     "Edit",
     "Physics",
     "Inspect",
@@ -19,7 +19,7 @@ const TABS: [&str; 9] = [
     "How it works",
 ];
 
-fn is_control(node: &Node) -> bool {
+pub fn is_control(node: &Node) -> bool {
     use Role::*;
     matches!(
         node.accesskit_node().role(),
@@ -35,7 +35,7 @@ fn is_control(node: &Node) -> bool {
     )
 }
 
-fn name(node: &Node) -> String {
+pub fn name(node: &Node) -> String {
     node.accesskit_node().label().unwrap_or_default()
 }
 

@@ -1,5 +1,6 @@
 //! Each control, worked through egui's accessibility tree against a real session.
 
+mod browser;
 mod built_ins;
 mod editor;
 mod export;
@@ -8,10 +9,12 @@ mod first_view;
 mod gallery;
 mod instruments;
 mod pacing;
+mod phone;
 mod plots;
 mod pointer;
 mod share;
 mod stress;
+mod touch;
 mod unsaved;
 mod workbench;
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use egui::{Align, Button, Color32, Layout, Response, Stroke, TextStyle, Ui, Vec2, vec2};
 
 use super::Tip;
+use crate::ui::screen::Screen;
 use crate::ui::theme;
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -50,6 +51,7 @@ impl Item<'_> {
     }
 
     pub fn show(&self, ui: &mut Ui, size: Vec2) -> Response {
+        let size = target(ui, size);
         let mut button = Button::new(&*self.name).frame_when_inactive(!self.is_flat);
         if let Some(is_chosen) = self.is_chosen {
             button = (button.selected(is_chosen)).frame_when_inactive(is_chosen || !self.is_flat);
@@ -80,7 +82,7 @@ impl Item<'_> {
         let is_chosen = self.is_chosen == Some(true);
         let button = Button::selectable(is_chosen, &*self.name)
             .right_text(if is_chosen { "✔" } else { "" })
-            .min_size(size);
+            .min_size(target(ui, size));
         (ui.add(button).accessible_name(&*self.name)).tip(&self.tip)
     }
 
@@ -97,7 +99,7 @@ impl Item<'_> {
     fn least_width(&self, ui: &Ui) -> f32 {
         let font = TextStyle::Button.resolve(ui.style());
         let name = (ui.painter()).layout_no_wrap(self.name.to_string(), font, theme::TEXT);
-        name.size().x.ceil() + 2.0 * PADDING
+        Screen::of(ui).target(name.size().x.ceil() + 2.0 * PADDING)
     }
 }
 
@@ -143,7 +145,7 @@ pub fn options<T: Copy + PartialEq>(
 
 /// Ends a dialog. Returns whether it was clicked.
 pub fn close_button(ui: &mut Ui) -> bool {
-    let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
+    let row = target(ui, vec2(ui.available_width(), theme::BUTTON_HEIGHT));
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
         let close = bar_button(ui, 72.0, Button::new("Close"));
         close.tip("Close this (Esc)").clicked()
@@ -159,6 +161,13 @@ pub fn bar_button(ui: &mut Ui, width: f32, button: Button) -> Response {
 /// A button with its text in the middle.
 pub fn sized_button(ui: &mut Ui, size: Vec2, enabled: bool, button: Button) -> Response {
     let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
-    ui.allocate_ui_with_layout(size, layout, |ui| ui.add_enabled(enabled, button))
-        .inner
+    ui.allocate_ui_with_layout(target(ui, size), layout, |ui| {
+        ui.add_enabled(enabled, button)
+    })
+    .inner
+}
+
+fn target(ui: &Ui, usual: Vec2) -> Vec2 {
+    let screen = Screen::of(ui);
+    vec2(screen.target(usual.x), screen.target(usual.y))
 }

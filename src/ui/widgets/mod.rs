@@ -1,16 +1,20 @@
 //! The pieces that the panels are made of.
 
 mod buttons;
+mod dialog;
 mod numbers;
 mod signs;
 
-use egui::{Key, Modifiers, Response, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::scroll_area::ScrollSource;
+use egui::{Key, Modifiers, Response, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
 use egui_plot::Plot;
 
 pub use buttons::{Item, bar_button, close_button, item, options, row, sized_button, wide};
+pub use dialog::{dialog, dialog_frame, dialog_room};
 pub use numbers::{amount, fine_number, grouped, number, position, time, titled, velocity};
 pub use signs::{Figure, Sign, legend, legend_switch};
 
+use super::screen::Screen;
 use super::theme;
 
 pub trait Tip {
@@ -64,6 +68,11 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(theme::MUTED))
 }
 
+/// A sentence on what to do with the pointer or the keys, which is reworded for fingers.
+pub fn advice(ui: &mut Ui, text: &str) -> Response {
+    note(ui, Screen::of(ui).worded(text))
+}
+
 /// A sentence about something that needs attention.
 pub fn caution(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(theme::WARN))
@@ -87,7 +96,7 @@ pub fn slider(ui: &mut Ui, label: &str, slider: Slider) -> Response {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let label = ui.label(label);
-        ui.spacing_mut().interact_size = vec2(VALUE_WIDTH, 20.0);
+        ui.spacing_mut().interact_size = vec2(VALUE_WIDTH, Screen::of(ui).target(20.0));
         ui.spacing_mut().button_padding = vec2(2.0, 1.0);
         ui.spacing_mut().slider_width =
             ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
@@ -171,8 +180,18 @@ pub fn plot<'a>(id: &str) -> Plot<'a> {
         .sense(egui::Sense::hover())
 }
 
-pub fn dialog_frame(ctx: &egui::Context) -> egui::Frame {
-    egui::Frame::popup(&ctx.global_style())
-        .inner_margin(theme::MARGIN)
-        .corner_radius(2 * theme::CORNER)
+/// Scrolls along one axis, by the wheel too, and by dragging with a mouse as with a finger.
+pub fn strip(ui: &mut Ui, name: &str, is_across: bool, content: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        // A wider bar would take the taps that are meant for the buttons under it.
+        let bar = &mut ui.spacing_mut().scroll;
+        (bar.floating_width, bar.bar_width, bar.bar_outer_margin) = (2.0, 2.0, 0.0);
+        let source = ScrollSource::DRAG | ScrollSource::MOUSE_WHEEL;
+        ScrollArea::new([is_across, !is_across])
+            .id_salt((name, is_across))
+            .scroll_source(source)
+            .auto_shrink([!is_across, is_across])
+            .show(ui, content);
+    });
 }

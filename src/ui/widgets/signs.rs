@@ -6,6 +6,7 @@ use egui::{
 };
 
 use super::Tip;
+use crate::ui::screen::Screen;
 use crate::ui::theme;
 
 const RADIUS: f32 = 3.5;
@@ -101,7 +102,8 @@ pub fn legend_switch(
     is_shown: bool,
     width: f32,
 ) -> Response {
-    let (rect, switch) = ui.allocate_exact_size(vec2(width, 18.0), Sense::click());
+    let height = Screen::of(ui).target(18.0);
+    let (rect, switch) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let role = egui::accesskit::Role::CheckBox;
     switch.widget_info(|| {
         egui::WidgetInfo::selected(role, true, is_shown, format!("{name} {value}"))

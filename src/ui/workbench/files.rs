@@ -1,28 +1,29 @@
 //! Opening and saving files, and taking up unsaved work again.
 
-use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use egui::{Button, CollapsingHeader, Key, Label, RichText, TextEdit, Ui, vec2};
-use indicatif::HumanDuration;
+use egui::{Button, CollapsingHeader, RichText, Ui, vec2};
 
 use crate::output::drafts::Draft;
 use crate::session::{Command, Status};
-use crate::system::folders;
+use crate::ui::screen::Screen;
 use crate::ui::widgets::item;
-use crate::ui::{Action, Browse, Input, theme, widgets};
+use crate::ui::{Action, Browse, Input, widgets};
 
-const ROW_HEIGHT: f32 = 26.0;
-const SAVE_BUILT: &str = "Save the scene as it was built, in a short file";
-const SAVE_MOMENT: &str = "Save every ball where it is now, to go on from this tick";
+pub const SAVE_BUILT: &str = "Save the scene as it was built, in a short file";
+pub const SAVE_MOMENT: &str = "Save every ball where it is now, to go on from this tick";
+const IN_A_BROWSER: &str = "A save goes to your downloads. Reloading a file as you edit it needs \
+                            the desktop program.";
 
 #[derive(Default)]
 pub struct Files {
-    typed: String,
+    #[cfg(not(target_family = "wasm"))]
+    typed_path: super::typed_path::TypedPath,
 }
 
 impl Files {
     pub fn show(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
-        let caption = match input.desktop.takes_drops {
+        let caption = match input.desktop.takes_drops && !Screen::of(ui).is_touch {
             true => "or drop one on the window",
             false => "",
         };
@@ -40,37 +41,13 @@ impl Files {
                 name: moment_name(status),
             }),
         }));
-        actions.extend(self.show_typed_path(ui, status).map(Action::from));
-        let folder = format!("In {}", folders::for_scenes().display());
-        ui.add(Label::new(RichText::new(folder).small().color(theme::MUTED)).truncate());
+        if input.desktop.is_browser {
+            widgets::note(ui, IN_A_BROWSER);
+        } else {
+            #[cfg(not(target_family = "wasm"))]
+            actions.extend(self.typed_path.show(ui, status).map(Action::from));
+        }
         show_drafts(ui, &input.kept.drafts, actions);
-    }
-
-    fn show_typed_path(&mut self, ui: &mut Ui, status: &Status) -> Option<Command> {
-        let field = TextEdit::singleline(&mut self.typed)
-            .hint_text(built_name(status))
-            .margin(vec2(8.0, 5.0));
-        let field = ui
-            .add_sized(vec2(ui.available_width().max(0.0), ROW_HEIGHT), field)
-            .accessible_name("Scene file")
-            .on_hover_text("A name or a path for the buttons below. Enter opens it");
-        let is_typed = !self.typed.trim().is_empty();
-        let path = |suggested: String| {
-            let name = if is_typed { &self.typed } else { &suggested };
-            resolve(name, folders::for_scenes())
-        };
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let row = [
-            item("Open", "Open the file that is typed above").enabled(is_typed),
-            item("Save scene", SAVE_BUILT),
-            item("Save moment", SAVE_MOMENT),
-        ];
-        let pressed = widgets::row(ui, row).or((entered && is_typed).then_some(0))?;
-        Some(match pressed {
-            0 => Command::Open(path(String::new()).to_string_lossy().into_owned()),
-            1 => Command::SaveBuilt(path(built_name(status))),
-            _ => Command::Save(path(moment_name(status))),
-        })
     }
 }
 
@@ -79,25 +56,12 @@ pub fn save_as(status: &Status) -> Action {
     Action::Browse(Browse::SaveBuilt { name })
 }
 
-fn built_name(status: &Status) -> String {
+pub fn built_name(status: &Status) -> String {
     format!("{}.toml", status.scene.name)
 }
 
-fn moment_name(status: &Status) -> String {
+pub fn moment_name(status: &Status) -> String {
     format!("{}-{}.toml", status.scene.name, status.tick)
-}
-
-/// The file that a typed or pasted name stands for. Explorer's "Copy as path" adds quotes.
-fn resolve(name: &str, folder: &Path) -> PathBuf {
-    let name = Path::new(name.trim().trim_matches('"'));
-    let mut path = match (name.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => folder.join(name),
-    };
-    if path.extension().is_none() && !path.is_dir() {
-        path.set_extension("toml");
-    }
-    path
 }
 
 fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
@@ -107,7 +71,7 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
     let list = CollapsingHeader::new(format!("Unsaved work ({})", drafts.len())).id_salt("drafts");
     let list = list.show_unindented(ui, |ui| {
         for draft in drafts {
-            let age = HumanDuration(draft.written.elapsed().unwrap_or_default());
+            let age = in_words(draft.written.elapsed().unwrap_or_default());
             let button = Button::new(&draft.scene)
                 .right_text(RichText::new(format!("{age} ago")).small())
                 .truncate()
@@ -121,20 +85,42 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
     (list.header_response).on_hover_text("Changes that were kept when you left a scene unsaved");
 }
 
+/// In the largest unit of which there are at least two.
+fn in_words(age: Duration) -> String {
+    let units = [
+        (604_800, "weeks"),
+        (86_400, "days"),
+        (3_600, "hours"),
+        (60, "minutes"),
+    ];
+    match units
+        .iter()
+        .find(|(seconds, _)| age.as_secs() >= 2 * seconds)
+    {
+        Some((seconds, name)) => format!("{} {name}", age.as_secs() / seconds),
+        None if age.as_secs() == 1 => "1 second".to_owned(),
+        None => format!("{} seconds", age.as_secs()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_name_is_read_as_people_type_and_paste_it() {
-        let (folder, home) = (Path::new("/scenes"), dirs::home_dir().unwrap());
-        for (name, path) in [
-            (" mine ", folder.join("mine.toml")),
-            ("\"/far/my file.txt\"", PathBuf::from("/far/my file.txt")),
-            ("~/mine.toml", home.join("mine.toml")),
-            ("~mine", folder.join("~mine.toml")),
-        ] {
-            assert_eq!(resolve(name, folder), path);
-        }
+    fn an_age_is_told_in_a_unit_that_suits_it() {
+        let told = [1, 119, 120, 3 * 3_600, 13 * 86_400, 14 * 86_400]
+            .map(|seconds| in_words(Duration::from_secs(seconds)));
+        assert_eq!(
+            told,
+            [
+                "1 second",
+                "119 seconds",
+                "2 minutes",
+                "3 hours",
+                "13 days",
+                "2 weeks"
+            ]
+        );
     }
 }

@@ -112,7 +112,7 @@ fn show_advice(ui: &mut Ui, status: &Status) {
         0 => "There are no balls. Click to add one.",
         _ => "Click a ball to select it. Drag one to throw it.",
     };
-    widgets::note(ui, advice);
+    widgets::advice(ui, advice);
 }
 
 fn show_ball(ui: &mut Ui, Selection { mark, body, .. }: &Selection, status: &Status, units: Units) {

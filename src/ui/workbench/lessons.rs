@@ -7,6 +7,7 @@ use egui::{Align2, Color32, Context, Rect, Sense, TextStyle, Ui, pos2, vec2};
 use crate::pacing::{Activity, Span};
 use crate::simulation::Physics;
 use crate::ui::question::{Question, Wording};
+use crate::ui::screen::Screen;
 use crate::ui::widgets::{self, Figure, Sign, Tip};
 use crate::ui::{Action, Input, theme};
 
@@ -111,7 +112,7 @@ impl LessonsTab {
         let switch = widgets::checkbox(ui, &mut is_on, "Fault: show half-drawn frames")
             .tip("Show frames before all their balls are drawn. The picture flashes");
         if switch.changed() && !self.stop_flicker(actions) {
-            self.warning = Some(Question::new(ui, flashing_warning()));
+            self.warning = Some(Question::new(ui, flashing_warning(Screen::of(ui))));
         }
         if let Some(goes_ahead) = self.warning.as_ref().and_then(|warning| warning.show(ui)) {
             (self.flickers, self.warning) = (goes_ahead, None);
@@ -120,12 +121,13 @@ impl LessonsTab {
     }
 }
 
-fn flashing_warning() -> Wording {
+fn flashing_warning(screen: Screen) -> Wording {
     Wording {
         title: "The picture will flash",
-        text: "Half-drawn frames flicker quickly, which can trigger seizures in people with \
-               photosensitive epilepsy. Esc stops it."
-            .to_owned(),
+        text: screen.worded(
+            "Half-drawn frames flicker quickly, which can trigger seizures in people with \
+               photosensitive epilepsy. Esc stops it.",
+        ),
         verb: "Start flashing",
     }
 }

@@ -1,4 +1,4 @@
-//! The side panel and its tabs.
+//! The panel beside or under the stage, and its tabs.
 
 mod collision;
 mod files;
@@ -9,15 +9,19 @@ mod physics;
 mod recording;
 mod scale;
 mod stress;
+mod tabs;
+#[cfg(not(target_family = "wasm"))]
+mod typed_path;
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{Frame, Id, Margin, Panel, ScrollArea, Ui, UiBuilder};
 
 use super::editor::Editor;
 use super::export::Exports;
 use super::instruments::Instruments;
 use super::pacing::PacingTab;
 use super::plots::{Plots, Source};
-use super::{Action, Input, Stress, theme, widgets};
+use super::screen::Screen;
+use super::{Action, Input, Stress, footer, theme, widgets};
 use crate::pacing::Comparing;
 use crate::session::{Overlays, Status};
 use crate::units::{System, Units};
@@ -28,48 +32,21 @@ use lessons::LessonsTab;
 use physics::PhysicsTab;
 use recording::Recording;
 use scale::ScaleTab;
+use tabs::{Tab, Tabs};
 
 const WIDTH: f32 = 300.0;
 const PADDING: i8 = 14;
 /// In a lower panel the tabs scroll away with what is under them.
 const FIXED_TABS_HEIGHT: f32 = 260.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-enum Tab {
-    Build,
-    Files,
-    #[default]
-    Physics,
-    Inspect,
-    Measure,
-    Plots,
-    Pacing,
-    Scale,
-    Lessons,
-}
-
-/// Each tab with its name and its tooltip.
-#[rustfmt::skip]
-const TAB_ROWS: [&[(Tab, &str, &str)]; 2] = [
-    &[
-        (Tab::Build,   "Edit",    "Type the values of the scene and of what is in it"),
-        (Tab::Physics, "Physics", "Gravity, bounce, friction and the speed of time"),
-        (Tab::Inspect, "Inspect", "One ball, tick by tick, and its collisions"),
-        (Tab::Measure, "Measure", "Temperature, pressure, gauges, a ruler and a stopwatch"),
-        (Tab::Plots,   "Plots",   "Any reading against time or against another"),
-    ],
-    &[
-        (Tab::Files,   "Files",        "Open and save scenes, and take pictures and clips"),
-        (Tab::Pacing,  "Pacing",       "How frames are timed, and why motion stutters"),
-        (Tab::Scale,   "Stress",       "How many balls this machine holds"),
-        (Tab::Lessons, "How it works", "The two threads, and deliberate faults"),
-    ],
-];
+/// A sheet's share of the height between the bars, and of what an on-screen keyboard leaves.
+const SHEET_SHARE: f32 = 0.58;
+const TYPING_SHEET_SHARE: f32 = 0.75;
 
 #[derive(Default)]
 pub struct Workbench {
     pub is_open: bool,
     tab: Tab,
+    tabs: Tabs,
     pub system: System,
     recording: Recording,
     pub editor: Editor,
@@ -101,46 +78,48 @@ impl Workbench {
             self.physics.follow(input.status);
             self.scale.follow(input.status);
         }
-        self.follow_editor(ui.available_width() >= 2.0 * WIDTH);
+        let screen = Screen::of(ui);
+        self.follow_editor(!screen.is_phone() && ui.available_width() >= 2.0 * WIDTH);
         self.instruments.stopwatch.follow(input.status);
         self.update_recording(input);
         if !self.is_open {
             return;
         }
-        let frame = Frame::NONE
-            .fill(theme::PANEL)
-            .corner_radius(theme::CORNER + 2)
-            .inner_margin(Margin {
-                bottom: theme::CORNER as i8 + 2,
-                ..Margin::ZERO
-            })
-            .outer_margin(Margin {
-                right: theme::MARGIN,
-                ..Margin::ZERO
-            });
-        Panel::right("workbench")
-            .exact_size(WIDTH + f32::from(theme::MARGIN))
-            .resizable(false)
-            .show_separator_line(false)
-            .frame(frame)
-            .show(ui, |ui| {
-                let is_low = ui.available_height() < FIXED_TABS_HEIGHT;
-                if !is_low {
-                    self.show_tabs(ui);
-                }
-                ScrollArea::vertical()
-                    .id_salt(self.tab)
-                    .auto_shrink(false)
-                    .show(ui, |ui| {
-                        widgets::scroll_by_page_keys(ui);
-                        if is_low {
-                            self.show_tabs(ui);
-                        }
+        // A phone has room for only one of the two.
+        if screen.is_phone() {
+            self.plots.shrink();
+        }
+        panel(screen, ui.available_height()).show(ui, |ui| {
+            let is_low = match screen.is_phone() {
+                true => screen.has_keyboard_up,
+                false => ui.available_height() < FIXED_TABS_HEIGHT,
+            };
+            if !is_low {
+                self.tabs.show(ui, &mut self.tab);
+            }
+            ScrollArea::vertical()
+                .id_salt(self.tab)
+                .auto_shrink(false)
+                .min_scrolled_height(0.0)
+                .show(ui, |ui| {
+                    widgets::scroll_by_page_keys(ui);
+                    if is_low && !screen.is_phone() {
+                        self.tabs.show(ui, &mut self.tab);
+                    }
+                    // Its own id keeps the focus on a field while the bars and tabs come and go.
+                    let own = UiBuilder::new().scope_id(Id::unique(("tab", self.tab)));
+                    ui.scope_builder(own, |ui| {
                         Frame::NONE
                             .inner_margin(Margin::symmetric(PADDING, 0))
                             .show(ui, |ui| self.show_tab(ui, input, actions));
                     });
-            });
+                });
+        });
+    }
+
+    /// Whether it or a large plot takes room from the stage.
+    pub fn has_panel(&self) -> bool {
+        self.is_open || self.plots.has_large()
     }
 
     pub fn show_large_plot(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
@@ -211,29 +190,6 @@ impl Workbench {
         }
     }
 
-    /// The tabs lie flat in a well, so that they are not taken for the buttons under them.
-    fn show_tabs(&mut self, ui: &mut Ui) {
-        let well = Frame::NONE
-            .fill(theme::WELL)
-            .corner_radius(theme::CORNER + 2)
-            .inner_margin(3)
-            .outer_margin(Margin {
-                bottom: 0,
-                ..Margin::same(6)
-            });
-        well.show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            for row in TAB_ROWS {
-                let tabs = row.iter().map(|&(tab, name, tip)| {
-                    widgets::item(name, tip).chosen(tab == self.tab).flat()
-                });
-                if let Some(index) = widgets::row(ui, tabs) {
-                    self.tab = row[index].0;
-                }
-            }
-        });
-    }
-
     fn show_tab(&mut self, ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
         let units = self.units(input.status);
         if matches!(self.tab, Tab::Pacing | Tab::Scale) {
@@ -261,5 +217,55 @@ impl Workbench {
             Tab::Scale => self.scale.show(ui, input, actions),
             Tab::Lessons => self.lessons.show(ui, input, actions),
         }
+        if Screen::of(ui).is_phone() {
+            footer::show_rest(ui, input, units, &mut self.system);
+        }
     }
+}
+
+/// `height` is what the bars leave.
+fn panel(screen: Screen, height: f32) -> Panel {
+    let margin = screen.margin();
+    let (panel, size, outside) = match screen.has_sheet() {
+        true => {
+            let share = match screen.has_keyboard_up {
+                true => TYPING_SHEET_SHARE,
+                false => SHEET_SHARE,
+            };
+            let outside = Margin {
+                top: 6,
+                ..Margin::symmetric(margin, 0)
+            };
+            (
+                Panel::bottom("workbench"),
+                (share * height).round(),
+                outside,
+            )
+        }
+        false => {
+            let outside = Margin {
+                right: margin,
+                bottom: if screen.is_phone() { margin / 2 } else { 0 },
+                ..Margin::ZERO
+            };
+            (
+                Panel::right("workbench"),
+                WIDTH + f32::from(margin),
+                outside,
+            )
+        }
+    };
+    let frame = Frame::NONE
+        .fill(theme::PANEL)
+        .corner_radius(theme::CORNER + 2)
+        .inner_margin(Margin {
+            bottom: theme::CORNER as i8 + 2,
+            ..Margin::ZERO
+        })
+        .outer_margin(outside);
+    panel
+        .exact_size(size.max(0.0))
+        .resizable(false)
+        .show_separator_line(false)
+        .frame(frame)
 }

@@ -6,6 +6,7 @@ use super::gravity::GravityControls;
 use crate::scene::{Rules, limits};
 use crate::session::{Command, SPEEDS, Status};
 use crate::solver::Laws;
+use crate::ui::screen::Screen;
 use crate::ui::widgets::{self, Tip};
 use crate::ui::{Action, footer};
 use crate::units::Units;
@@ -117,7 +118,7 @@ fn show_rules(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 
 fn show_clearing(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let caption = format!("click to add, up to {}", widgets::grouped(status.limit));
-    widgets::captioned_section(ui, "Balls", &caption);
+    widgets::captioned_section(ui, "Balls", &Screen::of(ui).worded(&caption));
     let [(added, clear_added), (all, clear_all)] = footer::clearing(status);
     match widgets::row(ui, [added, all]) {
         Some(0) => actions.push(clear_added.into()),

@@ -62,20 +62,23 @@ impl ScaleTab {
 
 fn show_processor(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
     widgets::section(ui, "Physics runs on");
-    let options = [
+    let is_browser = input.desktop.is_browser;
+    let processors = [
         (
             Physics::Cpu,
-            "CPU",
-            "Move the balls on the processor's cores",
+            item("CPU", "Move the balls on the processor's cores"),
         ),
         (
             Physics::Gpu,
-            "GPU",
-            "Move the balls on the graphics adapter",
+            item("GPU", "Move the balls on the graphics adapter").enabled(!is_browser),
         ),
     ];
-    if let Some(physics) = widgets::options(ui, input.status.physics, &options) {
-        actions.push(Action::UseGpu(physics == Physics::Gpu));
+    let [cpu, gpu] = processors.map(|(physics, it)| it.chosen(physics == input.status.physics));
+    let uses_gpu = input.status.physics == Physics::Gpu;
+    let wants_gpu = widgets::row(ui, [cpu, gpu]).map(|index| index == 1);
+    actions.extend(wants_gpu.filter(|&it| it != uses_gpu).map(Action::UseGpu));
+    if is_browser {
+        widgets::note(ui, "Physics on the GPU needs the desktop program.");
     }
     let graphics = input.graphics;
     let method = match graphics.splatted {

@@ -1,7 +1,12 @@
 //! The bar below the stage: Start, Pause and Reset, the timeline, the figures and the units.
 
+mod phone;
+
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 
+pub use phone::show_rest;
+
+use super::screen::Screen;
 use super::widgets::{Figure, Sign, Tip, item};
 use super::workbench::Workbench;
 use super::{Action, Input, theme, widgets};
@@ -16,6 +21,8 @@ const SHORTCUTS_WIDTH: f32 = 260.0;
 /// With less width the timeline takes the place of the state, and the state that of the figures.
 const TIMELINE_AND_STATE_WIDTH: f32 = 620.0;
 
+const HOW_TO_PLAY: &str = "Click to add a ball. Drag to throw or stir.";
+
 const SYSTEMS: [(System, &str, &str); 2] = [
     (
         System::Metric,
@@ -29,12 +36,30 @@ const SYSTEMS: [(System, &str, &str); 2] = [
     ),
 ];
 
+/// Of a footer that is `width` wide with its margins.
+pub fn height(screen: Screen, width: f32) -> f32 {
+    match screen.is_phone() && width < phone::ONE_LINE_WIDTH {
+        true => phone::TWO_LINE_HEIGHT,
+        false => screen.bars()[1],
+    }
+}
+
 pub fn show(ui: &mut Ui, input: &Input, workbench: &mut Workbench, actions: &mut Vec<Action>) {
     let status = input.status;
-    let has_timeline = workbench.is_open || workbench.plots.has_large();
+    let screen = Screen::of(ui);
+    if screen.is_phone() {
+        return phone::show(ui, input, workbench, actions);
+    }
+    let has_timeline = workbench.has_panel();
     let is_tight = has_timeline && ui.available_width() < TIMELINE_AND_STATE_WIDTH;
-    ui.add_space(14.0);
-    let row = vec2(ui.available_width(), theme::BUTTON_HEIGHT);
+    match screen.has_large_targets() {
+        true => {
+            ui.add_space(4.0);
+            ui.spacing_mut().item_spacing.y = 2.0;
+        }
+        false => ui.add_space(14.0),
+    }
+    let row = vec2(ui.available_width(), screen.target(theme::BUTTON_HEIGHT));
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
         show_transport(ui, status, actions);
         ui.add_space(ui.spacing().item_spacing.x);
@@ -79,13 +104,13 @@ fn show_units(ui: &mut Ui, chosen: &mut System) {
     }
 }
 
-fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+/// Start, Pause and Reset, with their tooltips.
+fn transport(status: &Status) -> [(Button<'static>, &'static str, Command); 3] {
     let mut start = Button::new("Start");
     if !status.running {
         start = Button::new(RichText::new("Start").color(Color32::WHITE)).fill(theme::CHOSEN);
     }
-    // Start and Pause stay enabled: the status may be a moment behind, and a click must not be lost.
-    for (button, tip, command) in [
+    [
         (start, "Run the scene (Space)", Command::Start),
         (Button::new("Pause"), "Stop time (Space)", Command::Pause),
         (
@@ -93,7 +118,12 @@ fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             "Go back to the start (R)",
             Command::Reset,
         ),
-    ] {
+    ]
+}
+
+fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    // Start and Pause stay enabled: the status may be a moment behind, and a click must not be lost.
+    for (button, tip, command) in transport(status) {
         let response = widgets::bar_button(ui, 72.0, button);
         if response.tip(tip).clicked() {
             actions.push(command.into());
@@ -104,7 +134,7 @@ fn show_transport(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 /// Says how to add balls until some are added, and then how to be rid of them.
 fn show_shortcuts(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     if status.added == 0 {
-        widgets::note(ui, "Click to add a ball. Drag to throw or stir.");
+        widgets::advice(ui, HOW_TO_PLAY);
         return;
     }
     for (button, command) in clearing(status) {
@@ -124,7 +154,7 @@ pub fn clearing(status: &Status) -> [(widgets::Item<'static>, Command); 2] {
 }
 
 fn show_timeline(ui: &mut Ui, room: f32, status: &Status, actions: &mut Vec<Action>) {
-    let size = vec2(28.0, theme::BUTTON_HEIGHT);
+    let size = vec2(Screen::of(ui).target(28.0), theme::BUTTON_HEIGHT);
     let gap = ui.spacing().item_spacing.x;
     let width = room - 2.0 * (size.x + gap);
     if width < SHORTEST_TIMELINE {
