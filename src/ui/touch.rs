@@ -136,7 +136,7 @@ impl Touches {
                 return;
             }
             self.claim = Claim::Settled;
-            if is_near || moved.x.abs() > moved.y.abs() {
+            if self.pointer == Pointer::Finger && (is_near || moved.x.abs() > moved.y.abs()) {
                 ctx.set_dragged_id(control);
                 if !is_down {
                     ctx.stop_dragging();

@@ -29,6 +29,8 @@ const OFFER_SECONDS: f64 = 12.0;
 const NAME_AND_OFFER_WIDTH: f32 = 320.0;
 /// A narrower header has the message on a line of its own.
 const ONE_LINE_WIDTH: f32 = 660.0;
+/// In less room than this, a name would be cut to nothing but its ellipsis.
+const LEAST_NAME_WIDTH: f32 = 50.0;
 const NARROW_BUTTON_HEIGHT: f32 = 26.0;
 const WHOLE_MESSAGE_WIDTH: f32 = 480.0;
 
@@ -223,6 +225,9 @@ fn show_roomy(ui: &mut Ui, line: &Line, switches: Switches) -> Option<Answer> {
 }
 
 fn show_name(ui: &mut Ui, name: &str) {
+    if ui.available_width() < LEAST_NAME_WIDTH {
+        return;
+    }
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width().min(200.0));
         let name = RichText::new(name).heading();

@@ -6,6 +6,7 @@ use egui::{Button, CollapsingHeader, RichText, Ui, vec2};
 
 use crate::output::drafts::Draft;
 use crate::session::{Command, Status};
+use crate::system::host::date_now;
 use crate::ui::screen::Screen;
 use crate::ui::widgets::item;
 use crate::ui::{Action, Browse, Input, widgets};
@@ -71,7 +72,8 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
     let list = CollapsingHeader::new(format!("Unsaved work ({})", drafts.len())).id_salt("drafts");
     let list = list.show_unindented(ui, |ui| {
         for draft in drafts {
-            let age = in_words(draft.written.elapsed().unwrap_or_default());
+            let age = date_now().duration_since(draft.written);
+            let age = in_words(age.unwrap_or_default());
             let button = Button::new(&draft.scene)
                 .right_text(RichText::new(format!("{age} ago")).small())
                 .truncate()

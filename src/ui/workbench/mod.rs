@@ -41,6 +41,8 @@ const FIXED_TABS_HEIGHT: f32 = 260.0;
 /// A sheet's share of the height between the bars, and of what an on-screen keyboard leaves.
 const SHEET_SHARE: f32 = 0.58;
 const TYPING_SHEET_SHARE: f32 = 0.75;
+/// A tablet's sheet gains little by being higher than this, and its stage would lose.
+const MOST_SHEET_HEIGHT: f32 = 400.0;
 
 #[derive(Default)]
 pub struct Workbench {
@@ -238,7 +240,7 @@ fn panel(screen: Screen, height: f32) -> Panel {
             };
             (
                 Panel::bottom("workbench"),
-                (share * height).round(),
+                (share * height).round().min(MOST_SHEET_HEIGHT),
                 outside,
             )
         }

@@ -38,7 +38,7 @@ impl Page {
         let painter = &mut self.running.pane.painter;
         (painter.context).set_os(OperatingSystem::from_user_agent(user_agent));
         if is_for_fingers {
-            //TOUCH
+            painter.ui.expect_touch();
         }
     }
 
