@@ -8,6 +8,9 @@ use egui::{Context, Event, Id, Pos2, Response, Sense, TouchDeviceId, TouchId, To
 pub const TAP_SLACK: f32 = 10.0;
 /// Points. How far from a thing a finger still catches it.
 pub const REACH: f64 = 14.0;
+/// A finger is held only once this many frames have seen it down. egui times a press by its frames,
+/// so on a phone that is struggling to draw, every tap would be a hold.
+const FRAMES_TO_HOLD: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pointer {
@@ -25,8 +28,10 @@ pub struct Touches {
     pointer: Pointer,
     has_been_used: bool,
     claim: Claim,
-    /// egui's own limit for a click, while that for a tap is in its place.
-    click_slack: Option<f32>,
+    /// Since the first finger landed.
+    frames_down: u8,
+    /// egui's own limits on a click's distance and time, while those for a tap are in their place.
+    click_limits: Option<(f32, f64)>,
 }
 
 /// Who has the drag of a finger in a scrolled panel.
@@ -54,7 +59,7 @@ impl Touches {
                 self.pointer = Pointer::Mouse;
             }
         }
-        self.set_click_slack(ctx);
+        self.limit_taps(ctx);
         if self.pointer != Pointer::Mouse {
             self.share_drag(ctx);
         }
@@ -92,7 +97,7 @@ impl Touches {
         }
         match phase {
             TouchPhase::Start if self.down.is_empty() => {
-                (self.pointer, self.claim) = (Pointer::Finger, Claim::Open);
+                (self.pointer, self.claim, self.frames_down) = (Pointer::Finger, Claim::Open, 0);
             }
             TouchPhase::Start | TouchPhase::Cancel => self.pointer = Pointer::Fingers,
             TouchPhase::Move | TouchPhase::End => {}
@@ -101,15 +106,31 @@ impl Touches {
             .extend((phase == TouchPhase::Start).then_some(finger));
     }
 
-    fn set_click_slack(&mut self, ctx: &Context) {
-        let is_finger = self.pointer != Pointer::Mouse;
-        if is_finger != self.click_slack.is_some() {
-            let wanted = self.click_slack.take().unwrap_or(TAP_SLACK);
-            let was = ctx.options_mut(|options| {
-                std::mem::replace(&mut options.input_options.max_click_dist, wanted)
-            });
-            self.click_slack = is_finger.then_some(was);
-        }
+    /// Takes effect in the next frame.
+    fn limit_taps(&mut self, ctx: &Context) {
+        let (distance, time) = match (self.pointer, self.click_limits) {
+            (Pointer::Mouse, None) => return,
+            (Pointer::Mouse, Some(usual)) => {
+                self.click_limits = None;
+                usual
+            }
+            _ => {
+                let options = ctx.options(|options| options.input_options);
+                let usual = (options.max_click_dist, options.max_click_duration);
+                let (_, time) = *self.click_limits.get_or_insert(usual);
+                self.frames_down = self.frames_down.saturating_add(1);
+                let may_be_held = self.frames_down >= FRAMES_TO_HOLD;
+                // One frame more, so that egui knows of the limit and wakes for it.
+                if self.frames_down <= FRAMES_TO_HOLD && !self.down.is_empty() {
+                    ctx.request_repaint();
+                }
+                (TAP_SLACK, if may_be_held { time } else { f64::INFINITY })
+            }
+        };
+        ctx.options_mut(|options| {
+            options.input_options.max_click_dist = distance;
+            options.input_options.max_click_duration = time;
+        });
     }
 
     /// egui gives a drag to the slider that it starts on, so a panel of sliders could not be

@@ -1,15 +1,53 @@
 //! The layout on phones and tablets, both ways up.
 
+use std::time::Duration;
+
 use egui_kittest::kittest::NodeT;
 
 use super::finish::{TABS, is_control, name};
 use super::*;
+use crate::pacing::{Agenda, Comparing, Comparison, DisplayModel, Mode, Work};
+use crate::stress::Standing;
+use crate::stress::testing::{Machine, report};
 
 /// Each way up: a phone's screen, and what its browser leaves of it.
 const PHONES: [[f32; 2]; 4] = [[360., 640.], [360., 560.], [640., 360.], [640., 300.]];
 const TABLETS: [[f32; 2]; 2] = [[768., 1024.], [1024., 700.]];
 
 impl Window {
+    pub(super) fn pretend_to_search(&mut self) {
+        let (outcome, _) = Machine::steady(50_000.0).search(0);
+        self.app().stress = Stress::Running(Standing {
+            rule: outcome.rule,
+            balls: 64_000,
+            estimate: 32_000,
+            fraction: 0.5,
+            steps: outcome.steps[..5].to_vec(),
+        });
+    }
+
+    pub(super) fn pretend_to_have_searched(&mut self) {
+        let report = Box::new(report(Machine::steady(50_000.0).search(0).0));
+        self.app().stress = Stress::Done {
+            report,
+            saved: None,
+        };
+    }
+
+    pub(super) fn pretend_to_have_compared(&mut self) {
+        let agenda = Agenda {
+            modes: vec![Mode::Vsync, Mode::Sleep],
+            length: Duration::from_secs(2),
+            work: Work::default(),
+        };
+        let model = DisplayModel::ideal(60.0, Duration::from_secs(1) / 60);
+        let comparison = Comparison::modelled("demo", &model, &agenda).unwrap();
+        for state in [Comparing::Running(0.5), Comparing::Done(comparison.into())] {
+            self.app().report.comparing = state;
+            self.settle();
+        }
+    }
+
     /// The controls on top are a finger's size, lie clear of each other and of the stage, and are
     /// not cut at the side, except by a strip that scrolls that way.
     fn assert_fits(&self, view: &str) {
@@ -196,4 +234,42 @@ fn no_size_is_too_small_or_too_odd() {
         }
         assert_eq!(window.app().driver.frame.world[0], 400.0);
     }
+}
+
+#[test]
+fn a_stress_test_and_a_clip_can_be_stopped_from_the_first_view() {
+    let mut window = Window::handheld("demo", PHONES[3]);
+    window.pretend_to_search();
+    window.app().export = Export::Running {
+        name: "demo-0-600.gif".into(),
+        share: 0.5,
+    };
+    for size in PHONES {
+        window.resize(size);
+        window.tap("Stop");
+        window.tap("Cancel the export");
+        assert_eq!(window.take_requests(), ["StopStress", "CancelExport"]);
+    }
+}
+
+#[test]
+fn results_and_an_offer_of_unsaved_work_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::new(Driver::open("demo").keeping_in(folder.path()));
+    window.app().ui.expect_touch();
+    window.click_world([200.0, 250.0]);
+    window.app().driver.send([Command::Open("gas".into())]);
+    window.settle();
+    assert!(window.shows("Restore"));
+    window.fits_everywhere("an offer", 0.65);
+
+    window.tap("Workbench");
+    window.tap("Stress");
+    window.pretend_to_search();
+    window.fits_everywhere("a search", 0.28);
+    window.pretend_to_have_searched();
+    window.fits_everywhere("its answer", 0.28);
+    window.pretend_to_have_compared();
+    assert!(window.shows("Pacing, as measured"));
+    window.fits_everywhere("a comparison", 0.0);
 }

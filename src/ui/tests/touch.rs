@@ -127,6 +127,17 @@ fn a_tap_within_one_frame_counts() {
 }
 
 #[test]
+fn a_tap_across_a_very_slow_frame_is_no_hold() {
+    let mut window = Window::handheld("demo", UPRIGHT);
+    let at = window.0.get_by_label("Start").rect().center();
+    window.touch(&[at]);
+    window.0.input_mut().time = Some(window.0.ctx.time() + 2.0);
+    window.finger(0, TouchPhase::End, at);
+    window.settle();
+    assert!(window.status().running);
+}
+
+#[test]
 fn a_held_finger_adds_one_ball_even_on_another() {
     let mut window = Window::handheld("demo", UPRIGHT);
     let at = window.on_screen([305.0, 150.0]);

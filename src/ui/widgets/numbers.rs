@@ -4,11 +4,7 @@ use crate::units::{Quantity, System, Units};
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: usize) -> String {
-    let mut text = number.to_string();
-    for place in (1..text.len().saturating_sub(2)).rev().step_by(3) {
-        text.insert(place, ',');
-    }
-    text
+    indicatif::HumanCount(number as u64).to_string()
 }
 
 /// To four significant digits, without trailing zeros.

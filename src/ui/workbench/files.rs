@@ -1,8 +1,7 @@
 //! Opening and saving files, and taking up unsaved work again.
 
-use std::time::Duration;
-
 use egui::{Button, CollapsingHeader, RichText, Ui, vec2};
+use indicatif::HumanDuration;
 
 use crate::output::drafts::Draft;
 use crate::session::{Command, Status};
@@ -73,7 +72,7 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
     let list = list.show_unindented(ui, |ui| {
         for draft in drafts {
             let age = date_now().duration_since(draft.written);
-            let age = in_words(age.unwrap_or_default());
+            let age = HumanDuration(age.unwrap_or_default());
             let button = Button::new(&draft.scene)
                 .right_text(RichText::new(format!("{age} ago")).small())
                 .truncate()
@@ -85,44 +84,4 @@ fn show_drafts(ui: &mut Ui, drafts: &[Draft], actions: &mut Vec<Action>) {
         }
     });
     (list.header_response).on_hover_text("Changes that were kept when you left a scene unsaved");
-}
-
-/// In the largest unit of which there are at least two.
-fn in_words(age: Duration) -> String {
-    let units = [
-        (604_800, "weeks"),
-        (86_400, "days"),
-        (3_600, "hours"),
-        (60, "minutes"),
-    ];
-    match units
-        .iter()
-        .find(|(seconds, _)| age.as_secs() >= 2 * seconds)
-    {
-        Some((seconds, name)) => format!("{} {name}", age.as_secs() / seconds),
-        None if age.as_secs() == 1 => "1 second".to_owned(),
-        None => format!("{} seconds", age.as_secs()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_age_is_told_in_a_unit_that_suits_it() {
-        let told = [1, 119, 120, 3 * 3_600, 13 * 86_400, 14 * 86_400]
-            .map(|seconds| in_words(Duration::from_secs(seconds)));
-        assert_eq!(
-            told,
-            [
-                "1 second",
-                "119 seconds",
-                "2 minutes",
-                "3 hours",
-                "13 days",
-                "2 weeks"
-            ]
-        );
-    }
 }
