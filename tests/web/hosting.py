@@ -74,11 +74,15 @@ def serve(more_folders=()):
             server.shutdown()
 
 
-def launch(playwright, backend):
+def chromium():
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     if not program:
         raise RuntimeError("Install Chromium (Debian package chromium), or name it in the variable CHROMIUM.")
-    return playwright.chromium.launch(executable_path=program, args=QUIET + FLAGS[backend])
+    return program
+
+
+def launch(playwright, backend):
+    return playwright.chromium.launch(executable_path=chromium(), args=QUIET + FLAGS[backend])
 
 
 def load_module(page, site):
