@@ -87,7 +87,8 @@ def launch(playwright, backend):
 
 def load_module(page, site):
     """Makes the wasm module `window.ballpit`, in a page where nothing else runs."""
-    page.goto(site + "licences.txt")
+    page.route(site + "empty", lambda route: route.fulfill(content_type="text/html", body=""))
+    page.goto(site + "empty")
     page.evaluate(
         """async site => {
             window.ballpit = await import(site + "ballpit.js");
