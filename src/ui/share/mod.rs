@@ -6,10 +6,10 @@
 #[cfg(not(target_family = "wasm"))]
 mod memory;
 
-use egui::{Context, Event, Id, Key, Modal, TextEdit, Ui, vec2};
+use egui::{Align2, Context, Event, Key, PointerButton, TextEdit, Ui, vec2};
 
 use super::widgets::{self, item};
-use super::{Action, Input, theme};
+use super::{Action, Input};
 use crate::scene::{Site, is_link};
 use crate::session::Command;
 
@@ -129,28 +129,28 @@ impl Share {
 
     fn show_dialog(&mut self, ctx: &Context, is_browser: bool) -> Option<Answer> {
         let dialog = self.dialog.as_mut()?;
-        let room = ctx.content_rect().width() - 3.0 * f32::from(theme::MARGIN);
-        let modal = Modal::new(Id::unique("share")).frame(widgets::dialog_frame(ctx));
-        let response = modal.show(ctx, |ui| {
-            ui.set_width(WIDTH.min(room).max(8.0));
-            match dialog {
+        let title = match dialog {
+            Dialog::Link(_) => "Link copied",
+            Dialog::Site { .. } => "Where is the site?",
+        };
+        let mut answer = None;
+        let stays_open = widgets::dialog(ctx, title, WIDTH, |ui| {
+            answer = match dialog {
                 Dialog::Link(link) => show_link(ui, link, is_browser),
                 Dialog::Site {
                     typed,
                     problem,
                     wants_focus,
-                } => show_site(ui, typed, problem, std::mem::take(wants_focus)),
-            }
+                } => show_site(ui, typed, problem, wants_focus),
+            };
         });
-        // The second half of a double click on Share lands on the backdrop.
-        let is_dismissed =
-            response.backdrop_response.clicked() && !response.backdrop_response.double_clicked();
-        response.inner.or(is_dismissed.then_some(Answer::Close))
+        // The second half of a double click on Share lands outside the dialog.
+        let is_echo = ctx.input(|it| it.pointer.button_double_clicked(PointerButton::Primary));
+        answer.or((!stays_open && !is_echo).then_some(Answer::Close))
     }
 }
 
 fn show_link(ui: &mut Ui, link: &str, is_browser: bool) -> Option<Answer> {
-    ui.heading("Link copied");
     ui.label("It holds the scene as it was built, with the balls that you added.");
     field(ui, TextEdit::singleline(&mut { link }))
         .accessible_name("Link")
@@ -165,16 +165,13 @@ fn show_link(ui: &mut Ui, link: &str, is_browser: bool) -> Option<Answer> {
     }
     ui.add_space(8.0);
     let copy = item("Copy", "Copy the link again");
-    let close = item("Close", "Close this (Esc)");
     let change = (!is_browser).then(|| item("Change site…", "Make links to another address"));
-    let pressed = widgets::row(ui, change.into_iter().chain([copy, close]))?;
-    match pressed + usize::from(is_browser) {
-        0 => Some(Answer::ChangeSite),
-        1 => {
+    match widgets::row(ui, [copy].into_iter().chain(change))? {
+        0 => {
             ui.copy_text(link.to_owned());
             None
         }
-        _ => Some(Answer::Close),
+        _ => Some(Answer::ChangeSite),
     }
 }
 
@@ -182,38 +179,36 @@ fn show_site(
     ui: &mut Ui,
     typed: &mut String,
     problem: &mut Option<String>,
-    wants_focus: bool,
+    wants_focus: &mut bool,
 ) -> Option<Answer> {
-    ui.heading("Where is Ballpit on the web?");
     ui.label("A link opens this scene on a site that runs Ballpit. Its address is remembered.");
     let field = field(ui, TextEdit::singleline(typed).hint_text("https://"))
         .accessible_name("Site address")
         .on_hover_text("The site's address, or any link to it");
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if wants_focus {
+    // The click that opened the dialog takes the focus away again, so once is not enough.
+    *wants_focus &= !ui.memory(|memory| memory.has_focus(field.id));
+    if *wants_focus {
         field.request_focus();
     }
     if let Some(problem) = problem {
         widgets::caution(ui, format!("⚠ {problem}"));
     }
     ui.add_space(8.0);
-    let buttons = [
-        item("Cancel", "Make no link (Esc)"),
-        item("Copy link", "Copy a link to this scene on that site"),
-    ];
-    if widgets::row(ui, buttons).or(is_entered.then_some(1))? == 0 {
-        return Some(Answer::Close);
+    let tip = "Copy a link to this scene on that site";
+    if !(widgets::wide(ui, "Copy link", tip) || is_entered) {
+        return None;
     }
     let site = Site::parse(typed).inspect_err(|error| {
         *problem = Some(error.to_string());
-        field.request_focus();
+        *wants_focus = true;
     });
     site.ok().map(Answer::Use)
 }
 
 fn field(ui: &mut Ui, text: TextEdit) -> egui::Response {
     let size = vec2(ui.available_width(), FIELD_HEIGHT);
-    ui.add_sized(size, text.margin(vec2(8.0, 5.0)))
+    ui.add_sized(size, text.margin(vec2(8.0, 5.0)).align(Align2::LEFT_CENTER))
 }
 
 fn open_pasted_link(ctx: &Context, actions: &mut Vec<Action>) {

@@ -47,7 +47,17 @@ fn one_click_copies_a_link_to_the_scene() {
 #[test]
 fn the_desktop_asks_for_the_site_once() {
     let mut window = Window::open("lab");
-    assert!(copied_by(&mut window, "Share").is_empty());
+    // A slow frame holds both the press and the release.
+    let pos = window.0.get_by_label("Share").rect().center();
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let click = [true, false].map(|pressed| Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers,
+    });
+    window.0.input_mut().events.extend(click);
+    window.settle();
     window.press(Key::Enter);
     assert!(window.shows("is not a site's address"));
     window.0.get_by_label("Site address").type_text(SITE);
