@@ -64,6 +64,10 @@ class Tab:
     def wait_for_balls(self, count):
         self.wait_for_status(f"Balls: {count:,} |")
 
+    def settle(self):
+        """Lets frames pass, so that one input is not taken together with the next."""
+        self.page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }")
+
     def controls(self):
         return json.loads(self.page.evaluate(CONTROLS))
 
@@ -95,12 +99,12 @@ class Tab:
 
     def click_at(self, x, y):
         (self.page.touchscreen.tap if self.is_touched else self.page.mouse.click)(x, y)
-        self.controls()
+        self.settle()
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
-            self.controls()
+            self.settle()
 
     def drag(self, *points):
         mouse = self.page.mouse
@@ -108,9 +112,9 @@ class Tab:
         mouse.down()
         for point in points:
             mouse.move(*point)
-            self.controls()
+            self.settle()
         mouse.up()
-        self.controls()
+        self.settle()
 
     def slide(self, *paths):
         """Moves a finger along each path, all at once."""
@@ -118,7 +122,7 @@ class Tab:
         steps = [[{"id": id, "x": x, "y": y} for id, (x, y) in enumerate(points)] for points in zip(*paths)]
         for kind, fingers in [("touchStart", steps[0]), *(("touchMove", it) for it in steps[1:]), ("touchEnd", [])]:
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-            self.controls()
+            self.settle()
         session.detach()
 
     def download(self, name):

@@ -10,6 +10,11 @@ from PIL import Image
 from links import MAGENTA, ONE_BALL, fragment
 
 MOVING = ONE_BALL + "velocity = [4, 0]\n"
+DRAFTS = """async () => {
+    const resultOf = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+    const database = await resultOf(indexedDB.open("ballpit"));
+    return resultOf(database.transaction("drafts").objectStore("drafts").count());
+}"""
 
 
 def pick(tab, name, contents):
@@ -77,7 +82,7 @@ def test_a_picture_and_a_clip_download(tab):
 def test_unsaved_work_survives_a_reload(tab):
     tab.open().click_at(600, 450)
     tab.wait_for_balls(4)
-    tab.until("the draft", lambda: tab.page.evaluate("localStorage.length"))
+    tab.until("the draft", lambda: tab.page.evaluate(DRAFTS))
     tab.page.reload()
     tab.wait_for_balls(3)
     tab.click("Restore")
