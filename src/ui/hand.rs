@@ -35,14 +35,15 @@ impl Hand {
         input: &Input,
         actions: &mut Vec<Action>,
     ) {
-        let (kind, scale) = (Screen::of(ui).pointer, f64::from(mapping.scale()));
+        let screen = Screen::of(ui);
+        let (kind, scale) = (screen.pointer, f64::from(mapping.scale()));
         let reach = f64::from(STIR_REACH) / scale;
         if let (Pointer::Fingers, Self::Down(to)) = (kind, *self) {
             // A carried ball goes back to where it was picked up.
             actions.push(Command::Drag { to, reach }.into());
         }
         let (pointer, shift) = ui.input(|input| (input.pointer.clone(), input.modifiers.shift));
-        let Some(position) = pointer.interact_pos().filter(|_| kind != Pointer::Fingers) else {
+        let Some(position) = pointer.interact_pos().filter(|_| !screen.spares_the_stage) else {
             return self.lift([0.0; 2], actions);
         };
 

@@ -48,6 +48,8 @@ pub struct Screen {
     pub is_touch: bool,
     /// What last worked the pointer.
     pub pointer: Pointer,
+    /// The present press is not to add, carry or draw anything.
+    pub spares_the_stage: bool,
     /// An on-screen keyboard has taken some of the height.
     pub has_keyboard_up: bool,
     /// In logical pixels, with what the keyboard has taken.
@@ -131,7 +133,7 @@ impl Survey {
     /// Call before any control is shown.
     pub fn update(&mut self, ui: &mut Ui, was_typing: bool) -> Screen {
         let before = self.screen;
-        let pointer = self.touches.update(ui);
+        let pointer = self.touches.update(ui, was_typing);
         let is_touch = self.expects_touch || self.touches.has_been_used();
 
         if was_typing && before.has_large_targets() {
@@ -148,6 +150,7 @@ impl Survey {
             shape: shape_of(size),
             is_touch,
             pointer,
+            spares_the_stage: self.touches.spares_the_stage(),
             has_keyboard_up,
             size,
         };

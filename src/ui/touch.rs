@@ -2,7 +2,7 @@
 //!
 //! The first finger also works egui's pointer, so controls need not know of any of this.
 
-use egui::{Context, Event, Id, Pos2, Response, Sense, TouchDeviceId, TouchId, TouchPhase};
+use egui::{Context, Event, Id, Popup, Pos2, Response, Sense, TouchDeviceId, TouchId, TouchPhase};
 
 /// Points. A finger that moves less than this has tapped.
 pub const TAP_SLACK: f32 = 10.0;
@@ -27,6 +27,8 @@ pub struct Touches {
     down: Vec<(TouchDeviceId, TouchId)>,
     pointer: Pointer,
     has_been_used: bool,
+    /// The first finger landed while a menu or the on-screen keyboard was up.
+    is_dismissing: bool,
     claim: Claim,
     /// Since the first finger landed.
     frames_down: u8,
@@ -49,7 +51,7 @@ enum Claim {
 
 impl Touches {
     /// Call before any control is shown.
-    pub fn update(&mut self, ctx: &Context) -> Pointer {
+    pub fn update(&mut self, ctx: &Context, was_typing: bool) -> Pointer {
         let was_idle = self.down.is_empty();
         let (is_touched, is_pointed) = ctx.input(|input| self.read(&input.events));
         if was_idle && !is_touched {
@@ -59,11 +61,24 @@ impl Touches {
                 self.pointer = Pointer::Mouse;
             }
         }
+        if was_idle && is_touched {
+            self.is_dismissing = was_typing || Popup::is_any_open(ctx);
+        }
         self.limit_taps(ctx);
         if self.pointer != Pointer::Mouse {
             self.share_drag(ctx);
         }
         self.pointer
+    }
+
+    /// Whether the press is not to add, carry or draw anything. A tap on the stage is the usual way
+    /// to put a menu or the keyboard away.
+    pub fn spares_the_stage(&self) -> bool {
+        match self.pointer {
+            Pointer::Mouse => false,
+            Pointer::Finger => self.is_dismissing,
+            Pointer::Fingers => true,
+        }
     }
 
     pub fn has_been_used(&self) -> bool {

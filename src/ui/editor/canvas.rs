@@ -46,11 +46,11 @@ impl Editor {
         let Some(tool) = self.tool.filter(|_| self.is_open) else {
             return self.end_press(Build::Release, actions);
         };
-        let pointer = Screen::of(ui).pointer;
-        self.is_by_finger = pointer != Pointer::Mouse;
-        match pointer {
-            Pointer::Fingers => self.end_press(Build::Cancel, actions),
-            _ => self.report_pointer(ui, stage, mapping, tool, actions),
+        let screen = Screen::of(ui);
+        self.is_by_finger = screen.pointer != Pointer::Mouse;
+        match screen.spares_the_stage {
+            true => self.end_press(Build::Cancel, actions),
+            false => self.report_pointer(ui, stage, mapping, tool, actions),
         }
 
         let pen = Pen::new(

@@ -1,10 +1,12 @@
 //! One field of the form: its label, its controls, and why its value was refused.
 
+use egui::color_picker::{Alpha, color_edit_button_srgba};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Color32, ComboBox, Id, Key, Label, Layout, RichText, TextEdit, Ui, vec2};
 use serde_json::{Value, json};
 
 use super::fields::{Control, Field};
+use super::palette;
 use super::typing::{Problem, Scale, read_colors, show_colors};
 use crate::session::{Build, Refusal};
 use crate::simulation::Target;
@@ -370,11 +372,10 @@ impl Row<'_> {
             .unwrap_or(Color32::GRAY);
         ui.spacing_mut().item_spacing.x = GAP;
         ui.spacing_mut().interact_size = egui::Vec2::splat(row_height(ui));
-        let picker = egui::color_picker::color_edit_button_srgba(
-            ui,
-            &mut color,
-            egui::color_picker::Alpha::Opaque,
-        );
+        let picker = match Screen::of(ui).has_large_targets() {
+            true => palette::show(ui, &mut color),
+            false => color_edit_button_srgba(ui, &mut color, Alpha::Opaque),
+        };
         let picker = picker.accessible_name(format!("Pick: {}", self.field.label));
         self.continues = picker.tip("Pick a colour").changed();
         let typed = self.text_box(ui, "", show_colors(&self.value), ui.available_width());

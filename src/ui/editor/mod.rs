@@ -9,6 +9,7 @@ pub(super) mod fields;
 mod form;
 mod icons;
 mod outlines;
+mod palette;
 mod tile;
 mod toolbar;
 mod typing;

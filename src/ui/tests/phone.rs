@@ -273,3 +273,20 @@ fn results_and_an_offer_of_unsaved_work_fit() {
     assert!(window.shows("Pacing, as measured"));
     window.fits_everywhere("a comparison", 0.0);
 }
+
+#[test]
+fn a_colour_is_picked_from_a_palette_that_fits() {
+    let mut window = Window::handheld("demo", PHONES[3]);
+    for label in ["Build", "Workbench", "Pick: Background"] {
+        window.tap(label);
+    }
+    for corner in ["red", "darkviolet", "white", "black"] {
+        let swatch = window.0.get_by_label(corner).rect();
+        assert!(window.0.ctx.content_rect().contains_rect(swatch));
+    }
+    window.tap("navy");
+    assert_eq!(
+        window.app().driver.frame.style.background.0,
+        [0, 0, 128, 255]
+    );
+}

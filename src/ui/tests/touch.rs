@@ -351,3 +351,22 @@ fn a_finger_turns_the_ruler_in_steps_without_shift() {
     window.swipe(&line(end + beside, goal + beside));
     assert!(window.shows("at 15°"));
 }
+
+#[test]
+fn a_tap_that_puts_a_menu_or_the_keyboard_away_adds_no_ball() {
+    let mut window = Window::handheld("demo", UPRIGHT);
+    window.tap("Workbench");
+    let empty = window.on_screen([5.0, 450.0]);
+    let field = (window.0).get_by_role_and_label(Role::SpinButton, "Direction of gravity");
+    window.swipe(&[field.rect().center()]);
+    assert!(window.0.output().platform_output.ime.is_some());
+    window.swipe(&[empty]);
+    assert!(window.0.output().platform_output.ime.is_none());
+
+    window.tap("Plots");
+    window.tap("Add a plot");
+    window.swipe(&[empty]);
+    assert!(!window.shows("Number of balls") && window.status().count == 3);
+    window.swipe(&[empty]);
+    assert_eq!(window.status().count, 4);
+}
