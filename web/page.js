@@ -11,7 +11,7 @@ import { listen } from "./input.js";
 const MOST_LOSSES = 6;
 const RECOVERY_TRIES = 10;
 
-let page, worker, graphics;
+let page, worker, graphics, fonts;
 let isRecovering = false;
 let hasFailed = false;
 let isInModule = false;
@@ -61,7 +61,20 @@ function turn() {
   if (element("state").textContent && !isRecovering && document.body.dataset.backend !== graphics.backend) {
     document.body.dataset.backend = graphics.backend;
     lift();
+    fonts ??= fetchFonts();
   }
+}
+
+async function fetchFonts() {
+  const fetchOne = async (name) => {
+    const response = await fetch(name);
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  };
+  await Promise.all(["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"].map(fetchOne)).then(
+    (both) => call(() => page.receiveFonts(...both)),
+    (error) => call(() => page.report(`Some text is missing, because a font did not load (${error.message}).`)),
+  );
 }
 
 function refresh(time) {

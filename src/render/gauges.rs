@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 
+use super::fonts;
 use super::framing::Framing;
 use super::instances::{Instances, PLACEMENT, Placement};
 use super::labels::{self, Labels};
@@ -54,7 +55,7 @@ impl Gauges {
             .filter(|&(_, rect)| overlap(rect, framing.clip));
         let in_view = Vec::from_iter(in_view);
         in_view.iter().for_each(|&(_, rect)| sheet.outline(rect));
-        for (dial, rect) in in_view {
+        for (dial, rect) in in_view.into_iter().filter(|_| fonts::get().is_some()) {
             sheet.plate(dial, framing.clipped(rect))?;
         }
         let in_pixels = Params {

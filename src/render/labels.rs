@@ -4,9 +4,10 @@
 //! makes it again only when the label or the view changes.
 
 use ab_glyph::{Font, FontRef, OutlinedGlyph, Rect, ScaleFont, point};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use image::GrayImage;
 
+use super::fonts;
 use super::instances::{PLACEMENT, Placement};
 use super::params::Params;
 use super::pipeline::{self, Factory, Recipe, instances};
@@ -54,6 +55,9 @@ impl Labels {
     }
 
     pub fn update(&mut self, gpu: &Gpu, labels: &[Label], params: &Params) -> Result<()> {
+        if fonts::get().is_none() {
+            return Ok(());
+        }
         let view = (params.clip, params.pixel_of([0.0; 2]), params.scale);
         if std::mem::replace(&mut self.held_view, view) != view {
             self.held.clear();
@@ -111,9 +115,11 @@ impl Labels {
 }
 
 fn font(bold: bool) -> Result<FontRef<'static>> {
-    Ok(FontRef::try_from_slice(match bold {
-        true => dejavu::sans::bold(),
-        false => dejavu::sans::regular(),
+    let fonts = fonts::get().context("the fonts have not arrived")?;
+    Ok(FontRef::try_from_slice(if bold {
+        fonts.bold
+    } else {
+        fonts.regular
     })?)
 }
 

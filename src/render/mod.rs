@@ -12,6 +12,7 @@ mod backdrop;
 mod balls;
 mod camera;
 mod convert;
+pub mod fonts;
 mod framing;
 mod gauges;
 mod instances;

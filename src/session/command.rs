@@ -46,8 +46,6 @@ pub enum Command {
     Save(PathBuf),
     /// Takes up unsaved work that was kept, and pauses.
     Restore(Draft),
-    #[serde(skip)]
-    Film(FilmRequest),
     /// Shows good news from outside the session as its notice.
     Announce(String),
     /// Declines the unsaved work that is on offer.
@@ -92,6 +90,9 @@ pub enum Command {
     Release([f64; 2]),
 
     Show(Overlays),
+    /// Last, because serde misnumbers the variants after one that it skips.
+    #[serde(skip)]
+    Film(FilmRequest),
 }
 
 impl Command {

@@ -36,6 +36,8 @@ mod workbench;
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Vec2};
 
 pub use seam::{Action, Browse, Desktop, Export, Graphics, Input, Order, Output, Stress};
+#[cfg(target_family = "wasm")]
+pub use theme::add_signs;
 
 use crate::ball::Color;
 use crate::session::{Build, Command, Overlays};

@@ -47,16 +47,23 @@ const CONTROL_HEIGHT: f32 = 24.0;
 const TOOLTIP_WIDTH: f32 = 360.0;
 const PHONE_TOOLTIP_WIDTH: f32 = 280.0;
 
-pub fn install(ctx: &Context) {
-    // For arrows, Greek letters and the like, which egui's own text font lacks.
+/// For arrows, Greek letters and the like, which egui's own text font lacks.
+pub fn add_signs(ctx: &Context) {
+    let Some(fonts) = crate::render::fonts::get() else {
+        return;
+    };
     ctx.add_font(FontInsert::new(
         "DejaVu Sans",
-        FontData::from_static(dejavu::sans::regular()),
+        FontData::from_static(fonts.regular),
         vec![InsertFontFamily {
             family: FontFamily::Proportional,
             priority: FontPriority::Lowest,
         }],
     ));
+}
+
+pub fn install(ctx: &Context) {
+    add_signs(ctx);
     // A value that is being typed is then set before the same press selects something else.
     ctx.options_mut(|options| {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses

@@ -3,6 +3,8 @@
 //! Both ends are the same build, so this is no format: nothing that crosses is ever stored.
 
 pub mod shared;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -29,4 +31,20 @@ fn intern(text: String) -> Constant {
         known.insert(text);
         text
     })
+}
+
+/// For what the wire's format cannot hold: values of no fixed shape, and fields that may be left out.
+pub mod as_json {
+    use serde::de::DeserializeOwned;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+    pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&serde_json::to_string(value).map_err(ser::Error::custom)?)
+    }
+
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
+    }
 }

@@ -60,6 +60,7 @@ pub enum Build {
         targets: Vec<Target>,
         #[serde(deserialize_with = "wire::constant")]
         key: wire::Constant,
+        #[serde(with = "wire::as_json")]
         value: Option<Value>,
         /// It is one step with the last for undo, as the colours that a picker passes through are.
         continues: bool,

@@ -101,7 +101,7 @@ impl Mailbox {
     pub fn search(sim: &mut SimThread, search: Search, scene: Scene, _: Backend) -> Self {
         let slot = Rc::default();
         sim.mailbox = Some(Rc::downgrade(&slot));
-        sim.send_counted(ToWorker::Search(Box::new((search, scene))));
+        sim.send_counted(ToWorker::Search(Box::new(search), Box::new(scene)));
         Self(slot)
     }
 

@@ -18,8 +18,10 @@ use crate::app::Visit;
 use crate::app::job::Jobs;
 use crate::app::running::{Parts, Running};
 use crate::pacing::{Refreshes, clock};
+use crate::render::fonts::{self, Fonts};
 use crate::scene::{PageAddress, limits};
 use crate::session::Command;
+use crate::ui;
 
 /// How often a device that has work in hand is looked at, in milliseconds.
 const DEVICE_POLL_MS: f64 = 1.0;
@@ -98,6 +100,14 @@ impl Page {
             ToPage::Picture(number, picture) => running.exporter.receive(number, picture, packet),
         }
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = receiveFonts)]
+    pub fn receive_fonts(&mut self, regular: Vec<u8>, bold: Vec<u8>) {
+        let (regular, bold) = (regular.leak(), bold.leak());
+        fonts::FETCHED.get_or_init(|| Fonts { regular, bold });
+        ui::add_signs(&self.running.pane.painter.context);
+        self.repaint();
     }
 
     /// In physical pixels.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
 
 use super::graphics::Graphics;
-use super::host;
+use super::{host, probes};
 use crate::app::painter::{Painted, Painter, Subject};
 use crate::app::surface::{Offer, Presenting, Surface, WindowSwapchain};
 use crate::device::{Gpu, Ticket};
@@ -139,6 +139,7 @@ impl Pane {
     }
 
     fn follow(&self, output: PlatformOutput) {
+        probes::note_controls(&self.painter.context, &output);
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
                 host::copy(&text);

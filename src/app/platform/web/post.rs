@@ -1,7 +1,7 @@
 //! The letters between the page and its worker.
 //!
 //! A packet is an array of byte arrays, whose buffers are transferred. The first is the letter, in
-//! MessagePack. The rest are what would be slow to encode: a frame's arrays, or a file.
+//! postcard. The rest are what would be slow to encode: a frame's arrays, or a file.
 
 use std::path::PathBuf;
 
@@ -20,12 +20,13 @@ use crate::scene::Scene;
 use crate::session::Kept;
 use crate::stress::Search;
 use crate::ui::Order;
+use crate::wire;
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
     Sim(Message),
     /// Begins a stress test of the solver alone. Both count as messages.
-    Search(Box<(Search, Scene)>),
+    Search(#[serde(with = "wire::as_json")] Box<Search>, Box<Scene>),
     StopSearch,
     /// A snapshot has arrived, so there is room for another.
     Received,
@@ -43,7 +44,7 @@ pub enum ToWorker {
 pub enum ToPage<S = Box<Snapshot>, F = Box<Frame>> {
     Snapshot(S),
     Kept(Kept),
-    Search(Result<Box<Search>, String>),
+    Search(#[serde(with = "wire::as_json")] Result<Box<Search>, String>),
     Picture(u32, Result<Picture<F>, String>),
 }
 
@@ -59,13 +60,13 @@ pub struct Picture<F = Box<Frame>> {
 }
 
 pub fn send(letter: &impl Serialize, enclosures: &[&[u8]]) {
-    let letter = rmp_serde::to_vec(letter).expect("only what can be serialised is sent");
+    let letter = postcard::to_stdvec(letter).expect("only what can be serialised is sent");
     let parts = [&letter[..]].into_iter().chain(enclosures.iter().copied());
     host::post(&parts.map(Uint8Array::from).collect());
 }
 
 pub fn read<T: DeserializeOwned>(packet: &Array) -> Result<T> {
-    rmp_serde::from_slice(&enclosure(packet, 0).to_vec()).context("a letter could not be read")
+    postcard::from_bytes(&enclosure(packet, 0).to_vec()).context("a letter could not be read")
 }
 
 pub fn enclosure(packet: &Array, place: u32) -> Uint8Array {

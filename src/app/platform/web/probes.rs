@@ -1,15 +1,46 @@
-//! What `trace` and `bench --no-draw` are to the desktop: the means to check this build's physics
-//! against it, and to time it. `query` is as in the page's address.
+//! The means to check this build from a script: its physics against the desktop's, its speed, and
+//! the places of its controls. A `query` is as in the page's address.
 
+use std::cell::RefCell;
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::host::thrown;
 use crate::pacing::clock;
 use crate::scene::PageAddress;
 use crate::simulation::{Backend, Drawing, Needs, Simulation};
+
+thread_local! {
+    /// `None` until they are asked for, since listing them takes time in every frame.
+    static CONTROLS: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Those of the latest frame since the first call, as JSON.
+#[wasm_bindgen]
+pub fn controls() -> String {
+    CONTROLS.with_borrow_mut(|list| list.get_or_insert_with(|| "[]".into()).clone())
+}
+
+pub(super) fn note_controls(context: &egui::Context, output: &egui::PlatformOutput) {
+    CONTROLS.with_borrow_mut(|list| {
+        let Some(list) = list else { return };
+        context.enable_accesskit();
+        let nodes = output.accesskit_update.iter().flat_map(|it| &it.nodes);
+        let controls = nodes.filter_map(|(_, node)| {
+            let rect = node.bounds()?;
+            Some(json!({
+                "name": node.label().or(node.value())?,
+                "value": node.value(),
+                "role": format!("{:?}", node.role()),
+                "rect": [rect.x0, rect.y0, rect.x1, rect.y1],
+            }))
+        });
+        *list = Value::from_iter(controls).to_string();
+    });
+}
 
 /// A line of `id,x,y,vx,vy` for each ball after this many ticks, in numbers that read back exactly.
 #[wasm_bindgen]

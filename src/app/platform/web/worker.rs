@@ -112,8 +112,8 @@ impl Worker {
     fn read(&mut self, packet: &Array) -> Result<()> {
         match post::read(packet)? {
             ToWorker::Sim(message) => self.inbox.push(message),
-            ToWorker::Search(task) => {
-                let mut advance = search_errand(task.0, task.1, Backend::Cpu);
+            ToWorker::Search(search, scene) => {
+                let mut advance = search_errand(*search, *scene, Backend::Cpu);
                 let mut tell = |news: Result<_>| {
                     let news = news.map(Box::new).map_err(|error| format!("{error:#}"));
                     post::send(&Borrowed::Search(news), &[]);
