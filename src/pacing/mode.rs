@@ -82,8 +82,8 @@ impl Mode {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Vsync if IN_BROWSER => {
-                "requestAnimationFrame is the web's vsync: the browser calls once for each \
-                 refresh, and the page draws where the balls will be."
+                "requestAnimationFrame, or rAF, is the web's vsync: the browser calls once for \
+                 each refresh, and the page draws where the balls will be."
             }
             Self::Sleep if IN_BROWSER => {
                 "Ticks, draws, and sets a timeout for what is left of the tick in whole \

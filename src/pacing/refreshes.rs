@@ -1,17 +1,21 @@
 //! A display's rate, which a browser does not report, from the times of its animation callbacks.
 //!
-//! A busy page misses refreshes and so can only seem slower than its display. A faster rate is
-//! therefore believed at once, and a slower one only from a page that is drawing nothing.
+//! Those times lie on the display's grid, so each interval is a whole number of refreshes. A busy
+//! page misses some, and can only seem slower than its display. A faster rate is therefore believed
+//! at once, and a slower one only from a page that is drawing nothing.
 
-use super::Sample;
-
-/// The intervals in one judgement, of which three quarters must agree.
-pub const EVIDENCE: usize = 12;
-/// Intervals agree within this share, or within the millisecond that a browser may round to.
+/// The intervals in one judgement, and how many of them may be off the grid.
+const EVIDENCE: usize = 12;
+const MOST_STRAYS: usize = 2;
+/// How far from the grid a time may be: a browser may round it to a millisecond.
+const SLACK_MS: f64 = 1.5;
+/// Periods in milliseconds. No display has a shorter one, and a longer one is a
+/// browser holding back a page that is out of sight.
+const PERIODS_MS: std::ops::Range<f64> = 1.9..55.0;
+/// A period is inferred without being seen only if it is this long.
+const LEAST_UNSEEN_MS: f64 = 10.0;
+/// Rates that differ by less than this share are the same display's.
 const AGREEMENT: f64 = 0.08;
-const ROUNDING_MS: f64 = 1.1;
-/// Anything slower is a browser holding back a page that is out of sight.
-const LONGEST_MS: f64 = 55.0;
 
 #[derive(Default)]
 pub struct Refreshes {
@@ -36,7 +40,7 @@ impl Refreshes {
             return;
         }
         let was_busy = std::mem::take(&mut self.was_busy);
-        if let Some(found) = steady_hz(std::mem::take(&mut self.intervals_ms)) {
+        if let Some(found) = grid_hz(std::mem::take(&mut self.intervals_ms)) {
             let change = self.hz.map_or(f64::INFINITY, |hz| found / hz - 1.0);
             if change > AGREEMENT || (change < -AGREEMENT && !was_busy) {
                 self.hz = Some(found.round());
@@ -45,11 +49,24 @@ impl Refreshes {
     }
 }
 
-fn steady_hz(mut intervals_ms: Vec<f64>) -> Option<f64> {
-    let median = Sample::new(intervals_ms.clone()).percentile(50);
-    intervals_ms.retain(|ms| (ms - median).abs() <= ROUNDING_MS.max(AGREEMENT * median));
-    let is_steady = 4 * intervals_ms.len() >= 3 * EVIDENCE && (1.0..LONGEST_MS).contains(&median);
-    is_steady.then(|| 1e3 * intervals_ms.len() as f64 / intervals_ms.iter().sum::<f64>())
+/// Of the coarsest grid that the intervals fit.
+fn grid_hz(mut intervals_ms: Vec<f64>) -> Option<f64> {
+    intervals_ms.sort_by(f64::total_cmp);
+    let short = intervals_ms[MOST_STRAYS];
+    let periods = [
+        Some(short),
+        Some(short / 2.0).filter(|&ms| ms >= LEAST_UNSEEN_MS),
+    ];
+    periods.into_iter().flatten().find_map(|period| {
+        let counted = intervals_ms.iter().map(|&ms| (ms, (ms / period).round()));
+        let fits =
+            Vec::from_iter(counted.filter(|(ms, count)| (ms - count * period).abs() <= SLACK_MS));
+        let (ms, count) = fits
+            .iter()
+            .fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        (fits.len() + MOST_STRAYS >= EVIDENCE && PERIODS_MS.contains(&period))
+            .then(|| 1e3 * count / ms)
+    })
 }
 
 #[cfg(test)]
@@ -74,6 +91,18 @@ mod tests {
                 (found - hz).abs() <= hz * hz / 12e3 + 0.5,
                 "{found} for {hz}"
             );
+        }
+    }
+
+    #[test]
+    fn a_page_that_misses_refreshes_still_shows_the_rate() {
+        for steps in [[1, 2, 2, 1], [2, 3, 2, 3], [1, 1, 1, 7]] {
+            let (mut refreshes, mut count) = (Refreshes::default(), 0);
+            for step in steps.into_iter().cycle().take(EVIDENCE + 1) {
+                count += step;
+                refreshes.note(f64::from(count) * 1e3 / 60.0, true);
+            }
+            assert_eq!(refreshes.hz(), Some(60.0), "{steps:?}");
         }
     }
 

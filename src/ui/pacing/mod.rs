@@ -44,6 +44,15 @@ impl PacingTab {
         self.show_buttons(ui, input, is_free, actions);
         // Without this, the default window cuts through the next title.
         ui.add_space(8.0);
+        if input.desktop.is_browser {
+            widgets::section(ui, "In a browser");
+            widgets::note(
+                ui,
+                "A page is told neither when a frame is shown nor how busy the processor is, and its \
+                 clock is rounded. Figures with ≈ are estimates, and latency leaves out the \
+                 browser's own. Tearing and the low-latency mode need the desktop program.",
+            );
+        }
         widgets::section(ui, "Feel the latency");
         widgets::checkbox(
             ui,

@@ -19,7 +19,7 @@ pub fn show(ctx: &Context, comparison: &Comparison) -> bool {
         ui.separator();
         widgets::note(
             ui,
-            "The command ballpit compare measures for longer, and can write a report.",
+            "On the desktop, the command ballpit compare measures for longer, and can write a report.",
         );
     })
 }

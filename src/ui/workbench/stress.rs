@@ -66,6 +66,13 @@ impl StressPanel {
                 self.show_settings(ui, input, actions);
             }
         }
+        if input.desktop.is_browser {
+            widgets::note(
+                ui,
+                "In a browser the solver has one thread and a ration of memory. The desktop program \
+                 uses every core, or the GPU.",
+            );
+        }
         if input.graphics.is_software {
             widgets::caution(ui, "Software adapter: not a GPU's figures.");
         }

@@ -70,11 +70,11 @@ impl Page {
     /// The animation callback. A turn must follow.
     pub fn refresh(&mut self, time_ms: f64) -> Result<(), JsError> {
         let (is_paced, pane) = (self.waits_for_display(), &mut self.running.pane);
-        pane.refreshes.note(time_ms, self.refreshes_since_frame < 2);
+        pane.note_refresh(time_ms, self.refreshes_since_frame < 2);
         self.refreshes_since_frame = self.refreshes_since_frame.saturating_add(1);
         if pane.wants_frame && is_paced {
             pane.refresh = Duration::try_from_secs_f64(time_ms / 1e3).ok();
-            self.draw_unless_held().map_err(thrown)?;
+            self.draw().map_err(thrown)?;
             self.running.pane.refresh = None;
         }
         Ok(())
@@ -180,9 +180,11 @@ impl Page {
         let mut wake = self.running.agenda()?;
         let mut awaits_device = self.running.exporter.awaits_device();
         if self.running.pane.wants_frame && !self.waits_for_display() {
-            match self.draw_unless_held()? {
-                true => wake = Duration::ZERO,
-                false => awaits_device = !self.running.pane.is_hidden(),
+            if self.running.pane.is_held()? {
+                awaits_device = !self.running.pane.is_hidden();
+            } else {
+                self.draw()?;
+                wake = Duration::ZERO;
             }
         }
         self.running.sim.mind_errand();
@@ -192,15 +194,6 @@ impl Page {
             true => Some(wait.min(DEVICE_POLL_MS)),
             false => Some(wait).filter(|_| !self.running.pane.is_hidden()),
         })
-    }
-
-    /// Returns whether it drew.
-    fn draw_unless_held(&mut self) -> Result<bool> {
-        let is_free = !self.running.pane.is_held()?;
-        if is_free {
-            self.draw()?;
-        }
-        Ok(is_free)
     }
 
     fn draw(&mut self) -> Result<()> {

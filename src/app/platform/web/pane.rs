@@ -30,7 +30,7 @@ pub struct Pane {
     pub(super) pixel_ratio: f32,
     pub(super) is_hidden: bool,
     pub(super) wants_frame: bool,
-    pub(super) refreshes: Refreshes,
+    refreshes: Refreshes,
     /// The refresh that the animation callback in hand is for.
     pub(super) refresh: Option<Duration>,
     unfinished: VecDeque<Ticket>,
@@ -67,18 +67,21 @@ impl Pane {
         Ok(())
     }
 
-    /// Whether the next frame must wait for the device to finish an earlier one.
+    /// Whether a frame outside the animation callback must wait for the device to finish an earlier
+    /// one. Some browsers tell of that very late, so a callback also counts as word that it has.
     pub(super) fn is_held(&mut self) -> Result<bool> {
-        while let Some(&oldest) = self.unfinished.front()
-            && self.gpu.is_done(oldest)?
-        {
-            self.unfinished.pop_front();
-        }
-        let is_held = self.unfinished.len() >= MOST_UNFINISHED;
+        let is_held =
+            self.unfinished.len() == MOST_UNFINISHED && !self.gpu.is_done(self.unfinished[0])?;
         if is_held {
             self.held_since.get_or_insert_with(clock::now);
         }
         Ok(is_held)
+    }
+
+    /// An animation callback begins.
+    pub(super) fn note_refresh(&mut self, time_ms: f64, is_busy: bool) {
+        self.refreshes.note(time_ms, is_busy);
+        self.unfinished.clear();
     }
 
     pub fn survey(&mut self) -> Option<f64> {
@@ -152,6 +155,9 @@ impl Pane {
 
     pub fn present(&mut self, image: wgpu::SurfaceTexture, _: PresentMode, _: u64) {
         self.gpu.queue.present(image);
+        if self.unfinished.len() == MOST_UNFINISHED {
+            self.unfinished.pop_front();
+        }
         self.unfinished.push_back(self.gpu.latest());
     }
 
