@@ -9,16 +9,15 @@ import json
 import re
 import time
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 # Seconds. It only ends a test that has failed, so it allows for a slow and busy machine.
-PATIENCE = 90
+PATIENCE = 60
 CONTROLS = """async () => {
     const { controls } = await import("./ballpit.js");
-    for (let frames = 0; frames < 3; frames++) {
-        controls();
-        await new Promise(requestAnimationFrame);
-    }
+    // The list is kept only from the first call on, and a paused page draws only after an event.
+    if (controls() === "[]") dispatchEvent(new Event("focus"));
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
     return controls();
 }"""
 
@@ -79,10 +78,10 @@ class Tab:
         return self.until(f"the text {pattern!r}", find)
 
     def shows(self, name):
-        return any(control["name"] == name for control in self.controls())
+        return any(control["name"] == name for control in self.until("the controls", self.controls))
 
     def rect(self, name):
-        """Of the control with this name, once it has stopped moving."""
+        """Of the control with this name, or the field with this value, once it has stopped moving."""
         seen = [None]
 
         def find():
@@ -135,10 +134,10 @@ class Tab:
         return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
 
     def find_color(self, color):
-        """The box of the pixels of just this colour, in CSS pixels, or None."""
+        """The box of the pixels of this colour, give or take rounding, in CSS pixels, or None."""
         picture = self.picture()
-        bands = [band.point(lambda x, want=want: 255 * (abs(x - want) < 3)) for band, want in zip(picture.split(), color)]
-        box = Image.merge("RGB", bands).convert("L").point(lambda x: 255 * (x == 255)).getbbox()
+        red, green, blue = ImageChops.difference(picture, Image.new("RGB", picture.size, color)).split()
+        box = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda off: off < 3).getbbox()
         return box and [side * self.page.viewport_size["width"] / picture.width for side in box]
 
     def wait_for_color(self, color):

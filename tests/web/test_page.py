@@ -37,6 +37,9 @@ def test_a_ball_is_drawn_round_and_in_its_colour(tab):
 
 
 def test_what_comes_before_the_first_frame_is_small(tab, server):
+    # The fonts may come later. They are held back, so the first frame proves that it needs none.
+    held = []
+    tab.page.route("**/*.ttf", lambda route: held.append(route))
     server.asked.clear()
     tab.open("index.html")
     paths = [urlsplit(path).path.removeprefix(SUBFOLDER) for path in server.asked]
@@ -45,6 +48,13 @@ def test_what_comes_before_the_first_frame_is_small(tab, server):
     size = sum(len(gzip.compress((built("BALLPIT_WEB") / path).read_bytes(), 6)) for path in paths)
     print(f"{size:,} bytes gzipped")
     assert size <= MOST_GZIPPED_BYTES
+    for route in held:
+        route.continue_()
+
+
+def test_a_scenes_text_is_drawn_once_its_font_has_come(tab):
+    text = "world = [400, 300]\n[text]\nmessage = 'Ж'\nposition = [100, 200]\nsize = 150\ncolor = '#ff00ff'"
+    tab.open(fragment(text)).wait_for_color(MAGENTA)
 
 
 def test_progress_shows_until_the_program_has_come(tab):
@@ -84,13 +94,14 @@ def test_more_balls_than_memory_holds_are_refused(tab, balls):
 
 
 def test_slow_physics_leaves_the_controls_live(tab):
-    # Classic rules test every pair, which is slow at a count that is quick to draw.
-    tab.open("?scene=lab&balls=5000&start")
-    tab.wait_for_status("Running")
-    tab.press("g")
+    ball = tab.open("?start" + fragment(ONE_BALL)).wait_for_color(MAGENTA)
+    # The slowest tick is one that never ends.
+    tab.page.workers[0].evaluate("setTimeout(() => { for (;;); })")
+    tab.page.mouse.move(*middle(ball))
+    tab.page.mouse.wheel(0, -300)
+    tab.until("the view zoom", lambda: tab.find_color(MAGENTA)[2] > ball[2] + 5)
+    tab.click("Gallery")
     tab.read("Choose a scene")
-    tab.press("Escape", "Space")
-    tab.wait_for_status("Paused")
 
 
 def test_a_lost_context_is_recovered_with_the_work(new_tab, own_browser, backend):
@@ -99,11 +110,12 @@ def test_a_lost_context_is_recovered_with_the_work(new_tab, own_browser, backend
     ball = tab.wait_for_color(MAGENTA)
     tab.click_at(600, 450)
     tab.wait_for_balls(2)
+    old_canvas = tab.page.query_selector("canvas")
     browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
-    tab.page.wait_for_timeout(1000)
-    # A picture left from before would have the ball in its old place.
-    x, y = middle(ball)
+    tab.until("a new canvas", lambda: not old_canvas.evaluate("canvas => canvas.isConnected"))
     tab.until("the same picture", lambda: tab.find_color(MAGENTA) == ball)
+    # That could be a picture left from before, so it must change too.
+    x, y = middle(ball)
     tab.drag((x, y), (x + 50, y), (x + 100, y), (x + 100, y))
     tab.until("the ball move", lambda: middle(tab.wait_for_color(MAGENTA))[0] == pytest.approx(x + 100, abs=3))
     tab.wait_for_balls(2)

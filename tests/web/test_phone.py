@@ -16,9 +16,8 @@ def inside(box, across, down):
 @pytest.mark.parametrize("width, height", [(360, 640), (640, 360)])
 def test_the_page_fits_and_is_sharp(phone, width, height):
     phone.open(fragment(ONE_BALL)).page.set_viewport_size({"width": width, "height": height})
-    sizes = "canvas => [canvas.width, canvas.height, document.body.scrollWidth, document.body.scrollHeight]"
-    wanted = [3 * width, 3 * height]
-    phone.until("a canvas of device pixels", lambda: phone.page.eval_on_selector("canvas", sizes)[:2] == wanted)
+    size, wanted = "canvas => [canvas.width, canvas.height]", [3 * width, 3 * height]
+    phone.until("a canvas of device pixels", lambda: phone.page.eval_on_selector("canvas", size) == wanted)
     assert phone.page.evaluate("document.documentElement.scrollWidth") <= width
     assert phone.page.evaluate("document.documentElement.scrollHeight") <= height
     phone.rect("Start")
@@ -59,8 +58,15 @@ def test_a_finger_draws_a_wall_and_shares_it(phone):
     world = phone.wait_for_color(WORLD)
     phone.slide(line(inside(world, 0.25, 0.8), inside(world, 0.75, 0.8)))
     (wall,) = scene_of(phone.share())["obstacle"]
-    print(wall)
+    # The world is 400 by 300 px, and the editor may snap to a grid.
+    assert [x for point in wall["points"] for x in point] == pytest.approx([100, 240, 300, 240], abs=5)
 
 
 def test_a_field_takes_text_from_the_on_screen_keyboard(phone):
-    phone.open("?scene=gas&balls=50").click("Workbench", "Stress")
+    phone.open(fragment("gravity = 0.25\n" + ONE_BALL)).click("Workbench", "0.25")
+    # A phone brings up its keyboard for an input element with the focus, and then names no keys.
+    phone.until("a field with the focus", lambda: phone.page.evaluate("document.activeElement.tagName") == "INPUT")
+    phone.page.keyboard.insert_text("0.5")
+    phone.press("Enter")
+    assert scene_of(phone.share())["gravity"] == 0.5
+    assert phone.page.evaluate("document.activeElement.tagName") != "INPUT"

@@ -6,10 +6,10 @@
 #[cfg(not(target_family = "wasm"))]
 mod memory;
 
-use egui::{Align2, Context, Event, Key, PointerButton, TextEdit, Ui, vec2};
+use egui::{Align2, Context, Event, Frame, Key, PointerButton, TextEdit, Ui, vec2};
 
 use super::widgets::{self, item};
-use super::{Action, Input};
+use super::{Action, Input, theme};
 use crate::scene::{Site, is_link};
 use crate::session::Command;
 
@@ -17,6 +17,8 @@ const WIDTH: f32 = 380.0;
 const FIELD_HEIGHT: f32 = 26.0;
 /// The longest message that some chat programs take, in characters.
 const CHAT_LIMIT: usize = 2_000;
+/// A field draws all its characters in every frame, whether or not they are in view.
+const MOST_SHOWN: usize = 20_000;
 const COPIED: &str = "Copied a link to this scene.";
 
 #[derive(Default)]
@@ -151,10 +153,14 @@ impl Share {
 }
 
 fn show_link(ui: &mut Ui, link: &str, is_browser: bool) -> Option<Answer> {
-    ui.label("It holds the scene as it was built, with the balls that you added.");
-    field(ui, TextEdit::singleline(&mut { link }))
-        .accessible_name("Link")
-        .on_hover_text("The whole scene is in the link, and no server keeps it");
+    ui.label("It holds the scene as built, and the balls that you added.");
+    if link.len() <= MOST_SHOWN {
+        // egui gives a field that cannot be edited no background.
+        let well = Frame::NONE.fill(theme::WELL).corner_radius(theme::CORNER);
+        let shown = well.show(ui, |ui| field(ui, TextEdit::singleline(&mut { link })));
+        (shown.inner.accessible_name("Link"))
+            .on_hover_text("The whole scene is in the link, and no server keeps it");
+    }
     if link.len() > CHAT_LIMIT {
         let length = widgets::grouped(link.len());
         let text = format!("It has {length} characters. Some chat programs cut one so long.");
