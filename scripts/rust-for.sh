@@ -7,7 +7,8 @@
 use_rust_for() {
     local target=$1 version prefix
     [[ -d $(rustc --print target-libdir --target "$target") ]] && return
-    prefix=$(realpath -m "${CARGO_TARGET_DIR:-target}/conda/$target")
+    prefix=${CARGO_TARGET_DIR:-target}/conda/$target
+    [[ $prefix == /* ]] || prefix=$PWD/$prefix
     if [[ ! -x $prefix/bin/cargo ]]; then
         rustup target add "$target" && return
         if ! command -v micromamba >/dev/null; then

@@ -2,7 +2,8 @@
 # Sourced after needs.sh by the scripts that check the web build. Its tools are installed under
 # target/tools, and nothing is installed outside the checkout but system packages.
 
-tools=$(realpath -m "${CARGO_TARGET_DIR:-target}/tools")
+tools=${CARGO_TARGET_DIR:-target}/tools
+[[ $tools == /* ]] || tools=$PWD/$tools
 
 # install_once FOLDER WANTED COMMAND...
 # Runs the command unless it has already filled the folder with what is wanted.
