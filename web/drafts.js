@@ -21,7 +21,6 @@ export async function openDrafts(report) {
   const change = async (make) => {
     const transaction = (await opening).transaction(STORE, "readwrite");
     make(transaction.objectStore(STORE));
-    transaction.commit();
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
@@ -32,12 +31,22 @@ export async function openDrafts(report) {
   return {
     found: await opening.then(readAll).catch(() => []),
     store(draft) {
-      lastWrite = change((store) => store.put(draft)).then(
+      lastWrite = change((store) => {
+        store.put(draft);
+        // The page may be closing.
+        store.transaction.commit();
+      }).then(
         () => (report(), true),
         (error) => (report(`the browser's storage refused them (${error?.name})`), false),
       );
     },
-    // A draft is renamed by storing and erasing, and must not be lost between the two.
-    erase: (path) => lastWrite.then((isStored) => isStored && change((store) => store.delete(path))).catch(() => {}),
+    erase(path, written) {
+      // Another tab may have rewritten the draft since this one read it.
+      const ifUnchanged = (store) => {
+        store.get(path).onsuccess = ({ target }) => target.result?.written === written && store.delete(path);
+      };
+      // A draft is renamed by storing and erasing, and must not be lost between the two.
+      lastWrite.then((isStored) => isStored && change(ifUnchanged)).catch(() => {});
+    },
   };
 }

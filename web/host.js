@@ -1,6 +1,7 @@
 // What the module asks of the page: see src/app/platform/web/host.rs. `page.js` adds the calls that
 // concern its loop.
 
+import { copy } from "./clipboard.js";
 import { element } from "./cover.js";
 import { setTyping } from "./typing.js";
 
@@ -22,8 +23,7 @@ export const host = {
 
   pickFile: () => element("picker").click(),
 
-  // A refusal needs no message, since whatever is copied can also be selected.
-  copy: (text) => navigator.clipboard?.writeText(text).catch(() => {}),
+  copy,
 
   setPointer(cursor) {
     element("stage").style.cursor = cursor;

@@ -1,6 +1,7 @@
 // Passes the pointer, fingers, keys and files to the module.
 
 import { Page, Phase } from "./ballpit.js";
+import { answerCopy } from "./clipboard.js";
 import { element } from "./cover.js";
 import { isTyping, listenToTyping } from "./typing.js";
 
@@ -64,21 +65,27 @@ function listenToPointers(on) {
   stage.addEventListener("pointerdown", () => window.focus());
 }
 
+function isOurs({ key, ctrlKey, metaKey, altKey }) {
+  // The unseen field must get characters, and nothing that would edit it or move its caret.
+  if (isTyping() && key.length > 1) return true;
+  if (ctrlKey !== metaKey && !altKey) return OWN_CHORDS.has(key.toLowerCase());
+  return !altKey && !isTyping();
+}
+
 function listenToKeys(on) {
   on(window, "keydown", (page, event) => {
     const { key = "", code = "" } = event;
     if (event.isComposing || /^F\d+$/.test(key)) return;
     const isKnown = page.key(key, code, true, event.repeat);
-    const isChord = event.ctrlKey !== event.metaKey && !event.altKey;
-    const isOurs = isChord ? OWN_CHORDS.has(key.toLowerCase()) : !event.altKey && !(isTyping() && key.length === 1);
-    if (isKnown && isOurs) event.preventDefault();
+    // A Mac tells of no release while Cmd is down.
+    if (event.metaKey) page.key(key, code, false, false);
+    if (isKnown && isOurs(event)) event.preventDefault();
   });
   on(window, "keyup", (page, event) => page.key(event.key ?? "", event.code ?? "", false, false));
   for (const type of ["copy", "cut"]) {
     on(document, type, (page, event) => {
-      event.preventDefault();
       page.copy(type === "cut");
-      page.answerNow();
+      answerCopy(event, () => page.answerNow());
     });
   }
   on(document, "paste", (page, event) => {

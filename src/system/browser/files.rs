@@ -22,7 +22,7 @@ pub struct File {
 pub enum Outgoing {
     Download { name: String, bytes: Vec<u8> },
     Store(PathBuf, File),
-    Erase(PathBuf),
+    Erase(PathBuf, SystemTime),
 }
 
 thread_local! {
@@ -95,8 +95,9 @@ pub fn create_dir_all(_: &Path) -> io::Result<()> {
 }
 
 pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
-    FILES.with_borrow_mut(|files| files.remove(path.as_ref()));
-    send(Outgoing::Erase(path.as_ref().into()));
+    let removed = FILES.with_borrow_mut(|files| files.remove_entry(path.as_ref()));
+    let (path, file) = removed.ok_or(ErrorKind::NotFound)?;
+    send(Outgoing::Erase(path, file.written));
     Ok(())
 }
 

@@ -240,7 +240,12 @@ fn setup(input: &Input, units: Units, is_tight: bool) -> String {
     if is_tight {
         return time;
     }
-    let mut parts = vec![time, format!("{} ({})", report.mode, report.present_mode)];
+    // A page has no say in how it presents.
+    let pacing = match input.desktop.is_browser {
+        true => report.mode.to_string(),
+        false => format!("{} ({})", report.mode, report.present_mode),
+    };
+    let mut parts = vec![time, pacing];
     if input.graphics.is_software {
         parts.push("software GPU".to_owned());
     }

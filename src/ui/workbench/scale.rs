@@ -87,6 +87,6 @@ fn show_processor(ui: &mut Ui, input: &Input, actions: &mut Vec<Action>) {
     };
     widgets::note(ui, format!("Drawn as {method} on {}.", graphics.adapter));
     if let Some(reason) = graphics.quads_only {
-        widgets::caution(ui, reason);
+        widgets::caution(ui, format!("Drawing is slower: {reason}."));
     }
 }

@@ -1,6 +1,6 @@
 //! The functions of the global `host`, which `web/page.js` and `web/worker.js` each set up.
 
-use std::time::UNIX_EPOCH;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -17,7 +17,7 @@ extern "C" {
 
     // In the worker.
     fn store(path: &str, bytes: &[u8], written_ms: f64);
-    fn erase(path: &str);
+    fn erase(path: &str, written_ms: f64);
     /// Sets `setInterval` or `setTimeout` going for the next tick, in place of any that is set.
     #[wasm_bindgen(js_name = setTickTimer)]
     pub fn set_tick_timer(ms: f64, repeats: bool);
@@ -56,16 +56,17 @@ pub fn deliver_files() {
         match outgoing {
             Outgoing::Download { name, bytes } => download(&name, &bytes),
             Outgoing::Store(path, file) => {
-                let written = file.written.duration_since(UNIX_EPOCH).unwrap_or_default();
-                store(
-                    &path.to_string_lossy(),
-                    &file.bytes,
-                    written.as_millis() as f64,
-                );
+                store(&path.to_string_lossy(), &file.bytes, millis(file.written))
             }
-            Outgoing::Erase(path) => erase(&path.to_string_lossy()),
+            Outgoing::Erase(path, written) => erase(&path.to_string_lossy(), millis(written)),
         }
     }
+}
+
+fn millis(date: SystemTime) -> f64 {
+    date.duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_millis() as f64
 }
 
 /// An error as a script catches it.

@@ -117,7 +117,7 @@ impl Page {
         self.repaint();
     }
 
-    /// While the tab is out of sight or has no context, neither it nor its worker does anything.
+    /// While the tab is out of sight or has no context, only an export goes on.
     #[wasm_bindgen(js_name = setHidden)]
     pub fn set_hidden(&mut self, is_hidden: bool) {
         if std::mem::replace(&mut self.running.pane.is_hidden, is_hidden) != is_hidden {
