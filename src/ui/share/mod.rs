@@ -187,6 +187,10 @@ fn show_site(
     problem: &mut Option<String>,
     wants_focus: &mut bool,
 ) -> Option<Answer> {
+    // While a field has the focus, Esc is no shortcut.
+    if ui.input(|input| input.key_pressed(Key::Escape)) {
+        return Some(Answer::Close);
+    }
     ui.label("A link opens this scene on a site that runs Ballpit. Its address is remembered.");
     let field = field(ui, TextEdit::singleline(typed).hint_text("https://"))
         .accessible_name("Site address")
@@ -194,7 +198,8 @@ fn show_site(
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     // The click that opened the dialog takes the focus away again, so once is not enough.
     *wants_focus &= !ui.memory(|memory| memory.has_focus(field.id));
-    if *wants_focus {
+    // With the focus nowhere, the letters of an address would be taken for shortcuts.
+    if *wants_focus || ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
     if let Some(problem) = problem {

@@ -68,6 +68,8 @@ fn the_desktop_asks_for_the_site_once() {
     assert_eq!(copied_by(&mut window, "Share"), copied);
     window.click("Change site…");
     assert_eq!(window.0.get_by_label("Site address").value().unwrap(), SITE);
+    window.press(Key::Escape);
+    assert!(!window.shows("Site address") && window.take_requests().is_empty());
 }
 
 #[test]
