@@ -2,6 +2,9 @@
 
 Run it with scripts/bench-web. All three use one thread, start from the same tick 0, and time the
 ticks after the first. The machine's speed wanders, so they take turns and the median ratio counts.
+
+Chromium runs wasm unoptimised until it has seen which functions are hot. So each of the two modules
+first has a run that is not counted.
 """
 
 import argparse
@@ -18,10 +21,12 @@ from hosting import built, desktop, launch, load_module, serve
 MOST_OVER_DESKTOP = 2.5
 LEAST_UNDER_RAPIER = 30
 TARGET_BALLS = 100_000
+WARM_UP_BALL_TICKS = 10_000_000
+MOST_WARM_UP_TICKS = 2_000
 
 RAPIER_TICK_MS = """async ([size, balls, ticks]) => {
     const rapier = await import("/rapier/rapier.mjs");
-    await rapier.init();
+    await (window.rapierIsReady ??= rapier.init());
     const { tickMs } = await import("/benches/rapier.js");
     return tickMs(rapier, size, JSON.parse(balls), ticks);
 }"""
@@ -46,8 +51,11 @@ def measure_round(browser, site, options, balls):
     command = f"bench gas --balls {options.balls} --ticks {options.ticks} --threads 1 --no-draw --json"
     native = json.loads(desktop(*command.split()))
     query = f"?scene=gas&balls={options.balls}"
-    web = page.evaluate("([query, ticks]) => ballpit.tick_ms(query, 1, ticks)", [query, options.ticks])
-    rapier = page.evaluate(RAPIER_TICK_MS, [native["world"], balls, options.ticks])
+    warm_up = min(WARM_UP_BALL_TICKS // options.balls + 1, MOST_WARM_UP_TICKS)
+    for ticks in (warm_up, options.ticks):
+        web = page.evaluate("([query, ticks]) => ballpit.tick_ms(query, 1, ticks)", [query, ticks])
+    for ticks in (warm_up, options.ticks):
+        rapier = page.evaluate(RAPIER_TICK_MS, [native["world"], balls, ticks])
     page.close()
     return native["tick_ms"]["mean"], web, rapier
 
