@@ -1,5 +1,7 @@
 //! Runs the interface, and draws the world and the interface over it.
 
+mod fans;
+
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
@@ -116,7 +118,8 @@ impl Painter {
         let drawn = self
             .world
             .draw(&mut encoder, &target, &subject.snapshot.frame, &shot);
-        let shapes = self.context.tessellate(egui.shapes, egui.pixels_per_point);
+        let mut shapes = self.context.tessellate(egui.shapes, egui.pixels_per_point);
+        fans::recut(&mut shapes);
         self.gpu.check()?;
         // egui's renderer panics if the device fails under it, and the failure is the better reason.
         let panels = catch_unwind(AssertUnwindSafe(|| {
