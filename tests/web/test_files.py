@@ -8,12 +8,14 @@ import pytest
 from PIL import Image
 
 from links import MAGENTA, ONE_BALL, fragment
+from tab import Tab
 
 MOVING = ONE_BALL + "velocity = [4, 0]\n"
 DRAFTS = """async () => {
     const resultOf = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
     const database = await resultOf(indexedDB.open("ballpit"));
-    return resultOf(database.transaction("drafts").objectStore("drafts").count());
+    const drafts = await resultOf(database.transaction("drafts").objectStore("drafts").getAll());
+    return drafts.map(draft => [draft.path, draft.written]);
 }"""
 
 
@@ -87,3 +89,16 @@ def test_unsaved_work_survives_a_reload(tab):
     tab.wait_for_balls(3)
     tab.click("Restore")
     tab.wait_for_balls(4)
+
+
+def test_a_second_tab_cannot_erase_the_newer_work_of_the_first(tab):
+    tab.open().click_at(600, 450)
+    first = tab.until("the draft", lambda: tab.page.evaluate(DRAFTS))
+    other = Tab(tab.page.context.new_page(), tab.site).open()
+    tab.click_at(300, 450)
+    newer = tab.until("the newer draft", lambda: [it for it in tab.page.evaluate(DRAFTS) if it not in first])
+    # This sets aside the draft as it was when the second tab opened.
+    other.click("Dismiss")
+    tab.until("the copy", lambda: len(tab.page.evaluate(DRAFTS)) == 2)
+    other.settle()
+    assert newer[0] in tab.page.evaluate(DRAFTS)

@@ -50,6 +50,12 @@ def test_a_refused_clipboard_still_leaves_the_link_on_show(tab):
     assert len(scene_of(tab.read("http.*#v1-.*")[0])["ball"]) == 3
 
 
+def test_a_link_is_copied_over_plain_http(tab):
+    # The tests' server counts as secure, so the page is told otherwise.
+    tab.page.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")
+    assert len(scene_of(tab.open("?scene=lab").share())["ball"]) == 3
+
+
 BAD = {
     "cut": (fragment(ONE_BALL)[:-20], "cut short or altered"),
     "altered": (fragment(ONE_BALL).replace("v1-", "v1-A"), "cut short or altered"),

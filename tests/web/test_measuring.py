@@ -27,6 +27,12 @@ def test_a_number_is_typed_into_a_field(tab):
     tab.wait_for_status("Balls: 123 | Paused")
 
 
+def test_keys_that_move_by_words_type_nothing(tab):
+    tab.open("?scene=gas&balls=50").click("Workbench", "Stress", "50")
+    tab.press("2", "3", "Control+ArrowLeft", "1", "Enter")
+    tab.wait_for_status("Balls: 123 | Paused")
+
+
 def test_the_stress_test_ends_with_a_report(tab):
     # Classic rules test every pair and take 5,000 balls at most, so the search is short.
     tab.open("?scene=lab&balls=200").click("Workbench", "Stress", "Solver alone, with no drawing")
