@@ -12,6 +12,7 @@ use crate::pacing::{
     Activity, Answer, Entry, FrameRecord, FrameSchedule, Ledger, LoopReport, Meter, Mode,
     NextFrame, Spans, Vsync, Watch, Work,
 };
+use crate::system::IN_BROWSER;
 
 /// While ticks pace the frames, the interface gets one of its own only after this long, so that it
 /// stays alive under slow ticks and adds nothing to fast ones.
@@ -37,6 +38,9 @@ pub struct Pacer {
     /// The ticks that were done by the last frame that counted.
     ticks_drawn: Option<u64>,
     last_drawn: Duration,
+    last_taken: Duration,
+    /// How long a browser, busy with the frame before, kept the latest one past its deadline.
+    held_up: Duration,
 }
 
 /// The moments in the life of one frame.
@@ -70,6 +74,8 @@ impl Pacer {
             presents: 0,
             ticks_drawn: None,
             last_drawn: Duration::ZERO,
+            last_taken: Duration::ZERO,
+            held_up: Duration::ZERO,
         }
     }
 
@@ -213,6 +219,7 @@ impl Pacer {
             true => self.note_frame(timing, snapshot, blend),
             false => None,
         };
+        self.last_taken = timing.taken;
         self.presents += 1;
         // Copies of a tick settle nothing, so that a job sees every frame that leaves the ledger.
         if record.is_some() || !snapshot.status.running {
@@ -228,6 +235,12 @@ impl Pacer {
         blend: f64,
     ) -> Option<FrameRecord> {
         let (id, mode) = (self.presents, self.report.mode);
+        self.held_up = match self.schedule.next(mode) {
+            NextFrame::At { deadline, .. } if IN_BROWSER && self.ticks_drawn.is_some() => {
+                timing.asked.saturating_sub(deadline.max(self.last_taken))
+            }
+            _ => Duration::ZERO,
+        };
         self.schedule.drew(timing.asked, self.interval(snapshot));
         self.note_spans(timing, snapshot);
         let ticks = Some(snapshot.totals.ticks);
@@ -274,7 +287,7 @@ impl Pacer {
     /// Where no display is waited for, a wait for an image is a wait for the device to draw.
     pub fn cost(&self, timing: &Timing) -> Duration {
         match self.report.vsync_effective {
-            Some(false) => timing.taken - timing.asked,
+            Some(false) => timing.taken - timing.asked + self.held_up,
             _ => timing.finished - timing.began,
         }
     }
