@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::display::{Display, wait_for};
+use crate::display::{Ballpit, Display, wait_for};
 use crate::window::{FAILURE, RED, column, see_demo, see_motion};
 
 fn numbers(display: &Display, name: &str) -> Vec<f64> {
@@ -164,13 +164,21 @@ fn a_window_destroyed_from_outside_ends_well() {
     ballpit.succeeds();
 }
 
+/// Xlib has two messages for it, and which one comes depends on what it was doing.
+fn fails_for_its_display(ballpit: Ballpit) {
+    let exit = ballpit.exit();
+    let says = |phrase| exit.stderr.contains(phrase);
+    assert_eq!(exit.status, Some(1), "{exit:?}");
+    assert!(says("connection") || says("on X server"), "{exit:?}");
+}
+
 #[test]
 fn a_display_that_goes_away_ends_the_program() {
     let display = Display::xvfb();
     let ballpit = display.start("");
     see_demo(&display, 0.0, 1.0);
     display.unplug();
-    ballpit.fails(1, &["connection"]);
+    fails_for_its_display(ballpit);
 }
 
 #[test]
@@ -182,7 +190,7 @@ fn the_log_holds_every_frame_until_the_display_goes_away() {
             Some(display.bytes_written()).filter(|&n| n > 0)
         });
         display.unplug();
-        ballpit.fails(1, &["connection"]);
+        fails_for_its_display(ballpit);
         let log = std::fs::read(display.path("log.csv")).unwrap();
         // The log is written in blocks, and the row that overflowed the last was still in memory.
         assert!(log.len() as u64 > written && log.ends_with(b"\n"));

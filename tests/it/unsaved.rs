@@ -7,8 +7,8 @@ use crate::display::{Ballpit, Display, wait_for};
 use crate::program::trace;
 use crate::window::{FAILURE, RED, open_files_tab, see_demo};
 
-const RESTORE: &str = "mousemove 364 30 click 1";
-const DISMISS: &str = "mousemove 448 30 click 1";
+const RESTORE: &str = "mousemove 296 30 click 1";
+const DISMISS: &str = "mousemove 380 30 click 1";
 const SAVE: &str = "mousemove 720 232 click 1";
 /// The button of a question that goes ahead.
 const GO_AHEAD: &str = "mousemove 480 338 click 1";
