@@ -91,14 +91,12 @@ impl Session {
     fn mark_arrows(&self, frame: &Frame, arrows: &mut Arrows) -> Result<()> {
         arrows.marks.clear();
         arrows.crowded = false;
-        let Some([low, high]) = self.overlays.arrows else {
+        let Some(view) = self.overlays.arrows else {
             return Ok(());
         };
         let solver = self.timeline.simulation().solver();
-        solver.visit(&mut |slot, body| {
-            let in_view =
-                (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis]));
-            if in_view && arrows.marks.len() <= MAX_ARROWS {
+        solver.visit_within(view, &mut |slot, body| {
+            if arrows.marks.len() <= MAX_ARROWS {
                 arrows.marks.push(self.mark(frame, slot, body));
             }
         })?;

@@ -256,13 +256,14 @@ pub fn shares(mass_a: f32, mass_b: f32) -> [f32; 2] {
 }
 
 /// The factor that fits a contact's stored force to a new gravity. A pile whose weight is taken
-/// away would otherwise throw itself upwards. Some of the force may be a passing blow, so it is at
-/// most doubled.
-pub fn carry(old_gravity: Vec2, gravity: Vec2) -> f32 {
+/// away would otherwise throw itself upwards. Some of the force may be a passing blow, of about
+/// `top_speed` a tick, and that is at most doubled or made as great as the new weight.
+pub fn carry(old_gravity: Vec2, gravity: Vec2, top_speed: f32) -> f32 {
     if old_gravity.length_squared() == 0.0 {
         1.0
     } else {
-        (gravity.dot(old_gravity) / old_gravity.length_squared()).clamp(0.0, 2.0)
+        let most = (gravity.length() / top_speed).max(2.0);
+        (gravity.dot(old_gravity) / old_gravity.length_squared()).clamp(0.0, most)
     }
 }
 
@@ -277,6 +278,7 @@ pub fn borne(gain: Vec2, added: Vec2) -> Vec2 {
 /// The unit normal along which a sunken pair is pushed, where `excess` is its overlap past what is
 /// tolerated, as a share of the touching distance. The side is the same every time for one pair,
 /// and unlike the next pair's.
+#[inline(always)]
 pub fn tilted([x, y]: [f32; 2], excess: f32, tags: [u32; 2]) -> [f32; 2] {
     let slope = (TILT * excess).min(MOST_TILT).copysign(scramble(tags));
     let scale = 1.0 / (1.0 + slope * slope).sqrt();
@@ -284,6 +286,7 @@ pub fn tilted([x, y]: [f32; 2], excess: f32, tags: [u32; 2]) -> [f32; 2] {
 }
 
 /// A unit normal for two balls on one point, which is the opposite when asked the other way round.
+#[inline(always)]
 pub fn arbitrary_normal(tags: [u32; 2]) -> [f32; 2] {
     let slope = scramble(tags);
     let side = if id_of(tags[0]) < id_of(tags[1]) {
@@ -296,6 +299,7 @@ pub fn arbitrary_normal(tags: [u32; 2]) -> [f32; 2] {
 }
 
 /// A number from −1 to 1 that belongs to the pair, in either order.
+#[inline(always)]
 fn scramble([a, b]: [u32; 2]) -> f32 {
     (id_of(a) + id_of(b)).wrapping_mul(GOLDEN) as i32 as f32 / -(i32::MIN as f32)
 }

@@ -94,6 +94,19 @@ pub trait Solver: Send {
     /// Calls `visitor` with every id and body, in no particular order.
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()>;
 
+    /// The same for the bodies whose centres are between these two corners.
+    fn visit_within(
+        &self,
+        [low, high]: [[f64; 2]; 2],
+        visitor: &mut dyn FnMut(usize, Body),
+    ) -> Result<()> {
+        self.visit(&mut |id, body| {
+            if (0..2).all(|axis| (low[axis]..=high[axis]).contains(&body.position[axis])) {
+                visitor(id, body);
+            }
+        })
+    }
+
     /// `None` for a vacant slot.
     fn find(&self, id: usize) -> Result<Option<Body>>;
 

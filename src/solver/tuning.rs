@@ -167,6 +167,9 @@ constants! {
     /// In radii a step, for the paced balls. Impacts are exact at any speed, and this keeps the
     /// grid's cells small.
     TRAVEL: f32 = 0.8;
+    /// In a gas the small balls are the fast ones, but the median ball sizes the cells. So for the
+    /// pace a smaller ball counts as that large, up to this many times its own radius.
+    MOST_ENLARGEMENT: f32 = 4.0;
     /// In radii a step. Where even `MOST_STEPS` leave more, a tick covers less time instead.
     MOST_TRAVEL: f32 = 3.2;
     /// Up to this many balls can afford any speed.
@@ -178,11 +181,13 @@ constants! {
     /// A contact keeps its normal through a step, so its balls may slide at most this share of the
     /// touching distance in one.
     MOST_SLIDE: f32 = 0.32;
-    /// Contacts are prefetched this many batches before their turn, which is about the time that
-    /// memory takes to answer. A pile of 100,000 outgrows the caches.
-    BATCHES_AHEAD: usize = 8;
+    /// Batches that are fetched, corrected and stored together. More are no quicker.
+    WAVE: usize = 4;
     /// Fewer balls than this are one task, so the order of all their impacts is exact.
     ONE_TASK: usize = 4096;
+    /// Where contacts deflect more than one ball in this many, a search of the whole strip is quicker
+    /// than one around each.
+    DEFLECTED_ONE_IN: usize = 3;
     /// Larger scenes order impacts to one of this many slices of a step, in which the bulk of the
     /// balls moves about 1% of a diameter.
     SLICES: usize = 32;
@@ -215,7 +220,12 @@ constants! {
     /// row, and the rest are one short run in another.
     CELL_WIDTH: f32 = 0.67;
     /// In reaches; see `CELL_WIDTH`.
-    CELL_HEIGHT: f32 = 8.0;
+    TALLEST_CELL: f32 = 8.0;
+    /// In reaches. With less, a ball would search four rows.
+    SHORTEST_CELL: f32 = 3.0;
+    /// Balls along a reach of a row. A dense crowd gets lower rows, so that the run which a ball
+    /// searches in one is seldom longer than the eight that are tested at once.
+    ROW_DENSITY: f32 = 1.3;
 
     // ---- The GPU solver ----
 

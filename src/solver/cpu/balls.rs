@@ -7,7 +7,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::lanes::LANES;
+use super::lanes::{Floats, LANES};
 use super::tasks::{Divide, split};
 use crate::ball::Body;
 use crate::solver::boundary::{Checkpoint, Flight};
@@ -24,6 +24,7 @@ macro_rules! arrays {
             /// The ids are below this. It exceeds the count by the vacant slots.
             pub slots: usize,
             pub can_spin: bool,
+            pub may_rest: bool,
             /// Whether there are obstacles or drains.
             pub is_guarded: bool,
         }
@@ -79,7 +80,8 @@ macro_rules! arrays {
     };
 }
 
-// Angles and spins are in degrees, as in a `Body`. Checkpoints last for one step.
+// Angles and spins are in degrees, as in a `Body`. Checkpoints last for one step. For `filed`, see
+// `resting::memory`.
 arrays! {
     x: f32,
     y: f32,
@@ -90,6 +92,7 @@ arrays! {
     previous_x: f32,
     previous_y: f32,
     tag: u32,
+    filed: u32 where may_rest,
     angle: f32 where can_spin,
     spin: f32 where can_spin,
     checkpoint: Checkpoint where is_guarded
@@ -283,11 +286,33 @@ impl<'a> Paths<'a> {
     /// The paths from `start` on, with zeros past the end.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> Path<f32x16<S>> {
-        if start <= self.len() && self.len() - start >= LANES {
+        self.window(simd, start)
+    }
+
+    /// The same in vectors of any width up to [`LANES`].
+    #[inline(always)]
+    pub fn window<S: Simd, V: Floats<S>>(&self, simd: S, start: usize) -> Path<V> {
+        if start <= self.len() && self.len() - start >= V::LEN {
             Path::load(simd, self.arrays(), start)
         } else {
             self.padded(start).into_lanes(simd)
         }
+    }
+
+    /// The same as arrays, for a loop that the compiler vectorises.
+    #[inline(always)]
+    pub fn padded_block(&self, start: usize) -> Path<[f32; LANES]> {
+        let block = |array: &[f32]| array.get(start..)?.first_chunk().copied();
+        let whole = || {
+            Some(Path {
+                x: block(self.x)?,
+                y: block(self.y)?,
+                vx: block(self.vx)?,
+                vy: block(self.vy)?,
+                radius: block(self.radius)?,
+            })
+        };
+        whole().unwrap_or_else(|| self.padded(start))
     }
 
     #[cold]
@@ -300,14 +325,25 @@ impl<'a> Paths<'a> {
     }
 }
 
-impl Path<[f32; LANES]> {
+impl<const N: usize> Path<[f32; N]> {
     pub const ZEROS: Self = Self {
-        x: [0.0; LANES],
-        y: [0.0; LANES],
-        vx: [0.0; LANES],
-        vy: [0.0; LANES],
-        radius: [0.0; LANES],
+        x: [0.0; N],
+        y: [0.0; N],
+        vx: [0.0; N],
+        vy: [0.0; N],
+        radius: [0.0; N],
     };
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Path {
+        Path {
+            x: self.x[lane],
+            y: self.y[lane],
+            vx: self.vx[lane],
+            vy: self.vy[lane],
+            radius: self.radius[lane],
+        }
+    }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, path: Path) {
@@ -315,9 +351,11 @@ impl Path<[f32; LANES]> {
         (self.vx[lane], self.vy[lane]) = (path.vx, path.vy);
         self.radius[lane] = path.radius;
     }
+}
 
+impl Path<[f32; LANES]> {
     #[inline(always)]
-    pub fn into_lanes<S: Simd>(self, simd: S) -> Path<f32x16<S>> {
+    pub fn into_lanes<S: Simd, V: Floats<S>>(self, simd: S) -> Path<V> {
         Path::load(
             simd,
             [&self.x, &self.y, &self.vx, &self.vy, &self.radius],
@@ -326,27 +364,33 @@ impl Path<[f32; LANES]> {
     }
 }
 
-impl<S: Simd> Path<f32x16<S>> {
+impl<V> Path<V> {
     #[inline(always)]
-    fn load(simd: S, [x, y, vx, vy, radius]: [&[f32]; 5], start: usize) -> Self {
+    fn load<S: Simd>(simd: S, [x, y, vx, vy, radius]: [&[f32]; 5], start: usize) -> Self
+    where
+        V: Floats<S>,
+    {
         Self {
-            x: f32x16::from_slice(simd, &x[start..][..LANES]),
-            y: f32x16::from_slice(simd, &y[start..][..LANES]),
-            vx: f32x16::from_slice(simd, &vx[start..][..LANES]),
-            vy: f32x16::from_slice(simd, &vy[start..][..LANES]),
-            radius: f32x16::from_slice(simd, &radius[start..][..LANES]),
+            x: V::from_slice(simd, &x[start..][..V::LEN]),
+            y: V::from_slice(simd, &y[start..][..V::LEN]),
+            vx: V::from_slice(simd, &vx[start..][..V::LEN]),
+            vy: V::from_slice(simd, &vy[start..][..V::LEN]),
+            radius: V::from_slice(simd, &radius[start..][..V::LEN]),
         }
     }
 
     /// One path in every lane.
     #[inline(always)]
-    pub fn splat(simd: S, path: Path) -> Self {
+    pub fn splat<S: Simd>(simd: S, path: Path) -> Self
+    where
+        V: Floats<S>,
+    {
         Self {
-            x: f32x16::splat(simd, path.x),
-            y: f32x16::splat(simd, path.y),
-            vx: f32x16::splat(simd, path.vx),
-            vy: f32x16::splat(simd, path.vy),
-            radius: f32x16::splat(simd, path.radius),
+            x: V::splat(simd, path.x),
+            y: V::splat(simd, path.y),
+            vx: V::splat(simd, path.vx),
+            vy: V::splat(simd, path.vy),
+            radius: V::splat(simd, path.radius),
         }
     }
 }

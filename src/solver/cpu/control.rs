@@ -37,9 +37,9 @@ impl CpuSolver {
     pub(super) fn fit_arrays(&mut self) {
         let balls = &mut self.balls;
         let can_spin = balls.can_spin || self.laws.is_rough() || self.scenery.is_rough;
-        let wanted = (can_spin, !self.scenery.is_empty());
-        if (balls.can_spin, balls.is_guarded) != wanted {
-            (balls.can_spin, balls.is_guarded) = wanted;
+        let wanted = (can_spin, self.laws.may_rest(), !self.scenery.is_empty());
+        if (balls.can_spin, balls.may_rest, balls.is_guarded) != wanted {
+            (balls.can_spin, balls.may_rest, balls.is_guarded) = wanted;
             balls.resize(balls.len());
             self.grid.reset();
         }
@@ -91,6 +91,21 @@ impl Solver for CpuSolver {
     fn visit(&self, visitor: &mut dyn FnMut(usize, Body)) -> Result<()> {
         for index in 0..self.balls.len() {
             visitor(self.balls.id(index), self.balls.body(index));
+        }
+        Ok(())
+    }
+
+    /// The balls are in order of row, so the test of the height is easy to predict.
+    fn visit_within(
+        &self,
+        [low, high]: [[f64; 2]; 2],
+        visitor: &mut dyn FnMut(usize, Body),
+    ) -> Result<()> {
+        let is_within = |axis: usize, at: f32| (low[axis]..=high[axis]).contains(&at.into());
+        for (index, &y) in self.balls.y.iter().enumerate() {
+            if is_within(1, y) && is_within(0, self.balls.x[index]) {
+                visitor(self.balls.id(index), self.balls.body(index));
+            }
         }
         Ok(())
     }

@@ -1,9 +1,15 @@
 //! Sixteen lanes at a time, on the best instructions that this processor has.
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u32x16};
 
 /// The same on every processor, so that results are too.
 pub const LANES: usize = 16;
+
+/// A vector of `f32`s of any width.
+pub trait Floats<S: Simd>: SimdFloat<S, Element = f32> {}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Floats<S> for V {}
 
 /// Runs `$work`, and everything inlined into it, with the processor's vector instructions.
 macro_rules! vectorised {
@@ -77,6 +83,14 @@ pub fn prefetch<T>(_item: &T, _ahead: usize) {}
 #[inline(always)]
 pub fn first_lanes(count: usize) -> u32 {
     (1 << count.min(LANES)) - 1
+}
+
+/// The first of each pair, and the second.
+#[inline(always)]
+pub fn sides_of<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> [u32x16<S>; 2] {
+    let (early, late) = pairs.as_flattened().split_at(LANES);
+    let (a, b) = u32x16::from_slice(simd, early).deinterleave(u32x16::from_slice(simd, late));
+    [a, b]
 }
 
 /// The lanes whose bits are set, in rising order.

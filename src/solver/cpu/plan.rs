@@ -11,6 +11,7 @@ use crate::solver::boundary::{Boundary, Scenery};
 use crate::solver::census::Census;
 use crate::solver::laws::RestLaw;
 use crate::solver::springs::{Method, Springs};
+use crate::solver::tag::LOADED;
 use crate::solver::tuning::*;
 
 /// One Gauss–Seidel pass a substep. A large scene leaves its blows to the impacts.
@@ -43,6 +44,8 @@ pub struct Step<'a> {
     pub rest: RestLaw,
     /// No pair's rest speed is lower.
     pub least_rest_speed: f32,
+    /// Nor that of two `LOADED` balls.
+    pub loaded_rest_speed: f32,
     pub springs: Springs,
     /// See [`crate::solver::laws::moved`].
     pub dither: f32,
@@ -126,6 +129,7 @@ impl Plan {
                 may_rest: laws.may_rest(),
                 rest,
                 least_rest_speed: rest.speed([0; 2], 0.0, all.smallest),
+                loaded_rest_speed: rest.speed([LOADED; 2], 0.0, all.smallest),
                 springs: Springs::new(census, laws, (world, scenery), &METHOD),
                 dither: 0.0,
                 opens_tick: true,
@@ -141,9 +145,15 @@ fn steps_for_speed(balls: &Balls, laws: Laws, scenery: &Scenery) -> f32 {
     if balls.len() <= FEW_BALLS && scenery.is_empty() {
         return 0.0;
     }
+    // A contact must see its balls coming, so in a pile each ball's own size counts.
+    let median = match laws.settles(scenery) {
+        true => 0.0,
+        false => quantile(balls.len(), 0.5, |index| balls.radius[index]),
+    };
     let radii_a_tick = |index: usize| {
         let (vx, vy) = (balls.vx[index], balls.vy[index]);
-        (vx * vx + vy * vy).sqrt() / balls.radius[index]
+        let radius = balls.radius[index];
+        (vx * vx + vy * vy).sqrt() / radius.max(median.min(MOST_ENLARGEMENT * radius))
     };
     quantile(balls.len(), laws.paced_share(scenery), radii_a_tick) / TRAVEL
 }

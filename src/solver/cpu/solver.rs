@@ -168,17 +168,16 @@ impl CpuSolver {
             self.resting.remember(&mut self.balls);
             self.grid
                 .sort(&mut self.balls, step, survey.bulk_reach, |_, _| {});
-            self.resting.list(&self.balls, &self.grid, step);
+            self.resting.list(&self.balls, &self.grid, step, is_slow);
         }
         let is_quiet = keeps_list || (is_slow && self.resting.expects_no_impact(step));
-        let substeps = step
-            .springs
-            .substeps(survey.top_speed.max(self.scenery.top_speed), step.duration);
-        self.wall_impulse += (self.resting).advance(&mut self.balls, step, substeps, is_quiet);
+        let top_speed = survey.top_speed.max(self.scenery.top_speed);
+        self.wall_impulse += (self.resting).advance(&mut self.balls, step, top_speed, is_quiet);
         if !is_quiet {
             self.impacts.prepare(self.grid.largest_strip());
             if self.balls.len() >= ONE_TASK {
-                self.impacts.in_strips(&mut self.balls, &self.grid, step);
+                let suspects = self.resting.suspects(&self.balls, step);
+                (self.impacts).in_strips(&mut self.balls, &self.grid, step, suspects);
             }
             self.impacts.finish(&mut self.balls, &self.grid, step);
         }

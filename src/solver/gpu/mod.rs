@@ -182,7 +182,8 @@ impl GpuSolver {
             let dispatcher = self.dispatcher.get_mut();
             dispatcher.set_params(Params {
                 linked_count,
-                carry: carry(old_gravity.into(), gravity.into()),
+                // The speeds that the host knows are ticks old, so any blow may be under way.
+                carry: carry(old_gravity.into(), gravity.into(), f32::INFINITY),
                 dither: dither(self.step_number),
                 damping: if ends_tick { damping } else { 1.0 },
                 ..plan.params

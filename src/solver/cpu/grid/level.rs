@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, i32x16};
 
 use crate::solver::cpu::balls::Path;
 use crate::solver::cpu::plan::Step;
-use crate::solver::tuning::{BULK_RATIO, CELL_HEIGHT, CELL_WIDTH};
+use crate::solver::tuning::{BULK_RATIO, CELL_WIDTH};
 
 /// Keeps column numbers exact in an `f32`.
 const MOST_COLUMNS: f32 = (1 << 22) as f32;
@@ -69,14 +69,19 @@ pub struct Level {
 }
 
 impl Level {
-    /// Has no more rows than balls, however large the world.
-    pub fn new(reach: f32, count: usize, world: [f32; 2], first_row: usize) -> Self {
+    /// `height` is a row's, in reaches. Has no more rows than balls, however large the world.
+    pub fn new(
+        (reach, height): (f32, f32),
+        count: usize,
+        world: [f32; 2],
+        first_row: usize,
+    ) -> Self {
         let most_rows = (count as f32).clamp(1.0, MOST_COLUMNS);
         Self {
             least_reach: reach / BULK_RATIO,
             reach,
             columns: Axis::new(world[0], CELL_WIDTH * reach, MOST_COLUMNS),
-            rows: Axis::new(world[1], CELL_HEIGHT * reach, most_rows),
+            rows: Axis::new(world[1], height * reach, most_rows),
             first_row,
         }
     }

@@ -68,7 +68,7 @@ impl Grid {
             last.balls.end = count;
         }
         (self.spare.can_spin, self.spare.is_guarded) = (balls.can_spin, balls.is_guarded);
-        self.spare.slots = balls.slots;
+        (self.spare.may_rest, self.spare.slots) = (balls.may_rest, balls.slots);
         self.spare.resize(count);
         self.spare.radius.copy_from_slice(&balls.radius);
         self.spare.mass.copy_from_slice(&balls.mass);
@@ -90,6 +90,7 @@ impl Grid {
             .last()
             .map_or((0, 0), |last| (last.rows.end, last.cells.end));
         make_room(&mut self.cells, cells);
+        make_room(&mut self.rows, rows);
         self.rows.resize(rows, Row::default());
         self.cells.resize(cells, 0);
         if self.spare.len() == 0 {

@@ -50,7 +50,11 @@ impl<S: Simd> Search<'_, S> {
     /// Adds each pair with one of `outliers` in it once.
     pub fn outlier_pairs(&self, outliers: Range<usize>, finds: &mut Finds) {
         let first = finds.pairs.len();
-        self.partners(outliers.clone().map(|ball| [ball as u32; 2]), finds);
+        self.partners(
+            outliers.clone().map(|ball| [ball as u32; 2]),
+            finds,
+            |_, _| {},
+        );
         let found_twice = |&mut [ball, other]: &mut [u32; 2]| {
             (outliers.start..ball as usize).contains(&(other as usize))
         };
@@ -58,9 +62,15 @@ impl<S: Simd> Search<'_, S> {
     }
 
     /// For each `[ball, except]`, adds a pair with `ball` first for all else that it meets on any
-    /// level.
+    /// level. Shows `visit` each block of those balls, with their paths.
     #[inline(never)]
-    pub fn partners(&self, mut balls: impl ExactSizeIterator<Item = [u32; 2]>, finds: &mut Finds) {
+    pub fn partners(
+        &self,
+        seekers: impl ExactSizeIterator<Item = [u32; 2]>,
+        finds: &mut Finds,
+        mut visit: impl FnMut(&[[u32; 2]], Path<f32x16<S>>),
+    ) {
+        let mut balls = seekers;
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -73,7 +83,9 @@ impl<S: Simd> Search<'_, S> {
                         seekers[lane] = seeker;
                         block.set(lane, paths.one(seeker[0] as usize));
                     }
-                    let bounds = self.sweep.bounds_lanes(block.into_lanes(self.simd));
+                    let block = block.into_lanes(self.simd);
+                    visit(&seekers[..count], block);
+                    let bounds = self.sweep.bounds_lanes(block);
                     for level in self.cells.levels {
                         self.probe_level(&seekers[..count], bounds, level, finds);
                     }

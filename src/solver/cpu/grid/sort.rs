@@ -175,7 +175,16 @@ fn accumulate<S: Simd>(simd: S, counts: &mut [u32], first: u32) {
 pub fn scatter(balls: &Balls, strip: &Strip, places: &[u32], run: &mut Run, step: &Step) {
     let motion = [&balls.x, &balls.y, &balls.vx, &balls.vy];
     scatter_arrays(strip, places, motion, [run.x, run.y, run.vx, run.vy]);
-    scatter_arrays(strip, places, [&balls.tag], [run.tag]);
+    if balls.may_rest {
+        scatter_arrays(
+            strip,
+            places,
+            [&balls.tag, &balls.filed],
+            [run.tag, run.filed],
+        );
+    } else {
+        scatter_arrays(strip, places, [&balls.tag], [run.tag]);
+    }
     if !step.all_alike {
         scatter_arrays(
             strip,

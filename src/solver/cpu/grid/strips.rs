@@ -15,6 +15,7 @@ use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::tuning::{
     CELLS_A_BALL, FEW_BALLS, HEADROOM, LEAST_ROWS, LEAST_STRIP_BALLS, MOST_STRIP_BALLS,
+    ROW_DENSITY, SHORTEST_CELL, TALLEST_CELL,
 };
 
 /// The rows and balls that one task works on.
@@ -110,12 +111,33 @@ impl Partition {
 
     fn lay_out(&mut self, balls: &Balls, step: &Step, bulk_reach: f32) {
         let count = balls.len();
-        let bulk = if count <= FEW_BALLS {
+        let reach = bulk_reach * HEADROOM;
+        let mut bulk = if count <= FEW_BALLS {
             Level::single_cell()
         } else {
-            Level::new(bulk_reach * HEADROOM, count, step.world, 0)
+            Level::new((reach, TALLEST_CELL), count, step.world, 0)
         };
-        let rows = bulk.rows.count();
+        self.count_rows(balls, &bulk, step);
+        let density = self.density(&bulk, step.world[0]);
+        if count > FEW_BALLS && density * TALLEST_CELL > ROW_DENSITY {
+            let height = (ROW_DENSITY / density).max(SHORTEST_CELL);
+            bulk = Level::new((reach, height), count, step.world, 0);
+            self.count_rows(balls, &bulk, step);
+        }
+        self.levels.clear();
+        self.levels.push(bulk);
+        self.cut_strips(count);
+    }
+
+    /// In balls a square reach, of the row that the average ball is in.
+    fn density(&self, bulk: &Level, width: f32) -> f32 {
+        let counts = || self.row_counts.iter().map(|&count| u64::from(count));
+        let crowd = counts().map(|count| count * count).sum::<u64>() / counts().sum::<u64>().max(1);
+        crowd as f32 * bulk.rows.per_pixel / width * bulk.reach * bulk.reach
+    }
+
+    fn count_rows(&mut self, balls: &Balls, bulk: &Level, step: &Step) {
+        let (count, rows) = (balls.len(), bulk.rows.count());
         self.row_counts.clear();
         make_room(&mut self.row_counts, rows);
         self.row_counts.resize(rows, 0);
@@ -123,9 +145,6 @@ impl Partition {
         for path in (0..count).map(|index| paths.one(index)) {
             self.row_counts[bulk.row_of(path, step)] += u32::from(bulk.takes(step.reach(path)));
         }
-        self.levels.clear();
-        self.levels.push(bulk);
-        self.cut_strips(count);
     }
 
     /// Cuts the bulk's rows into strips of about equal numbers of balls.
@@ -182,7 +201,12 @@ impl Partition {
         let mut level_of_class = [0; CLASSES];
         let mut end_row = bulk.rows.count();
         for class in (0..CLASSES).filter(|&class| in_class[class] > 0) {
-            let level = Level::new(reach_of_class(class), in_class[class], step.world, end_row);
+            let level = Level::new(
+                (reach_of_class(class), TALLEST_CELL),
+                in_class[class],
+                step.world,
+                end_row,
+            );
             end_row = level.row_range().end;
             level_of_class[class] = self.levels.len();
             self.levels.push(level);

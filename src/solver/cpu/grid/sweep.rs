@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use crate::solver::cpu::balls::Path;
+use crate::solver::cpu::lanes::Floats;
 use crate::solver::cpu::plan::Step;
 
 /// The stretch of time to search, relative to the moment that the positions are for.
@@ -100,7 +101,7 @@ impl Sweep {
 
     /// A bit for each lane in which the two paths meet, and for a few that narrowly miss.
     #[inline(always)]
-    pub fn meets<S: Simd>(&self, path: Path<f32x16<S>>, others: Path<f32x16<S>>) -> u32 {
+    pub fn meets<S: Simd, V: Floats<S>>(&self, path: Path<V>, others: Path<V>) -> u32 {
         let (x, y) = (others.x - path.x, others.y - path.y);
         let (vx, vy) = (others.vx - path.vx, others.vy - path.vy);
         let middle = 0.5 * (self.from + self.to);

@@ -8,6 +8,7 @@
 //! its outliers. Strips and seams order their collisions to 1/32 of a step, and a later task takes
 //! a ball's latest path for the whole step, so a few collisions come slightly early or late.
 
+mod foresee;
 mod log;
 mod obstacles;
 mod pair;
@@ -22,17 +23,20 @@ use super::balls::{Balls, Run};
 use super::grid::{Cells, Grid, Region};
 use super::lanes::vectorised;
 use super::plan::Step;
+use super::resting::Suspects;
 use super::tasks::{PerThread, fan_out};
-use crate::solver::tuning::{ONE_TASK, RATION, SHARED_RATION};
+use crate::solver::tuning::{DEFLECTED_ONE_IN, ONE_TASK, RATION, SHARED_RATION};
 use log::Log;
 use queue::Order;
 use replay::{Replay, Scratch};
 
 /// Where a task looks for its first collisions. The rest follow from those.
 #[derive(Clone)]
-pub enum Seeds {
+pub enum Seeds<'a> {
     /// Among the bulk, and at the walls.
     Strip,
+    /// Among these of the bulk, and at the walls.
+    Suspects(&'a Suspects),
     /// Between this row and the next.
     Seam(usize),
     /// Around these balls.
@@ -41,10 +45,10 @@ pub enum Seeds {
     Everything(Range<usize>),
 }
 
-impl Seeds {
+impl Seeds<'_> {
     fn order(&self, step: &Step) -> Order {
         match self {
-            Self::Strip | Self::Seam(_) => Order::Sliced(step.duration),
+            Self::Strip | Self::Suspects(_) | Self::Seam(_) => Order::Sliced(step.duration),
             Self::Outliers(_) | Self::Everything(_) => Order::Exact,
         }
     }
@@ -55,7 +59,7 @@ pub struct Impacts {
     scratch: PerThread<Scratch>,
     /// For tasks that see all the balls, so that only one scratch grows that large.
     whole: Scratch,
-    regions: Vec<Region>,
+    regions: Vec<(usize, Region)>,
     watched: Option<u32>,
     log: Mutex<Log>,
 }
@@ -92,8 +96,18 @@ impl Impacts {
     }
 
     /// Replays every strip of a large scene.
-    pub fn in_strips(&mut self, balls: &mut Balls, grid: &Grid, step: &Step) {
-        self.in_regions(balls, grid, step, grid.strips());
+    pub fn in_strips<'a>(
+        &mut self,
+        balls: &mut Balls,
+        grid: &Grid,
+        step: &Step,
+        suspects: impl Fn(usize) -> &'a Suspects + Sync,
+    ) {
+        let seeds = |strip: usize, region: &Region| match suspects(strip) {
+            many if many.deflected.len() > region.balls.len() / DEFLECTED_ONE_IN => Seeds::Strip,
+            few => Seeds::Suspects(few),
+        };
+        self.in_regions(balls, grid, step, grid.strips(), seeds);
     }
 
     /// Replays what the strips of a large scene have left, or all of a small one.
@@ -103,7 +117,8 @@ impl Impacts {
             self.whole.make_room(count, Order::Exact);
             Seeds::Everything(grid.outliers())
         } else {
-            self.in_regions(balls, grid, step, grid.seams());
+            let seeds = |_, seam: &Region| Seeds::Seam(seam.seam_row.expect("a seam"));
+            self.in_regions(balls, grid, step, grid.seams(), seeds);
             if grid.outliers().is_empty() {
                 return;
             }
@@ -115,24 +130,25 @@ impl Impacts {
         self.whole = scratch;
     }
 
-    fn in_regions(
+    fn in_regions<'a>(
         &mut self,
         balls: &mut Balls,
         grid: &Grid,
         step: &Step,
         regions: impl Iterator<Item = Region>,
+        seeds: impl Fn(usize, &Region) -> Seeds<'a> + Sync,
     ) {
         let count = balls.len();
         let mut tasks = std::mem::take(&mut self.regions);
         tasks.clear();
-        tasks.extend(regions);
-        let work = |mut run: Run, region: &mut Region| {
-            let seeds = region.seam_row.map_or(Seeds::Strip, Seeds::Seam);
+        tasks.extend(regions.enumerate());
+        let work = |mut run: Run, (place, region): &mut (usize, Region)| {
+            let seeds = seeds(*place, region);
             let cells = grid.cells(region);
             self.scratch
                 .with(|scratch| self.replay(&mut run, cells, step, count, seeds, scratch));
         };
-        fan_out(balls.all(), &mut tasks, &|region| region.balls.start, &work);
+        fan_out(balls.all(), &mut tasks, &|task| task.1.balls.start, &work);
         self.regions = tasks;
     }
 
@@ -145,7 +161,7 @@ impl Impacts {
         seeds: Seeds,
         scratch: &mut Scratch,
     ) {
-        let ration = (SHARED_RATION * step.duration / count as f32).max(RATION) as u16;
+        let ration = (SHARED_RATION * step.duration / count as f32).max(RATION) as u32;
         vectorised!(simd => {
             Replay { simd, run, cells, step, ration, watched: self.watched, scratch }.run(seeds)
         });

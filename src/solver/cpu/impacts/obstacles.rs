@@ -10,7 +10,6 @@ use crate::solver::boundary::{WALL, hit};
 use crate::solver::cpu::guard::clearances;
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::tag::{SUPPORTED, id_of};
-use crate::solver::tuning::WALL_ALLOWANCE;
 
 impl<S: Simd> Replay<'_, '_, S> {
     #[inline(never)]
@@ -95,7 +94,7 @@ impl<S: Simd> Replay<'_, '_, S> {
     #[inline(never)]
     pub(super) fn strike_boundary(&mut self, ball: usize, target: Target, left: f32) {
         let step = self.step;
-        let may_bounce = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE as u16;
+        let may_bounce = self.may_bounce(ball);
         let Some(boundary) = step.boundary.as_ref().filter(|_| may_bounce) else {
             return;
         };

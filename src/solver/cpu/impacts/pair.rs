@@ -45,26 +45,28 @@ impl Pair {
         x * x + y * y < (1.0 - 2.0 * SLOP) * self.distance * self.distance
     }
 
-    /// The time left when the two meet, if they do after the moment with `left` to go.
+    /// Whether the two meet after the moment with `left` to go, and the time left when they do.
     ///
     /// With offset p and relative velocity v, |p + v·t|² = R² has its first root at
     /// t = (p² − R²)/(−p·v + √D). Writing D as v²R² − (p×v)² keeps its digits when p is large.
     #[inline(always)]
-    pub fn meeting(&self, left: f32) -> Option<f32> {
+    pub fn meeting(&self, left: f32) -> (bool, f32) {
         let (x, y) = self.offset(left);
         let closing = -(x * self.vx + y * self.vy);
         let distance_squared = self.distance * self.distance;
         let clearance = x * x + y * y - distance_squared;
-        if clearance <= 0.0 {
-            return (closing > self.noise * self.distance).then_some(left);
-        }
         let cross = x * self.vy - y * self.vx;
         let speed_squared = self.vx * self.vx + self.vy * self.vy;
         // This is R times the speed of approach at contact.
         let root = (speed_squared * distance_squared - cross * cross).sqrt();
         let wait = clearance / (closing + root);
-        let bounces = root > self.noise * self.distance;
-        (closing > 0.0 && bounces && wait <= left).then_some(left - wait)
+        let least = self.noise * self.distance;
+        let (touch, arrive) = (
+            clearance <= 0.0,
+            (closing > 0.0) & (root > least) & (wait <= left),
+        );
+        let meet = (touch & (closing > least)) | (!touch & arrive);
+        (meet, if touch { left } else { left - wait })
     }
 
     /// The pair as it is with `left` to go.

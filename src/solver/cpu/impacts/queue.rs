@@ -2,9 +2,9 @@
 
 use std::collections::BinaryHeap;
 
-use crate::solver::Wall;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::tuning::SLICES;
+use crate::solver::{Wall, boundary};
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -14,12 +14,42 @@ pub enum Target {
     Piece(u32),
 }
 
+/// A target in one word. Balls and pieces are far fewer than 2³⁰.
+#[derive(Clone, Copy)]
+pub struct Packed(u32);
+
+const PIECE: u32 = 1 << 30;
+const WALL: u32 = 1 << 31;
+
+impl Target {
+    #[inline(always)]
+    pub fn packed(self) -> Packed {
+        Packed(match self {
+            Self::Ball(ball) => ball,
+            Self::Piece(piece) => PIECE | piece,
+            Self::Wall(wall) => WALL | wall as u32,
+        })
+    }
+}
+
+impl Packed {
+    #[inline(always)]
+    pub fn unpacked(self) -> Target {
+        match self.0 {
+            ..PIECE => Target::Ball(self.0),
+            PIECE..WALL => Target::Piece(self.0 - PIECE),
+            WALL.. => Target::Wall(boundary::ALL[(self.0 - WALL) as usize % 4]),
+        }
+    }
+}
+
+/// Sixteen bytes, so that one instruction moves it.
 #[derive(Clone, Copy)]
 pub struct Event {
     /// The time from the event to the end of the step.
     pub left: f32,
     pub ball: u32,
-    pub target: Target,
+    pub target: Packed,
     /// The bounces that those involved had made when this was foreseen. One more makes it void.
     pub bounces: u32,
 }

@@ -1,5 +1,6 @@
 //! One task's collisions, from the first foreseen to the last that follows from them.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::log::Log;
@@ -7,15 +8,16 @@ use super::pair::{Pair, kick};
 use super::queue::{Event, Order, Queue, Target};
 use super::{Seeds, wall};
 use crate::solver::boundary;
-use crate::solver::cpu::balls::Run;
+use crate::solver::cpu::balls::{Path, Run};
 use crate::solver::cpu::grid::{Cells, Finds, Search, Sweep};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::cpu::parting::part;
 use crate::solver::cpu::plan::Step;
+use crate::solver::cpu::resting::Suspects;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::laws::shares;
-use crate::solver::tag::{LOADED, id_of};
-use crate::solver::tuning::{OVERLAPPED_RATION, STRAYS, WALL_ALLOWANCE};
+use crate::solver::tag::id_of;
+use crate::solver::tuning::{STRAYS, WALL_ALLOWANCE};
 use crate::solver::{Hit, Wall};
 
 /// A ball that has changed course, and has yet to look ahead.
@@ -27,19 +29,36 @@ struct Turn {
     strayed: bool,
 }
 
+/// What a ball has done so far in a task.
+#[derive(Clone, Copy)]
+pub(super) struct History {
+    pub bounces: u32,
+    /// The time left at the latest of them.
+    pub last_bounce: f32,
+}
+
+impl History {
+    const NONE: Self = Self {
+        bounces: 0,
+        last_bounce: f32::INFINITY,
+    };
+}
+
 #[derive(Default)]
 pub struct Scratch {
-    queue: Queue,
+    pub(super) queue: Queue,
     due: Vec<Event>,
     turned: Vec<Turn>,
-    finds: Finds,
-    overlapped: Vec<[u32; 2]>,
+    /// Whether one of those has strayed.
+    has_strayed: bool,
+    /// Those of them that now end the step beyond a wall.
+    at_walls: Vec<u32>,
+    pub(super) finds: Finds,
+    pub(super) overlapped: Vec<[u32; 2]>,
     /// Working memory for parting those.
     shifts: Vec<[f32; 2]>,
-    /// For each ball of the run. All zero between tasks.
-    pub(super) bounces: Vec<u16>,
-    /// The time left at the latest bounce of each ball that has made one.
-    last_bounce: Vec<f32>,
+    /// For each ball of the run. All are `NONE` between tasks.
+    pub(super) histories: Vec<History>,
     bounced: Vec<u32>,
     /// Balls knocked so far off course that the grid no longer finds them, with their new bounds.
     strays: Vec<(u32, [f32; 4])>,
@@ -52,11 +71,11 @@ impl Scratch {
         self.queue.make_room(events, order);
         make_room(&mut self.due, events / 4);
         make_room(&mut self.turned, events / 2);
+        make_room(&mut self.at_walls, events / 2);
         self.finds.make_room(events);
         make_room(&mut self.overlapped, events / 4);
         // The first and last seams take in half a strip more.
-        make_room(&mut self.bounces, 2 * balls);
-        make_room(&mut self.last_bounce, 2 * balls);
+        make_room(&mut self.histories, 2 * balls);
         make_room(&mut self.shifts, 2 * balls);
         make_room(&mut self.bounced, 2 * events);
         make_room(&mut self.strays, events / 4);
@@ -69,7 +88,7 @@ pub struct Replay<'a, 'b, S> {
     pub cells: Cells<'a>,
     pub step: &'a Step<'a>,
     /// Two balls that have both bounced this often in the step pass each other by.
-    pub ration: u16,
+    pub ration: u32,
     pub watched: Option<u32>,
     pub scratch: &'a mut Scratch,
 }
@@ -77,27 +96,25 @@ pub struct Replay<'a, 'b, S> {
 impl<S: Simd> Replay<'_, '_, S> {
     #[inline(always)]
     pub fn run(mut self, seeds: Seeds) {
-        if self.scratch.bounces.len() < self.run.len() {
-            self.scratch.bounces.resize(self.run.len(), 0);
-            self.scratch.last_bounce.resize(self.run.len(), 0.0);
+        if self.scratch.histories.len() < self.run.len() {
+            (self.scratch.histories).resize(self.run.len(), History::NONE);
             self.scratch.shifts.resize(self.run.len(), [0.0; 2]);
         }
         self.scratch.queue.reset(seeds.order(self.step));
         self.seed(seeds);
         let mut due = std::mem::take(&mut self.scratch.due);
         while self.scratch.queue.take_due(&mut due) {
+            self.claim(&mut due);
             let mut earliest = 0.0;
             for event in &due {
                 let (ball, left) = (event.ball as usize, event.left);
-                if event.bounces == self.bounces(ball, event.target) {
-                    earliest = left.max(earliest);
-                    match event.target {
-                        Target::Ball(other) => self.collide([ball, other as usize], left),
-                        Target::Wall(wall) if self.step.boundary.is_none() => {
-                            self.strike(ball, wall, left);
-                        }
-                        rigid => self.strike_boundary(ball, rigid, left),
+                earliest = if left > earliest { left } else { earliest };
+                match event.target.unpacked() {
+                    Target::Ball(other) => self.collide([ball, other as usize], left),
+                    Target::Wall(wall) if self.step.boundary.is_none() => {
+                        self.strike(ball, wall, left);
                     }
+                    rigid => self.strike_boundary(ball, rigid, left),
                 }
             }
             if !self.scratch.turned.is_empty() {
@@ -114,7 +131,7 @@ impl<S: Simd> Replay<'_, '_, S> {
         );
         scratch.overlapped.clear();
         for ball in scratch.bounced.drain(..) {
-            scratch.bounces[ball as usize] = 0;
+            scratch.histories[ball as usize] = History::NONE;
         }
         scratch.strays.clear();
     }
@@ -138,7 +155,12 @@ impl<S: Simd> Replay<'_, '_, S> {
             Seeds::Seam(_) => {}
             Seeds::Outliers(outliers) => self.foresee_all_walls(outliers),
             // The outliers' own strip waits for the task that sees everything.
-            Seeds::Strip if !self.cells.is_bulk() => {}
+            Seeds::Strip | Seeds::Suspects(_) if !self.cells.is_bulk() => {}
+            Seeds::Suspects(Suspects { pairs, deflected }) => {
+                finds.pairs.extend_from_slice(pairs);
+                search.partners(deflected.iter().map(|&ball| [ball; 2]), finds, |_, _| {});
+                self.foresee_all_walls(0..self.run.len());
+            }
             Seeds::Strip | Seeds::Everything(_) => {
                 search.bulk_pairs(finds);
                 self.foresee_all_walls(0..self.run.len());
@@ -147,13 +169,39 @@ impl<S: Simd> Replay<'_, '_, S> {
         self.foresee_pairs(!self.step.may_rest);
     }
 
+    /// Keeps the events that still hold, and counts their bounces, which voids all else that was
+    /// foreseen for their balls. Most are void in a dense crowd, so this does not branch on that.
     #[inline(always)]
-    fn bounces(&self, ball: usize, target: Target) -> u32 {
-        let of = |ball: usize| u32::from(self.scratch.bounces[ball]);
-        match target {
-            Target::Ball(other) => of(ball) + of(other as usize),
-            Target::Wall(_) | Target::Piece(_) => of(ball),
+    fn claim(&mut self, due: &mut Vec<Event>) {
+        let (histories, events) = (&mut self.scratch.histories[..], &mut due[..]);
+        let mut kept = 0;
+        for place in 0..events.len() {
+            let event = events[place];
+            let ball = event.ball as usize;
+            let own = histories[ball].bounces;
+            let holds;
+            if let Target::Ball(other) = event.target.unpacked() {
+                let theirs = &mut histories[other as usize].bounces;
+                holds = own + *theirs == event.bounces;
+                *theirs += u32::from(holds);
+            } else {
+                holds = own == event.bounces;
+            }
+            histories[ball].bounces = own + u32::from(holds);
+            events[kept] = event;
+            kept += usize::from(holds);
         }
+        due.truncate(kept);
+    }
+
+    /// Whether a ball that has reached a wall or an obstacle has not yet had its share of bounces.
+    #[inline(always)]
+    pub(super) fn may_bounce(&mut self, ball: usize) -> bool {
+        let history = &mut self.scratch.histories[ball];
+        let may_bounce = history.bounces <= self.ration + WALL_ALLOWANCE;
+        // One that stays where it is keeps what was foreseen for it.
+        history.bounces -= u32::from(!may_bounce);
+        may_bounce
     }
 
     /// The pair's tags, for their flags. Where nothing rests there are none, which saves two loads.
@@ -166,70 +214,23 @@ impl<S: Simd> Replay<'_, '_, S> {
         }
     }
 
-    /// The time left when the ball took its present path.
-    #[inline(always)]
-    fn flying_since(&self, ball: usize) -> f32 {
-        let has_bounced = self.scratch.bounces[ball] > 0;
-        let left = self.scratch.last_bounce[ball];
-        let left = std::hint::select_unpredictable(has_bounced, left, self.step.duration);
-        // An earlier task may have bounced it off an obstacle, and its path runs back through that.
-        let checkpoint = self.run.checkpoint.get(ball);
-        checkpoint.map_or(left, |safe| left.min(self.step.duration - safe.time))
-    }
-
+    /// Queues an impact with a wall or an obstacle.
     #[inline(always)]
     pub(super) fn foresee(&mut self, left: f32, ball: usize, target: Target) {
         let event = Event {
             left,
             ball: ball as u32,
-            target,
-            bounces: self.bounces(ball, target),
+            target: target.packed(),
+            bounces: self.scratch.histories[ball].bounces,
         };
         self.scratch.queue.push(event);
     }
 
-    /// Queues the impacts among the pairs found, from the later of each pair's last bounces.
-    #[inline(always)]
-    fn foresee_pairs(&mut self, part_overlapped: bool) {
-        for place in 0..self.scratch.finds.pairs.len() {
-            let indices = self.scratch.finds.pairs[place];
-            let [a, b] = indices.map(|index| index as usize);
-            let paths = self.run.paths();
-            let pair = Pair::new(paths.one(a), paths.one(b));
-            let left = self.flying_since(a).min(self.flying_since(b));
-            let mut ration = self.ration;
-            if pair.overlaps(left) {
-                ration = OVERLAPPED_RATION as u16;
-                if part_overlapped {
-                    self.scratch.overlapped.push(indices);
-                }
-            }
-            let Some(left) = pair.meeting(left) else {
-                continue;
-            };
-            if self.step.may_rest && !pair.is_impact(left, self.tags([a, b]), self.step) {
-                continue;
-            }
-            if self.scratch.bounces[a].min(self.scratch.bounces[b]) < ration {
-                self.foresee(left, a, Target::Ball(indices[1]));
-            } else if self.step.rest.settles() {
-                // Impacts without end are an inelastic collapse, which ends in resting contact.
-                self.run.tag[a] |= LOADED;
-                self.run.tag[b] |= LOADED;
-            }
-        }
-        self.scratch.finds.pairs.clear();
-    }
-
     #[inline(always)]
     fn foresee_all_walls(&mut self, balls: std::ops::Range<usize>) {
-        let [width, height] = self.step.world;
         for start in balls.clone().step_by(LANES) {
-            let path = self.run.paths().lanes(self.simd, start);
-            let outside = path.x.min(path.y).simd_lt(path.radius)
-                | path.x.simd_gt(width - path.radius)
-                | path.y.simd_gt(height - path.radius);
-            for lane in set_lanes(outside.to_bitmask() as u32 & first_lanes(balls.end - start)) {
+            let outside = outside(self.run.paths().lanes(self.simd, start), self.step.world);
+            for lane in set_lanes(outside & first_lanes(balls.end - start)) {
                 self.foresee_walls(start + lane, self.step.duration);
             }
         }
@@ -241,15 +242,9 @@ impl<S: Simd> Replay<'_, '_, S> {
     #[inline(always)]
     fn foresee_walls(&mut self, ball: usize, left: f32) {
         let path = self.run.paths().one(ball);
-        let [width, height] = self.step.world;
-        let outside = (path.x.min(path.y) < path.radius)
-            | (path.x > width - path.radius)
-            | (path.y > height - path.radius);
-        if outside {
-            for wall in boundary::ALL {
-                if let Some(left) = wall::crossing(wall, path, left, self.step) {
-                    self.foresee(left, ball, Target::Wall(wall));
-                }
+        for wall in boundary::ALL {
+            if let Some(left) = wall::crossing(wall, path, left, self.step) {
+                self.foresee(left, ball, Target::Wall(wall));
             }
         }
     }
@@ -292,7 +287,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             self.scratch.log.hits.push(Hit::Wall(wall));
         }
         let before = self.run.paths().one(ball);
-        let may_fly = self.scratch.bounces[ball] < self.ration + WALL_ALLOWANCE as u16;
+        let may_fly = self.may_bounce(ball);
         wall::strike(self.run, ball, wall, left, may_fly, self.step);
         if self.step.weighs_walls {
             (self.scratch.log).weigh(self.run, ball, wall, [before.vx, before.vy]);
@@ -318,17 +313,33 @@ impl<S: Simd> Replay<'_, '_, S> {
         let scratch = &mut *self.scratch;
         let seekers = scratch.turned.iter();
         let seekers = seekers.map(|turn| [turn.ball, turn.partner]);
-        search.partners(seekers, &mut scratch.finds);
-        for place in 0..self.scratch.turned.len() {
-            let turn = self.scratch.turned[place];
-            let ball = turn.ball as usize;
-            if turn.strayed || !self.scratch.strays.is_empty() {
-                let bounds = sweep.bounds(self.run.paths().one(ball));
-                self.scratch.meet_strays(turn, bounds);
+        let (at_walls, world) = (&mut scratch.at_walls, self.step.world);
+        search.partners(
+            seekers,
+            &mut scratch.finds,
+            #[inline(always)]
+            |seekers, paths| {
+                for lane in set_lanes(outside(paths, world) & first_lanes(seekers.len())) {
+                    at_walls.push(seekers[lane][0]);
+                }
+            },
+        );
+        if std::mem::take(&mut scratch.has_strayed) || !scratch.strays.is_empty() {
+            for place in 0..scratch.turned.len() {
+                let turn = scratch.turned[place];
+                let bounds = sweep.bounds(self.run.paths().one(turn.ball as usize));
+                scratch.meet_strays(turn, bounds);
             }
-            self.foresee_walls(ball, self.scratch.last_bounce[ball]);
-            if !self.run.checkpoint.is_empty() {
-                self.follow_among_obstacles(ball, self.scratch.last_bounce[ball]);
+        }
+        for place in 0..self.scratch.at_walls.len() {
+            let ball = self.scratch.at_walls[place] as usize;
+            self.foresee_walls(ball, self.scratch.histories[ball].last_bounce);
+        }
+        self.scratch.at_walls.clear();
+        if !self.run.checkpoint.is_empty() {
+            for place in 0..self.scratch.turned.len() {
+                let ball = self.scratch.turned[place].ball as usize;
+                self.follow_among_obstacles(ball, self.scratch.histories[ball].last_bounce);
             }
         }
         self.scratch.turned.clear();
@@ -336,12 +347,21 @@ impl<S: Simd> Replay<'_, '_, S> {
     }
 }
 
+/// A bit for each ball that ends the step beyond a wall.
+#[inline(always)]
+fn outside<S: Simd>(path: Path<f32x16<S>>, [width, height]: [f32; 2]) -> u32 {
+    let outside = path.x.min(path.y).simd_lt(path.radius)
+        | path.x.simd_gt(width - path.radius)
+        | path.y.simd_gt(height - path.radius);
+    outside.to_bitmask() as u32
+}
+
 impl Scratch {
-    /// Voids what was foreseen for a ball that has bounced.
+    /// Notes that a ball has bounced, and must look ahead anew.
     #[inline(always)]
     pub(super) fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
-        self.bounces[ball] = self.bounces[ball].wrapping_add(1);
-        self.last_bounce[ball] = left;
+        self.histories[ball].last_bounce = left;
+        self.has_strayed |= strayed;
         self.bounced.push(ball as u32);
         self.turned.push(Turn {
             ball: ball as u32,

@@ -1,22 +1,19 @@
-//! Eight contacts with no ball in common, solved side by side.
+//! Sixteen contacts with no ball in common, solved side by side.
 //!
 //! An impulse is kept as the relative velocity that it gives, so mass enters only as each ball's
 //! share of it.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
 
-use super::Added;
+use super::pairs::{Lanes, Pairs};
 use super::pass::Pass;
-use crate::solver::cpu::balls::Balls;
-use crate::solver::cpu::lanes::set_lanes;
+use crate::solver::cpu::lanes::LANES;
 use crate::solver::cpu::plan::Step;
-use crate::solver::laws::{arbitrary_normal, tilted};
+use crate::solver::laws::{arbitrary_normal, shares, tilted};
 use crate::solver::tuning::{
     MOST_RELAXATION, NEGLIGIBLE_SPEED, OPENING, RELAXATION_BY_AGE, SUNKEN,
 };
-
-pub const LANES: usize = 8;
 
 /// What a contact carries from one step to the next.
 #[derive(Clone, Copy, Default)]
@@ -27,42 +24,63 @@ pub struct Load {
     pub history: f32,
 }
 
-/// Unused lanes repeat the first lane's balls, and what they compute is overwritten.
-///
-/// The fields lie in the order in which `solve` reads them. A large pile is streamed from memory in
-/// every substep, and the processor fetches ahead only along a steady direction.
+/// Eight cache lines, of which a pass writes to two. A large pile is streamed from memory in every
+/// substep, so the size of this is much of its cost.
 #[derive(Clone, Default)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Batch {
     /// Counted from the group's first.
-    pub balls: [[u32; LANES]; 2],
+    pub pairs: Pairs,
+    pub normal: [[f32; LANES]; 2],
     /// The speed at which free flight widens the gap.
     parting: [f32; LANES],
-    pub normal: [[f32; LANES]; 2],
+    gap: [f32; LANES],
     pub impulse: [f32; LANES],
     history: [f32; LANES],
-    gap: [f32; LANES],
-    /// The gap, below zero, at which the spring pushes its hardest.
-    least_gap: [f32; LANES],
-    /// The speed at which a deep overlap opens when nothing holds it, and zero for a shallow one.
-    unjamming: [f32; LANES],
+}
+
+/// What follows from the masses and radii of a batch's balls. Where all balls are alike, one serves
+/// every batch.
+#[derive(Clone, Default)]
+#[repr(C, align(64))]
+pub struct Build {
     pub shares: [[f32; LANES]; 2],
-    pub used: u8,
-    /// Whether it has the colour of the next batch, and so shares no ball with that.
-    pub is_like_next: bool,
+    /// The inverse of the reduced mass.
+    mobility: [f32; LANES],
+    /// Between the centres of balls that touch.
+    pub distance: [f32; LANES],
+}
+
+impl Build {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, masses: [f32; 2], radii: [f32; 2]) {
+        [self.shares[0][lane], self.shares[1][lane]] = shares(masses[0], masses[1]);
+        self.mobility[lane] = 1.0 / (masses[0] * self.shares[0][lane]).max(f32::MIN_POSITIVE);
+        self.distance[lane] = radii[0] + radii[1];
+    }
+
+    #[inline(always)]
+    pub fn shares<S: Simd>(&self, simd: S) -> [f32x16<S>; 2] {
+        [
+            f32x16::load_array(simd, self.shares[0]),
+            f32x16::load_array(simd, self.shares[1]),
+        ]
+    }
+}
+
+/// The balls of a group as a step begins.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub tags: &'a [u32],
+    pub step: &'a Step<'a>,
+    /// The factors that fit the stored loads to this step.
+    pub scale: Load,
 }
 
 impl Batch {
-    #[inline(always)]
-    pub fn push(&mut self, pair: [u32; 2], shares: [f32; 2], load: Load) {
-        let lane = self.used as usize;
-        if lane == 0 {
-            self.balls = pair.map(|ball| [ball; LANES]);
-        }
-        [self.balls[0][lane], self.balls[1][lane]] = pair;
-        [self.shares[0][lane], self.shares[1][lane]] = shares;
-        (self.impulse[lane], self.history[lane]) = (load.impulse, load.history);
-        self.used += 1;
+    /// Makes every lane unused.
+    pub fn clear(&mut self) {
+        (self.pairs, self.impulse) = Default::default();
     }
 
     #[inline(always)]
@@ -73,132 +91,106 @@ impl Batch {
         }
     }
 
-    /// Measures the contacts at the start of a step, multiplies their loads by `scale`, and applies
-    /// their impulses. Returns the relative velocities.
+    #[inline(always)]
+    pub fn set_load(&mut self, lane: usize, load: Load) {
+        (self.impulse[lane], self.history[lane]) = (load.impulse, load.history);
+    }
+
+    /// Measures the contacts at the start of a step, from their relative motions, and scales their
+    /// loads. Returns the impulses.
     #[inline(always)]
     pub fn begin<S: Simd>(
         &mut self,
         simd: S,
-        (balls, first): (&Balls, usize),
-        step: &Step,
-        scale: Load,
-        added: &mut [Added],
-    ) -> [[f32; LANES]; 2] {
-        let paths = balls.paths(first..balls.len());
-        let mut fields = [[0.0; LANES]; 5];
-        for lane in 0..LANES {
-            let a = paths.one(self.balls[0][lane] as usize);
-            let b = paths.one(self.balls[1][lane] as usize);
-            let values = [
-                b.x - a.x,
-                b.y - a.y,
-                b.vx - a.vx,
-                b.vy - a.vy,
-                a.radius + b.radius,
-            ];
-            for (field, value) in fields.iter_mut().zip(values) {
-                field[lane] = value;
-            }
-        }
-        let [x, y, vx, vy, distance] = fields;
-        let (x, y) = (f32x8::load_array(simd, x), f32x8::load_array(simd, y));
-        let distance = f32x8::load_array(simd, distance);
+        build: &Build,
+        start: &Start,
+        relative: &[Lanes; 4],
+    ) -> f32x16<S> {
+        let [vx, vy, x, y] = loaded(simd, relative);
+        // Unused lanes have a gap that stays open, and so never push.
+        let x = self.pairs.is_used(simd).select(x, f32x16::splat(simd, 1e9));
+        let distance = f32x16::load_array(simd, build.distance);
         let apart = (x * x + y * y).sqrt();
         self.normal = [(x / apart).to_array(), (y / apart).to_array()];
-        let excess = (distance - apart) / distance - step.springs.tolerated;
-        for lane in set_lanes(excess.simd_gt(0.0).to_bitmask() as u32) {
-            let tags = (self.balls).map(|side| balls.tag[first + side[lane] as usize]);
+        let excess = (distance - apart) / distance - start.step.springs.tolerated;
+        if excess.simd_gt(0.0).any_true() {
+            self.tilt(start.tags, apart.to_array(), excess.to_array());
+        }
+        let parting = vx * f32x16::load_array(simd, self.normal[0])
+            + vy * f32x16::load_array(simd, self.normal[1]);
+        self.parting = parting.to_array();
+        self.gap = (apart - distance).to_array();
+
+        // A contact that bears nothing starts anew, and leaves no slow subnormal number behind.
+        let zero = f32x16::splat(simd, 0.0);
+        let impulse = f32x16::load_array(simd, self.impulse) * start.scale.impulse;
+        let bears = impulse.simd_gt(NEGLIGIBLE_SPEED);
+        let history = f32x16::load_array(simd, self.history) * start.scale.history;
+        let impulse = bears.select(impulse, zero);
+        self.impulse = impulse.to_array();
+        self.history = bears.select(history, zero).to_array();
+        impulse
+    }
+
+    /// Turns the normals of the sunken pairs. It has no branch, and so vectorises.
+    #[inline(always)]
+    fn tilt(&mut self, all_tags: &[u32], apart: Lanes, excess: Lanes) {
+        let [mut firsts, mut seconds] = [[0; LANES]; 2];
+        for lane in 0..LANES {
+            let [a, b] = self.pairs.get(lane);
+            (firsts[lane], seconds[lane]) = (all_tags[a], all_tags[b]);
+        }
+        for lane in 0..LANES {
+            let tags = [firsts[lane], seconds[lane]];
             let normal = if apart[lane] > 0.0 {
                 [self.normal[0][lane], self.normal[1][lane]]
             } else {
                 arbitrary_normal(tags)
             };
-            [self.normal[0][lane], self.normal[1][lane]] = tilted(normal, excess[lane], tags);
+            [self.normal[0][lane], self.normal[1][lane]] =
+                tilted(normal, excess[lane].max(0.0), tags);
         }
-        let parting = f32x8::load_array(simd, vx) * f32x8::load_array(simd, self.normal[0])
-            + f32x8::load_array(simd, vy) * f32x8::load_array(simd, self.normal[1]);
-        self.parting = parting.to_array();
-
-        let masses = if step.all_alike {
-            [balls.mass[0]; LANES]
-        } else {
-            self.balls[0].map(|ball| balls.mass[first + ball as usize])
-        };
-        let reduced = f32x8::load_array(simd, masses) * f32x8::load_array(simd, self.shares[0]);
-        // A spring feels no more overlap than gives its greatest force; see `Springs::deepest`.
-        let deepest = f32x8::splat(simd, step.springs.deepest) / reduced.max(f32::MIN_POSITIVE);
-        self.least_gap = (-deepest).to_array();
-        let zero = f32x8::splat(simd, 0.0);
-        let is_jammed = (distance - apart).simd_gt(distance * SUNKEN);
-        self.unjamming = (is_jammed.select(zero + step.springs.push, zero)).to_array();
-        self.gap = (apart - distance).to_array();
-
-        // A contact that bears nothing starts anew, and leaves no slow subnormal number behind.
-        let impulse = f32x8::load_array(simd, self.impulse) * scale.impulse;
-        let bears = impulse.simd_gt(NEGLIGIBLE_SPEED);
-        let history = f32x8::load_array(simd, self.history) * scale.history;
-        let impulse = bears.select(impulse, zero);
-        self.impulse = impulse.to_array();
-        self.history = bears.select(history, zero).to_array();
-        self.apply(
-            simd,
-            self.along_normal(simd, impulse),
-            self.sides(simd, added),
-            added,
-        );
-        [vx, vy]
     }
 
-    /// What has been added to the first balls, and to the second.
     #[inline(always)]
-    fn sides<S: Simd>(&self, simd: S, added: &[Added]) -> [[f32x8<S>; 4]; 2] {
+    pub fn along_normal<S: Simd>(&self, simd: S, impulse: f32x16<S>) -> [f32x16<S>; 2] {
         [
-            gather(simd, added, &self.balls[0]),
-            gather(simd, added, &self.balls[1]),
+            impulse * f32x16::load_array(simd, self.normal[0]),
+            impulse * f32x16::load_array(simd, self.normal[1]),
         ]
-    }
-
-    #[inline(always)]
-    pub fn along_normal<S: Simd>(&self, simd: S, impulse: f32x8<S>) -> [f32x8<S>; 2] {
-        [
-            impulse * f32x8::load_array(simd, self.normal[0]),
-            impulse * f32x8::load_array(simd, self.normal[1]),
-        ]
-    }
-
-    #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, pass: &Pass, added: &mut [Added]) {
-        let sides = self.sides(simd, added);
-        let change = self.correct(simd, pass, sides);
-        self.apply(simd, self.along_normal(simd, change), sides, added);
     }
 
     /// Corrects the impulses by the law of resting contacts in `solver::laws`, and returns by how
-    /// much.
+    /// much. The last argument is what contacts have added to the relative motion.
     #[inline(always)]
     pub fn correct<S: Simd>(
         &mut self,
         simd: S,
+        build: &Build,
         pass: &Pass,
-        [a, b]: [[f32x8<S>; 4]; 2],
-    ) -> f32x8<S> {
-        let normal_x = f32x8::load_array(simd, self.normal[0]);
-        let normal_y = f32x8::load_array(simd, self.normal[1]);
-        let free = f32x8::load_array(simd, self.parting);
-        let parting = free + (b[0] - a[0]) * normal_x + (b[1] - a[1]) * normal_y;
-        let gap = f32x8::load_array(simd, self.gap)
-            + free * pass.elapsed
-            + ((b[2] - a[2]) * normal_x + (b[3] - a[3]) * normal_y);
+        relative: &[Lanes; 4],
+    ) -> f32x16<S> {
+        let [vx, vy, x, y] = loaded(simd, relative);
+        let normal_x = f32x16::load_array(simd, self.normal[0]);
+        let normal_y = f32x16::load_array(simd, self.normal[1]);
+        let free = f32x16::load_array(simd, self.parting);
+        let first_gap = f32x16::load_array(simd, self.gap);
+        let parting = free + vx * normal_x + vy * normal_y;
+        let gap = first_gap + free * pass.elapsed + (x * normal_x + y * normal_y);
 
-        let old = f32x8::load_array(simd, self.impulse);
-        let history = f32x8::load_array(simd, self.history);
+        let old = f32x16::load_array(simd, self.impulse);
+        let history = f32x16::load_array(simd, self.history);
         let relaxation = (old * RELAXATION_BY_AGE / (history + NEGLIGIBLE_SPEED))
             .max(pass.least_relaxation)
             .min(MOST_RELAXATION);
-        let least_gap = f32x8::load_array(simd, self.least_gap);
+        // A spring feels no more overlap than gives its greatest force; see `Springs::deepest`.
+        let least_gap = f32x16::load_array(simd, build.mobility) * -pass.deepest;
         let felt = gap.max(least_gap).min(0.0);
         let settled = felt * -pass.spring;
-        let unjamming = f32x8::load_array(simd, self.unjamming) - old * MOST_RELAXATION;
+        // A deep overlap opens at a steady speed when nothing holds it.
+        let is_jammed = first_gap.simd_lt(f32x16::load_array(simd, build.distance) * -SUNKEN);
+        let opening = is_jammed.select(f32x16::splat(simd, pass.push), f32x16::splat(simd, 0.0));
+        let unjamming = opening - old * MOST_RELAXATION;
         let push = (gap.min(least_gap) * -OPENING).min(pass.push);
         let relaxed = old + (relaxation * (settled - old)).max(unjamming).min(push);
         let new = (relaxed - parting - gap.max(0.0) * pass.per_substep).max(0.0);
@@ -206,57 +198,14 @@ impl Batch {
         self.history = (history * pass.fading + new).to_array();
         new - old
     }
-
-    #[inline(always)]
-    fn apply<S: Simd>(
-        &self,
-        simd: S,
-        [x, y]: [f32x8<S>; 2],
-        [a, b]: [[f32x8<S>; 4]; 2],
-        added: &mut [Added],
-    ) {
-        let share_a = f32x8::load_array(simd, self.shares[0]);
-        let share_b = f32x8::load_array(simd, self.shares[1]);
-        scatter(
-            added,
-            &self.balls[0],
-            a[0] - x * share_a,
-            a[1] - y * share_a,
-        );
-        scatter(
-            added,
-            &self.balls[1],
-            b[0] + x * share_b,
-            b[1] + y * share_b,
-        );
-    }
 }
 
-/// Each of the four fields of eight balls.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, added: &[Added], balls: &[u32; LANES]) -> [f32x8<S>; 4] {
-    let mut pairs = [f32x8::splat(simd, 0.0); 4];
-    for (place, pair) in pairs.iter_mut().enumerate() {
-        let first = f32x4::load_array(simd, added[balls[2 * place] as usize]);
-        *pair = first.combine(f32x4::load_array(
-            simd,
-            added[balls[2 * place + 1] as usize],
-        ));
-    }
-    let (low_x, low_y) = pairs[0].deinterleave(pairs[1]);
-    let (high_x, high_y) = pairs[2].deinterleave(pairs[3]);
-    let (vx, x) = low_x.deinterleave(high_x);
-    let (vy, y) = low_y.deinterleave(high_y);
-    [vx, vy, x, y]
-}
-
-/// Stores velocities, the first lane last.
-#[inline(always)]
-fn scatter<S: Simd>(added: &mut [Added], balls: &[u32; LANES], vx: f32x8<S>, vy: f32x8<S>) {
-    let (low, high) = vx.interleave(vy);
-    let halves = [low.to_array(), high.to_array()];
-    for lane in (0..LANES).rev() {
-        let velocity = &halves[lane / 4][2 * (lane % 4)..][..2];
-        added[balls[lane] as usize][..2].copy_from_slice(velocity);
-    }
+pub fn loaded<S: Simd>(simd: S, [a, b, c, d]: &[Lanes; 4]) -> [f32x16<S>; 4] {
+    [
+        f32x16::load_array(simd, *a),
+        f32x16::load_array(simd, *b),
+        f32x16::load_array(simd, *c),
+        f32x16::load_array(simd, *d),
+    ]
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::Added;
 use super::grip::Rim;
+use super::records::Record;
 use crate::solver::cpu::balls::Run;
 use crate::solver::cpu::flight::set_out;
 use crate::solver::cpu::plan::Step;
@@ -14,7 +14,7 @@ use crate::solver::tag::{SUPPORTED, id_of};
 /// Moves the balls by their flight and by what contacts have added, and flags the supported ones.
 /// Between plain walls gravity is vertical, which makes this much cheaper than [`end_step`].
 #[inline(always)]
-pub fn end_plain_step(run: &mut Run, added: &[Added], step: &Step, substep: f32) {
+pub fn end_plain_step(run: &mut Run, added: &[Record], step: &Step, substep: f32) {
     set_out(run, step);
     let (dt, gain) = (step.duration, step.gravity.y * step.duration);
     let count = added.len();
@@ -41,7 +41,7 @@ pub fn end_plain_step(run: &mut Run, added: &[Added], step: &Step, substep: f32)
 
 /// The same for gravity and surfaces in any direction. `rims` is empty unless the balls can spin.
 #[inline(always)]
-pub fn end_step(run: &mut Run, added: &[Added], rims: &[Rim], step: &Step, substep: f32) {
+pub fn end_step(run: &mut Run, added: &[Record], rims: &[Rim], step: &Step, substep: f32) {
     set_out(run, step);
     let (dt, gain) = (step.duration, step.gravity * step.duration);
     let count = added.len();

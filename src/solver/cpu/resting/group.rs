@@ -1,20 +1,24 @@
 //! The contacts that one task solves.
 
-use super::Added;
-use super::batch::{Batch, Load};
-use super::grip::{Grip, Rim, Roll, Rough};
+use std::ops::Range;
+
+use super::batch::{Batch, Build, Load, Start};
+use super::grip::{Grip, Rim, Roll};
 use super::leaning::Leaning;
 use super::near::Margin;
 use super::pass::Pass;
+use super::records::Record;
+use super::suspects::Suspects;
 use super::wall::WallContact;
+use super::waves::Work;
 use crate::solver::Wall;
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Balls, Run};
 use crate::solver::cpu::grid::Region;
-use crate::solver::cpu::lanes::{prefetch, vectorised};
+use crate::solver::cpu::lanes::LANES;
 use crate::solver::cpu::plan::Step;
 use crate::solver::tag::LOADED;
-use crate::solver::tuning::{BATCHES_AHEAD, LEAN_ROUNDS};
+use crate::solver::tuning::LEAN_ROUNDS;
 
 #[derive(Clone, Copy)]
 pub enum Partner {
@@ -26,6 +30,10 @@ pub enum Partner {
 pub struct Group {
     pub region: Region,
     pub batches: Vec<Batch>,
+    /// Consecutive runs of at most `WAVE` batches that have no ball in common.
+    pub waves: Vec<Range<usize>>,
+    /// One for each batch, or one for all where the balls are alike.
+    pub builds: Vec<Build>,
     /// One for each batch where the balls are rough, as are `rolls` where they resist rolling.
     pub grips: Vec<Grip>,
     pub rolls: Vec<Roll>,
@@ -36,6 +44,8 @@ pub struct Group {
     pub is_fresh: bool,
     /// Pairs that overlap by more than is tolerated, with indices into all the balls.
     pub sunken: Vec<[u32; 2]>,
+    /// Starts as the near pairs that do not rest.
+    pub suspects: Suspects,
     /// How far its balls are from where they were listed, in radii.
     pub drift: f32,
     /// At the time of listing.
@@ -55,41 +65,39 @@ impl Group {
         self.region.balls.start
     }
 
+    /// Leaves the batches for the next list to overwrite, which is quicker than making them anew.
     pub fn clear(&mut self) {
         self.region = Region::default();
-        self.batches.clear();
+        self.waves.clear();
+        self.builds.clear();
         self.grips.clear();
         self.rolls.clear();
         self.walls.clear();
         self.leaning.clear();
         self.sunken.clear();
+        self.suspects.pairs.clear();
+        self.suspects.deflected.clear();
     }
 
-    /// Visits the contacts that keep an impulse, with indices into all the balls. The last argument
-    /// is their friction and their torque, if they are rough.
+    /// Visits each contact's first ball and its partner, counted from the group's first, its load,
+    /// and its friction and torque.
     #[inline(always)]
-    pub fn for_each_load(&self, mut visit: impl FnMut(usize, Partner, Load, Option<[f32; 2]>)) {
-        let first = self.first_ball();
+    pub fn for_each_contact(&self, mut visit: impl FnMut(usize, Partner, Load, [f32; 2])) {
         for (place, batch) in self.batches.iter().enumerate() {
-            let (grip, roll) = (self.grips.get(place), self.rolls.get(place));
-            for lane in (0..batch.used as usize).filter(|&lane| batch.impulse[lane] > 0.0) {
-                let [a, b] = [0, 1].map(|side| first + batch.balls[side][lane] as usize);
-                let torque = || roll.map_or(0.0, |roll| roll.impulse[lane]);
-                let grip = grip.map(|grip| [grip.impulse[lane], torque()]);
+            let friction = self.grips.get(place).map_or([0.0; LANES], |it| it.impulse);
+            let torque = self.rolls.get(place).map_or([0.0; LANES], |it| it.impulse);
+            for lane in 0..batch.pairs.used().min(LANES) {
+                let [a, b] = batch.pairs.get(lane);
+                let grip = [friction[lane], torque[lane]];
                 visit(a, Partner::Ball(b), batch.load(lane), grip);
             }
         }
-        for contact in self.walls.iter().filter(|contact| contact.impulse > 0.0) {
+        for contact in &self.walls {
             let load = Load {
                 impulse: contact.impulse,
                 history: 0.0,
             };
-            visit(
-                first + contact.ball,
-                Partner::Wall(contact.wall),
-                load,
-                None,
-            );
+            visit(contact.ball, Partner::Wall(contact.wall), load, [0.0; 2]);
         }
     }
 
@@ -110,10 +118,11 @@ impl Group {
     /// Flags the balls of each contact whose impulse is above `least`. `tags` are the group's.
     pub fn mark_loaded(&self, least: f32, tags: &mut [u32]) {
         for batch in &self.batches {
-            for lane in 0..batch.used as usize {
+            for lane in 0..batch.pairs.used().min(LANES) {
                 let flag = LOADED * u32::from(batch.impulse[lane] > least);
-                tags[batch.balls[0][lane] as usize] |= flag;
-                tags[batch.balls[1][lane] as usize] |= flag;
+                let [a, b] = batch.pairs.get(lane);
+                tags[a] |= flag;
+                tags[b] |= flag;
             }
         }
     }
@@ -121,25 +130,19 @@ impl Group {
     /// Measures the contacts at the start of a step, and applies their impulses after `scale`.
     pub fn begin(
         &mut self,
-        balls: &Balls,
+        (balls, motions): (&Balls, &[Record]),
         step: &Step,
         scale: Load,
-        added: &mut [Added],
+        added: &mut [Record],
         rims: &mut [Rim],
     ) {
         let first = self.first_ball();
-        if step.is_rough {
-            vectorised!(simd => for mut rough in self.rough() {
-                rough.prefetch();
-                let relative = rough.batch.begin(simd, (balls, first), step, scale, added);
-                rough.begin(simd, relative, scale.impulse, (added, rims));
-            });
-        } else {
-            vectorised!(simd => for batch in &mut self.batches {
-                prefetch(batch, BATCHES_AHEAD);
-                batch.begin(simd, (balls, first), step, scale, added);
-            });
-        }
+        let start = Start {
+            tags: &balls.tag[first..],
+            step,
+            scale,
+        };
+        self.sweep(Work::Begin(start, &motions[first..]), added, rims);
         let paths = balls.paths(self.region.balls.clone());
         if let Some(boundary) = &step.boundary
             && !std::mem::take(&mut self.is_fresh)
@@ -161,46 +164,18 @@ impl Group {
         }
     }
 
-    pub fn solve(&mut self, pass: &Pass, added: &mut [Added], rims: &mut [Rim]) {
-        if self.grips.is_empty() {
-            vectorised!(simd => for batch in &mut self.batches {
-                prefetch(batch, BATCHES_AHEAD);
-                batch.solve(simd, pass, added);
-            });
-        } else {
-            vectorised!(simd => {
-                let mut batches = self.rough();
-                while let Some(mut rough) = batches.next() {
-                    rough.prefetch();
-                    if rough.batch.is_like_next && let Some(mut next) = batches.next() {
-                        next.prefetch();
-                        rough.solve_with(&mut next, simd, pass, (added, rims));
-                    } else {
-                        rough.solve(simd, pass, (added, rims));
-                    }
-                }
-            });
-        }
+    pub fn solve(&mut self, pass: &Pass, added: &mut [Record], rims: &mut [Rim]) {
+        self.sweep(Work::Correct(*pass), added, rims);
         for contact in &mut self.walls {
             contact.solve(pass, added);
         }
         self.lean(pass, LEAN_ROUNDS, added, rims);
     }
 
-    pub fn lean(&mut self, pass: &Pass, rounds: u32, added: &mut [Added], rims: &mut [Rim]) {
+    pub fn lean(&mut self, pass: &Pass, rounds: u32, added: &mut [Record], rims: &mut [Rim]) {
         for leaning in &mut self.leaning {
             leaning.solve(pass, rounds, added, rims);
         }
-    }
-
-    #[inline(always)]
-    fn rough(&mut self) -> impl Iterator<Item = Rough<'_>> {
-        let mut rolls = self.rolls.iter_mut();
-        (self.batches.iter_mut().zip(&mut self.grips)).map(move |(batch, grip)| Rough {
-            batch,
-            grip,
-            roll: rolls.next(),
-        })
     }
 
     /// Takes out the little that later contacts have pushed leaning balls into their walls. A ball
@@ -222,6 +197,9 @@ impl Group {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.batches[..])
+            + size_of_val(&self.waves[..])
+            + size_of_val(&self.suspects.pairs[..])
+            + size_of_val(&self.builds[..])
             + size_of_val(&self.walls[..])
             + size_of_val(&self.grips[..])
             + size_of_val(&self.rolls[..])

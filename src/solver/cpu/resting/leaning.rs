@@ -5,10 +5,10 @@
 
 use glam::Vec2;
 
-use super::Added;
 use super::grip::Rim;
 use super::near::Margin;
 use super::pass::Pass;
+use super::records::Record;
 use crate::solver::boundary::{Boundary, Flight, Leans, Sliding};
 use crate::solver::cpu::balls::Path;
 use crate::solver::cpu::plan::Step;
@@ -65,7 +65,7 @@ impl Leaning {
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, pass: &Pass, rounds: u32, added: &mut [Added], rims: &mut [Rim]) {
+    pub fn solve(&mut self, pass: &Pass, rounds: u32, added: &mut [Record], rims: &mut [Rim]) {
         let [vx, vy, x, y] = &mut added[self.ball];
         let free = self.velocity + pass.fall_speed;
         let mut ball = Sliding {
@@ -87,7 +87,7 @@ impl Leaning {
 
     /// Ending a step takes back some of the substeps' fall; see [`borne`]. Under friction that would
     /// lift the ball off its surface, so the difference is added beforehand.
-    pub fn stay_on_surface(&self, step: &Step, substep: f32, added: &mut [Added]) {
+    pub fn stay_on_surface(&self, step: &Step, substep: f32, added: &mut [Record]) {
         let [vx, vy, x, y] = &mut added[self.ball];
         let (gain, pushed) = (step.gravity * step.duration, Vec2::new(*vx, *vy));
         let taken_back = (borne(gain, pushed) - gain) * (0.5 * substep);

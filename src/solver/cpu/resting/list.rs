@@ -1,38 +1,31 @@
-//! Choosing a step's resting contacts, and packing them into batches.
+//! Choosing a step's resting contacts.
 
-use super::batch::{self, Batch, Load};
-use super::grip::{Grip, Roll};
-use super::group::{Group, Partner};
+use fearless_simd::mask32x16;
+use fearless_simd::prelude::*;
+
+use super::group::Group;
 use super::leaning::Leaning;
 use super::memory::Memory;
-use super::near::{Margin, NearPairs};
+use super::near::{Candidates, Margin, NearPairs};
+use super::packing::Scratch;
+use super::records::Record;
 use super::wall::WallContact;
 use crate::solver::boundary::{self, Boundary};
 use crate::solver::cpu::balls::{Balls, Paths};
-use crate::solver::cpu::grid::{Finds, Grid, Region, Search, Sweep};
-use crate::solver::cpu::lanes::{LANES, set_lanes, vectorised};
+use crate::solver::cpu::grid::{Grid, Region, Search, Sweep};
+use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes, sides_of, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::cpu::tasks::make_room;
-use crate::solver::friction::levers;
-use crate::solver::laws::shares;
 use crate::solver::tuning::SKIN;
-
-const COLORS: usize = u32::BITS as usize;
-
-#[derive(Default)]
-pub struct Scratch {
-    finds: Finds,
-    /// A bit for each colour that a ball's contacts have. A batch takes one colour only.
-    colors: Vec<u32>,
-    /// Each pair with its colour.
-    contacts: Vec<([u32; 2], u32)>,
-}
 
 pub struct Lister<'a> {
     pub balls: &'a Balls,
+    pub motions: &'a [Record],
     pub grid: &'a Grid,
     pub step: &'a Step<'a>,
     pub memory: &'a Memory,
+    /// Only then are the margins of any use.
+    pub may_be_quiet: bool,
 }
 
 impl Lister<'_> {
@@ -48,7 +41,7 @@ impl Lister<'_> {
         });
         self.fill_batches(group, paths, scratch);
         match (group.region.seam_row, &self.step.boundary) {
-            (None, None) => self.list_walls(group, paths),
+            (None, None) => vectorised!(simd => self.list_walls(simd, group, paths)),
             (None, Some(boundary)) => self.list_leaning(group, paths, boundary),
             (Some(_), _) => {}
         }
@@ -72,81 +65,55 @@ impl Lister<'_> {
         }
     }
 
-    /// Colours the contacts greedily, so that those of one colour share no ball.
     fn fill_batches(&self, group: &mut Group, paths: Paths, scratch: &mut Scratch) {
         group.margin = Margin::WIDEST;
         if scratch.finds.pairs.is_empty() {
+            group.batches.clear();
             return;
         }
-        scratch.colors.clear();
-        scratch.colors.resize(paths.len(), 0);
-        scratch.contacts.clear();
-        let mut counts = [0; COLORS + 1];
-        vectorised!(_ => for pairs in scratch.finds.pairs.chunks(LANES) {
-            let tags = &self.balls.tag[paths.first..];
-            let near = NearPairs::judge(pairs, paths.local(), tags, self.step);
-            group.margin = group.margin.least(near.margin);
-            for lane in set_lanes(near.sunken) {
-                group.sunken.push(pairs[lane].map(|index| paths.first as u32 + index));
-            }
-            for lane in set_lanes(near.resting) {
-                let [a, b] = pairs[lane].map(|index| index as usize);
-                let color = (scratch.colors[a] | scratch.colors[b]).trailing_ones();
-                scratch.colors[a] |= 1u32.unbounded_shl(color);
-                scratch.colors[b] |= 1u32.unbounded_shl(color);
-                counts[color as usize] += 1;
-                scratch.contacts.push((pairs[lane], color));
-            }
-        });
-        scratch.finds.pairs.clear();
+        vectorised!(simd => self.choose(simd, group, paths.first, scratch));
+        self.make_batches(group, scratch);
+    }
 
-        // Batches go colour by colour, so that one need not wait for the last one's results.
-        // A ball with every colour gets a batch for each further contact.
-        let lanes_each = |color: usize| if color == COLORS { batch::LANES } else { 1 };
-        let mut end = 0;
-        let mut next_lane: [usize; COLORS + 1] = std::array::from_fn(|color| {
-            let lanes = (counts[color] * lanes_each(color)).next_multiple_of(batch::LANES);
-            end += lanes;
-            end - lanes
-        });
-        make_room(&mut group.batches, end / batch::LANES);
-        group.batches.resize(end / batch::LANES, Batch::default());
-        if self.step.is_rough {
-            for (&first, &count) in next_lane.iter().zip(&counts[..COLORS]) {
-                let batches =
-                    &mut group.batches[first / batch::LANES..][..count.div_ceil(batch::LANES)];
-                for batch in batches.iter_mut().rev().skip(1) {
-                    batch.is_like_next = true;
-                }
-            }
+    /// Keeps the contacts among the near pairs, each with its owner first.
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, group: &mut Group, first: usize, scratch: &mut Scratch) {
+        let balls = Candidates {
+            motions: &self.motions[first..],
+            radii: &self.balls.radius[first..],
+            tags: &self.balls.tag[first..],
+        };
+        let pairs = &mut scratch.finds.pairs;
+        let (count, mut kept) = (pairs.len(), 0);
+        make_room(&mut group.suspects.pairs, count / 8);
+        pairs.resize(count.next_multiple_of(LANES), pairs[count - 1]);
+        for start in (0..count).step_by(LANES) {
+            let block = *pairs[start..].first_chunk().expect("padded");
+            let (near, live) = (
+                NearPairs::judge(simd, &block, balls, self.step),
+                first_lanes(count - start),
+            );
+            let sunken = set_lanes(near.sunken & live);
+            (group.sunken).extend(sunken.map(|lane| block[lane].map(|ball| first as u32 + ball)));
+            let passing = set_lanes(!near.resting & live);
+            group.suspects.pairs.extend(passing.map(|lane| block[lane]));
+
+            let [a, b] = sides_of(simd, &block);
+            let reversed = mask32x16::from_bitmask(simd, near.reversed.into());
+            let resting = mask32x16::from_bitmask(simd, near.resting.into());
+            let (owners, others) = (reversed.select(b, a), reversed.select(a, b));
+            let (early, late) = owners
+                .compress(resting)
+                .interleave(others.compress(resting));
+            let chosen = pairs[kept..][..LANES].as_flattened_mut();
+            early.store_slice(&mut chosen[..LANES]);
+            late.store_slice(&mut chosen[LANES..]);
+            kept += (near.resting & live).count_ones() as usize;
         }
-        let for_each_batch = |is_used: bool| group.batches.len() * usize::from(is_used);
-        (group.grips).resize(for_each_batch(self.step.is_rough), Grip::default());
-        (group.rolls).resize(for_each_batch(self.step.rolling > 0.0), Roll::default());
-        for &(pair, color) in &scratch.contacts {
-            let [a, b] = pair.map(|index| paths.first + index as usize);
-            let shares = if self.step.all_alike {
-                [0.5; 2]
-            } else {
-                shares(self.balls.mass[a], self.balls.mass[b])
-            };
-            let next = &mut next_lane[color as usize];
-            let (place, lane) = (*next / batch::LANES, *next % batch::LANES);
-            *next += lanes_each(color as usize);
-            let load = if self.step.is_rough {
-                let (load, [friction, torque]) =
-                    self.memory.rough_load(self.balls, a, Partner::Ball(b));
-                group.grips[place].impulse[lane] = friction;
-                if let Some(roll) = group.rolls.get_mut(place) {
-                    let radii = [self.balls.radius[a], self.balls.radius[b]];
-                    [roll.levers[0][lane], roll.levers[1][lane]] = levers(radii);
-                    roll.impulse[lane] = torque;
-                }
-                load
-            } else {
-                self.memory.load(self.balls, a, Partner::Ball(b))
-            };
-            group.batches[place].push(pair, shares, load);
+        pairs.truncate(kept);
+        if self.may_be_quiet {
+            let margins = (group.suspects.pairs.iter()).map(|&pair| Margin::of(pair, balls));
+            group.margin = margins.fold(group.margin, Margin::least);
         }
     }
 
@@ -165,35 +132,37 @@ impl Lister<'_> {
         }
     }
 
-    fn list_walls(&self, group: &mut Group, paths: Paths) {
-        let step = self.step;
-        for ball in 0..paths.len() {
-            let path = paths.one(ball);
-            let travel = path.vx.abs().max(path.vy.abs()) * step.duration;
-            let clear = path
-                .x
-                .min(step.world[0] - path.x)
-                .min(path.y.min(step.world[1] - path.y));
-            if clear > path.radius * (1.0 + 2.0 * SKIN) + travel {
+    #[inline(always)]
+    fn list_walls<S: Simd>(&self, simd: S, group: &mut Group, paths: Paths) {
+        let [width, height] = self.step.world;
+        for start in (0..paths.len()).step_by(LANES) {
+            let path = paths.lanes(simd, start);
+            let travel = path.vx.abs().max(path.vy.abs()) * self.step.duration;
+            let clear = (path.x.min(width - path.x)).min(path.y.min(height - path.y));
+            let near = clear.simd_le(path.radius * (1.0 + 2.0 * SKIN) + travel);
+            for lane in set_lanes(near.to_bitmask() as u32 & first_lanes(paths.len() - start)) {
+                self.list_walls_of(simd, start + lane, group, paths);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn list_walls_of<S: Simd>(&self, simd: S, ball: usize, group: &mut Group, paths: Paths) {
+        let (step, path, index) = (self.step, paths.one(ball), paths.first + ball);
+        for wall in boundary::ALL {
+            let mut contact = WallContact::new(ball, wall, path, step);
+            if !contact.is_near(path.radius, step) {
                 continue;
             }
-            let index = paths.first + ball;
-            for wall in boundary::ALL {
-                let mut contact = WallContact::new(ball, wall, path, step);
-                if !contact.is_near(path.radius, step) {
-                    continue;
-                }
-                if contact.rests(self.balls.tag[index], path.radius, step) {
-                    let Load { impulse, .. } =
-                        self.memory.load(self.balls, index, Partner::Wall(wall));
-                    contact.impulse = impulse;
-                    group.walls.push(contact);
-                } else if contact.approach > 0.0 {
-                    group.margin = group.margin.least(Margin {
-                        time: contact.gap / contact.approach,
-                        leeway: contact.gap / path.radius,
-                    });
-                }
+            if contact.rests(self.balls.tag[index], path.radius, step) {
+                let entry = (self.memory.reader()).wall(simd, self.balls.filed[index], wall);
+                contact.impulse = entry.load().impulse;
+                group.walls.push(contact);
+            } else if contact.approach > 0.0 {
+                group.margin = group.margin.least(Margin {
+                    time: contact.gap / contact.approach,
+                    leeway: contact.gap / path.radius,
+                });
             }
         }
     }

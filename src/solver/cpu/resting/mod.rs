@@ -12,8 +12,13 @@ mod leaning;
 mod list;
 mod memory;
 mod near;
+mod packing;
+mod pairs;
 mod pass;
+mod records;
+mod suspects;
 mod wall;
+mod waves;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -34,13 +39,13 @@ use batch::Load;
 use ending::{drift, end_plain_step, end_step};
 use grip::Rim;
 use group::{Group, Partner};
-use list::{Lister, Scratch};
-use memory::Memory;
+use list::Lister;
+use memory::{File, Memory, filed_as};
 use near::Margin;
+use packing::Scratch;
 use pass::Pass;
-
-/// What contacts have added to a ball's velocity and to its position in this step.
-type Added = [f32; 4];
+use records::{Record, next_substep, note_motions};
+pub use suspects::Suspects;
 
 #[derive(Clone, Default)]
 pub struct Resting {
@@ -50,7 +55,12 @@ pub struct Resting {
     /// Every pair that has an outlier in it.
     outliers: Group,
     memory: Memory,
-    added: Vec<Added>,
+    /// Each ball as the step began.
+    motions: Vec<Record>,
+    /// Whether those were noted for the coming step.
+    is_fresh: bool,
+    /// What contacts have added to that in this step.
+    added: Vec<Record>,
     /// The velocity part of `added` one substep ago. Between steps, working memory for parting.
     earlier: Vec<[f32; 2]>,
     /// Empty unless the balls can spin.
@@ -83,7 +93,7 @@ impl Resting {
         (self.margin).is_some_and(|margin| margin.time > 2.0 * step.duration)
     }
 
-    /// Files the loads by id and drops the list. To be called before the balls change.
+    /// Files the loads and drops the list. To be called before the balls change.
     pub fn remember(&mut self, balls: &mut Balls) {
         if (self.strips.iter()).all(|strip| strip.region.balls.is_empty()) {
             return;
@@ -91,31 +101,45 @@ impl Resting {
         if self.owes_flags {
             self.mark_loaded(balls);
         }
-        self.memory.clear(balls.slots);
-        let groups = self.strips.iter_mut().chain(&mut self.seams);
-        for group in groups.chain([&mut self.outliers]) {
-            group.for_each_load(
-                #[inline(always)]
-                |ball, partner, load, grip| {
-                    self.memory.insert(balls, ball, partner, load, grip);
-                },
-            );
-            group.clear();
+        for (index, filed) in balls.filed.iter_mut().enumerate() {
+            *filed = filed_as(index);
         }
+        let file = |(group, file): (&mut Group, &mut File)| {
+            file.write(group);
+            group.clear();
+        };
+        let Memory {
+            strips,
+            seams,
+            outliers,
+        } = &mut self.memory;
+        strips.resize_with(self.strips.len(), File::default);
+        seams.resize_with(self.seams.len(), File::default);
+        if seams.is_empty() {
+            self.strips.iter_mut().zip(strips).for_each(file);
+        } else {
+            let strips = self.strips.par_iter_mut().zip(strips);
+            (strips.chain(self.seams.par_iter_mut().zip(seams))).for_each(file);
+        }
+        file((&mut self.outliers, outliers));
         self.margin = None;
     }
 
     /// Lists the contacts of freshly sorted balls.
-    pub fn list(&mut self, balls: &Balls, grid: &Grid, step: &Step) {
+    pub fn list(&mut self, balls: &Balls, grid: &Grid, step: &Step, may_be_quiet: bool) {
         group::assign(&mut self.strips, grid.strips());
         group::assign(&mut self.seams, grid.seams());
         self.outliers.region = grid.everything();
         self.scratch.prepare(|_| {});
+        self.motions.resize(balls.len(), Record::default());
+        self.note_motions(balls);
         let lister = Lister {
             balls,
+            motions: &self.motions,
             grid,
             step,
             memory: &self.memory,
+            may_be_quiet,
         };
         let list = |group: &mut Group| self.scratch.with(|scratch| lister.list(group, scratch));
         if self.seams.is_empty() {
@@ -136,11 +160,12 @@ impl Resting {
         self.anchors.clear();
         let positions = balls.x.iter().zip(&balls.y);
         self.anchors.extend(positions.map(|(&x, &y)| [x, y]));
-        self.added.resize(balls.len(), Added::default());
+        self.added.resize(balls.len(), Record::default());
         self.earlier.resize(balls.len(), [0.0; 2]);
         self.rims.resize(balls.spin.len(), Rim::default());
         let margins = self.groups().map(|group| group.margin);
         self.margin = Some(margins.fold(Margin::WIDEST, Margin::least));
+        self.is_fresh = true;
     }
 
     /// Moves the balls through the step. No impacts follow a quiet one, so that also keeps all the
@@ -149,7 +174,7 @@ impl Resting {
         &mut self,
         balls: &mut Balls,
         step: &Step,
-        substeps: u32,
+        top_speed: f32,
         is_quiet: bool,
     ) -> f64 {
         // Plain walls are rigid and straight, so one pass solves them.
@@ -157,19 +182,25 @@ impl Resting {
         let substeps = if self.groups().all(is_simple) {
             1
         } else {
-            substeps
+            step.springs.substeps(top_speed, step.duration)
         };
         let substep = step.duration / substeps as f32;
-        let scale = self.rescale(substep, step.gravity);
+        let scale = self.rescale(substep, step.gravity, top_speed);
+        if !std::mem::take(&mut self.is_fresh) {
+            self.note_motions(balls);
+        }
+        let motions = std::mem::take(&mut self.motions);
+        let start = (&*balls, &motions[..]);
         self.in_strips(|group, (added, earlier), rims| {
-            added.fill(Added::default());
+            added.fill(Record::default());
             earlier.fill([0.0; 2]);
             for (rim, index) in rims.iter_mut().zip(group.region.balls.clone()) {
                 *rim = [balls.spin[index] * rim_per_degree(balls.radius[index]); 2];
             }
-            group.begin(balls, step, scale, added, rims);
+            group.begin(start, step, scale, added, rims);
         });
-        self.in_the_rest(|group, added, rims| group.begin(balls, step, scale, added, rims));
+        self.in_the_rest(|group, added, rims| group.begin(start, step, scale, added, rims));
+        self.motions = motions;
 
         let mut wall_impulse = 0.0;
         for done in 0..substeps {
@@ -217,6 +248,27 @@ impl Resting {
         wall_impulse
     }
 
+    /// For each strip, after a step that was not quiet.
+    pub fn suspects<'a>(
+        &'a mut self,
+        balls: &Balls,
+        step: &Step,
+    ) -> impl Fn(usize) -> &'a Suspects + Sync + use<'a> {
+        let loading = self.loading();
+        let find = |motions: Part<Record>, strip: &mut Group| {
+            let (ends, motions) = (balls.paths(strip.region.balls.clone()), motions.items);
+            vectorised!(simd => {
+                strip.find_deflected(ends, motions, step);
+                note_motions(ends, motions);
+                strip.find_closing(simd, motions, loading, step);
+            });
+        };
+        let motions = Part::whole(&mut self.motions);
+        fan_out(motions, &mut self.strips, &Group::first_ball, &find);
+        let strips = &self.strips;
+        move |strip| &strips[strip].suspects
+    }
+
     /// Moves apart the pairs that were sunken when listed. That keeps them inside the walls, so it
     /// must wait until impacts have seen who crossed one.
     pub fn part_sunken(&mut self, balls: &mut Balls, step: &Step) {
@@ -226,15 +278,17 @@ impl Resting {
     /// Adds what the ball with this index leans on.
     pub fn supports(&self, balls: &Balls, index: usize, hits: &mut Vec<Hit>) {
         for group in (self.groups()).filter(|group| group.region.balls.contains(&index)) {
-            group.for_each_load(|ball, partner, _, _| match partner {
-                Partner::Wall(wall) if ball == index => hits.push(Hit::Wall(wall)),
-                Partner::Ball(other) if ball == index || other == index => {
-                    hits.push(Hit::Ball(balls.id(ball + other - index)));
+            let (first, own) = (group.first_ball(), index - group.first_ball());
+            group.for_each_contact(|ball, partner, load, _| match partner {
+                _ if load.impulse <= 0.0 => {}
+                Partner::Wall(wall) if ball == own => hits.push(Hit::Wall(wall)),
+                Partner::Ball(other) if ball == own || other == own => {
+                    hits.push(Hit::Ball(balls.id(first + ball + other - own)));
                 }
                 _ => {}
             });
-            let own = (group.leaning.iter()).filter(|own| group.first_ball() + own.ball == index);
-            let leans = own.flat_map(|own| own.leans.all());
+            let leaning = group.leaning.iter().filter(|it| it.ball == own);
+            let leans = leaning.flat_map(|it| it.leans.all());
             let pushing = leans.filter(|lean| lean.push != Vec2::ZERO);
             hits.extend(pushing.map(|lean| hit(lean.surface.partner)));
         }
@@ -243,6 +297,7 @@ impl Resting {
     pub fn bytes(&self) -> usize {
         self.groups().map(Group::bytes).sum::<usize>()
             + self.memory.bytes()
+            + size_of_val(&self.motions[..])
             + size_of_val(&self.added[..])
             + size_of_val(&self.earlier[..])
             + size_of_val(&self.rims[..])
@@ -253,9 +308,23 @@ impl Resting {
         (self.strips.iter().chain(&self.seams)).chain([&self.outliers])
     }
 
-    fn mark_loaded(&mut self, balls: &mut Balls) {
+    fn note_motions(&mut self, balls: &Balls) {
+        let note = |motions: Part<Record>, strip: &mut Group| {
+            let paths = balls.paths(strip.region.balls.clone());
+            vectorised!(_ => note_motions(paths, motions.items));
+        };
+        let motions = Part::whole(&mut self.motions);
+        fan_out(motions, &mut self.strips, &Group::first_ball, &note);
+    }
+
+    /// The impulse above which a contact loads its balls.
+    fn loading(&self) -> f32 {
         let (substep, gravity) = self.found_for;
-        let least = LOADING * gravity.length() * substep;
+        LOADING * gravity.length() * substep
+    }
+
+    fn mark_loaded(&mut self, balls: &mut Balls) {
+        let least = self.loading();
         let mark = |tags: Part<u32>, group: &mut Group| {
             group.mark_loaded(least, tags.divide(group.first_ball()).1.items);
         };
@@ -272,12 +341,12 @@ impl Resting {
     }
 
     /// The factors that fit the stored loads to a new substep or gravity.
-    fn rescale(&mut self, substep: f32, gravity: Vec2) -> Load {
+    fn rescale(&mut self, substep: f32, gravity: Vec2, top_speed: f32) -> Load {
         let (old_substep, old_gravity) = std::mem::replace(&mut self.found_for, (substep, gravity));
         if old_substep == 0.0 {
             return Load::default();
         }
-        let weight = carry(old_gravity, gravity);
+        let weight = carry(old_gravity, gravity, top_speed);
         Load {
             impulse: weight * substep / old_substep,
             history: weight,
@@ -287,7 +356,7 @@ impl Resting {
     /// Works on each strip with its own part of `added`, `earlier` and `rims`.
     fn in_strips(
         &mut self,
-        work: impl Fn(&mut Group, (&mut [Added], &mut [[f32; 2]]), &mut [Rim]) + Sync,
+        work: impl Fn(&mut Group, (&mut [Record], &mut [[f32; 2]]), &mut [Rim]) + Sync,
     ) {
         let linear = (Part::whole(&mut self.added), Part::whole(&mut self.earlier));
         fan_out(
@@ -301,7 +370,7 @@ impl Resting {
     }
 
     /// Works on the seams in parallel, each from its first ball on, and then on the outliers.
-    fn in_the_rest(&mut self, work: impl Fn(&mut Group, &mut [Added], &mut [Rim]) + Sync) {
+    fn in_the_rest(&mut self, work: impl Fn(&mut Group, &mut [Record], &mut [Rim]) + Sync) {
         let start_of = |group: &Group| (group.first_ball(), group.first_ball());
         let data = (Part::whole(&mut self.added), Part::whole(&mut self.rims));
         fan_out(data, &mut self.seams, &start_of, &|data, group| {
@@ -309,19 +378,5 @@ impl Resting {
             work(group, added.items, rims.items);
         });
         work(&mut self.outliers, &mut self.added, &mut self.rims);
-    }
-}
-
-/// Moves the balls through a substep, and makes the warm start of the next. A substep's impulses
-/// sum to the velocity that a ball gained in it, so applying them again needs no contacts.
-#[inline(always)]
-fn next_substep(added: &mut [Added], earlier: &mut [[f32; 2]], rims: &mut [Rim], substep: f32) {
-    for [rim, earlier] in rims {
-        *rim += *rim - std::mem::replace(earlier, *rim);
-    }
-    for ([vx, vy, x, y], earlier) in added.iter_mut().zip(earlier) {
-        (*x, *y) = (*x + *vx * substep, *y + *vy * substep);
-        let [earlier_x, earlier_y] = std::mem::replace(earlier, [*vx, *vy]);
-        (*vx, *vy) = (*vx + (*vx - earlier_x), *vy + (*vy - earlier_y));
     }
 }

@@ -1,18 +1,31 @@
-//! Which of sixteen near pairs rest, which are sunken, and when the others meet.
+//! Which near pairs rest, which are sunken, and when the others meet.
 
 use std::array::from_fn;
 
-use crate::solver::cpu::balls::{Path, Paths};
-use crate::solver::cpu::lanes::{LANES, first_lanes};
+use fearless_simd::prelude::*;
+
+use super::memory::is_reversed;
+use super::pairs::Pairs;
+use super::records::Record;
+use crate::solver::cpu::lanes::{LANES, sides_of};
 use crate::solver::cpu::plan::Step;
 use crate::solver::tuning::{MOST_SLIDE, SKIN};
+
+/// The balls that the pairs' indices are for.
+#[derive(Clone, Copy)]
+pub struct Candidates<'a> {
+    pub motions: &'a [Record],
+    pub radii: &'a [f32],
+    pub tags: &'a [u32],
+}
 
 pub struct NearPairs {
     /// A bit for each pair that is a resting contact.
     pub resting: u32,
     /// A bit for each that overlaps by more than is tolerated.
     pub sunken: u32,
-    pub margin: Margin,
+    /// A bit for each whose second ball owns the contact.
+    pub reversed: u32,
 }
 
 /// How far the near pairs that are left to the impacts are from meeting.
@@ -31,6 +44,22 @@ impl Margin {
         leeway: SKIN,
     };
 
+    /// Of a near pair that does not rest.
+    pub fn of(pair: [u32; 2], balls: Candidates) -> Self {
+        let [a, b] = pair.map(|ball| ball as usize);
+        let [vx, vy, x, y] = from_fn(|field| balls.motions[b][field] - balls.motions[a][field]);
+        let (apart, distance) = ((x * x + y * y).sqrt(), balls.radii[a] + balls.radii[b]);
+        let approach = -(x * vx + y * vy) / apart.max(f32::MIN_POSITIVE);
+        if approach <= 0.0 {
+            return Self::WIDEST;
+        }
+        let gap = (apart - distance).max(0.0);
+        Self {
+            time: gap / approach,
+            leeway: gap / distance,
+        }
+    }
+
     #[inline(always)]
     pub fn least(self, other: Self) -> Self {
         Self {
@@ -44,48 +73,49 @@ impl NearPairs {
     /// The pairs are gathered first and then judged without a branch, which the compiler turns into
     /// vector instructions. So the law of rest needs no second copy for lanes.
     #[inline(always)]
-    pub fn judge(pairs: &[[u32; 2]], paths: Paths, all_tags: &[u32], step: &Step) -> Self {
-        let mut sides = [Path::ZEROS; 2];
-        let mut tags = [[0; LANES]; 2];
-        for (lane, pair) in (0..LANES).zip(pairs) {
-            for side in 0..2 {
-                sides[side].set(lane, paths.one(pair[side] as usize));
-                tags[side][lane] = all_tags[pair[side] as usize];
+    pub fn judge<S: Simd>(
+        simd: S,
+        pairs: &[[u32; 2]; LANES],
+        balls: Candidates,
+        step: &Step,
+    ) -> Self {
+        let mut relative = [[0.0; LANES]; 4];
+        let sides = sides_of(simd, pairs);
+        let (firsts, seconds) = (sides[0].to_array(), sides[1].to_array());
+        Pairs::of(pairs).relative(simd, balls.motions, &mut relative);
+        let (mut tags, mut radii) = ([[0; LANES]; 2], [[balls.radii[0]; LANES]; 2]);
+        for (lane, &[a, b]) in pairs.iter().enumerate() {
+            (tags[0][lane], tags[1][lane]) = (balls.tags[a as usize], balls.tags[b as usize]);
+        }
+        if !step.all_alike {
+            for (lane, &[a, b]) in pairs.iter().enumerate() {
+                (radii[0][lane], radii[1][lane]) =
+                    (balls.radii[a as usize], balls.radii[b as usize]);
             }
         }
 
-        let [a, b] = &sides;
-        let (mut resting, mut sunken) = (0, 0);
-        let (mut times, mut leeways) = ([0; LANES], [0; LANES]);
+        let (mut resting, mut sunken, mut reversed) = (0, 0, 0);
         let slide = MOST_SLIDE / step.duration;
         for lane in 0..LANES {
-            let (x, y) = (b.x[lane] - a.x[lane], b.y[lane] - a.y[lane]);
-            let (vx, vy) = (b.vx[lane] - a.vx[lane], b.vy[lane] - a.vy[lane]);
-            let radii = [a.radius[lane], b.radius[lane]];
+            let (vx, vy) = (relative[0][lane], relative[1][lane]);
+            let (x, y) = (relative[2][lane], relative[3][lane]);
+            let radii = [radii[0][lane], radii[1][lane]];
             let (apart, distance) = ((x * x + y * y).sqrt(), radii[0] + radii[1]);
             let (gap, scale) = (apart - distance, 1.0 / apart.max(f32::MIN_POSITIVE));
             let approach = -(x * vx + y * vy) * scale;
             let keeps_normal = (gap < 0.0) | (vx * vx + vy * vy < (slide * distance).powi(2));
-            let tags = from_fn(|side| tags[side][lane]);
+            let tags = [tags[0][lane], tags[1][lane]];
             let downward = (x * step.down.x + y * step.down.y) * scale;
             let is_slow = (step.rest).rests(tags, approach, downward, radii[0].min(radii[1]));
             let rests = is_slow & keeps_normal;
             resting |= u32::from(rests) << lane;
             sunken |= u32::from(-gap > step.springs.tolerated * distance) << lane;
-            let meets = !rests & (approach > 0.0);
-            let time = if meets { gap / approach } else { f32::INFINITY };
-            // The bits of positive numbers order as they do, and a minimum of integers vectorises.
-            times[lane] = time.max(0.0).to_bits();
-            leeways[lane] = if meets { gap / distance } else { SKIN }.max(0.0).to_bits();
+            reversed |= u32::from(is_reversed(radii, [firsts[lane], seconds[lane]])) << lane;
         }
-        let least = |bits: [u32; LANES]| f32::from_bits(bits.into_iter().fold(u32::MAX, u32::min));
         Self {
-            resting: resting & first_lanes(pairs.len()),
+            resting,
             sunken,
-            margin: Margin {
-                time: least(times),
-                leeway: least(leeways),
-            },
+            reversed,
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::solver::cpu::plan::Step;
 use crate::solver::tuning::RELAXATION_BY_AGE;
 
+#[derive(Clone, Copy)]
 pub struct Pass {
     /// How long the balls have moved so far in this step.
     pub elapsed: f32,
@@ -17,6 +18,8 @@ pub struct Pass {
     pub fall: Vec2,
     /// The impulse of a settled spring, for each px of overlap.
     pub spring: f32,
+    /// See `Springs::deepest`.
+    pub deepest: f32,
     /// The most that a spring adds to an impulse in a substep.
     pub push: f32,
     pub least_relaxation: f32,
@@ -39,6 +42,7 @@ impl Pass {
             fall_speed: step.gravity * substep * (done + 1) as f32,
             fall: step.gravity * substep * substep * (done * (done + 1) / 2) as f32,
             spring: step.springs.stiffness * substep,
+            deepest: step.springs.deepest,
             push: step.springs.push,
             least_relaxation,
             friction: step.friction,

@@ -1,7 +1,7 @@
 //! A ball that leans on a plain wall. Walls are rigid.
 
-use super::Added;
 use super::pass::Pass;
+use super::records::Record;
 use crate::solver::Wall;
 use crate::solver::boundary::{axis, depth, outward};
 use crate::solver::cpu::balls::Path;
@@ -41,11 +41,11 @@ impl WallContact {
         (step.rest).rests(RestLaw::at_wall(tag), self.approach, downward, radius)
     }
 
-    pub fn apply(&self, impulse: f32, added: &mut [Added]) {
+    pub fn apply(&self, impulse: f32, added: &mut [Record]) {
         added[self.ball][axis(self.wall)] -= impulse * outward(self.wall);
     }
 
-    pub fn solve(&mut self, pass: &Pass, added: &mut [Added]) {
+    pub fn solve(&mut self, pass: &Pass, added: &mut [Record]) {
         let (axis, sign) = (axis(self.wall), outward(self.wall));
         let ball = added[self.ball];
         let [fall_speed, fall] = [pass.fall_speed[axis], pass.fall[axis]];

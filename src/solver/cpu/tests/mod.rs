@@ -1,5 +1,6 @@
 //! What is particular to the CPU solver. Its physics is checked in `solver::conformance`.
 
+mod crowds;
 mod limits;
 mod repeatability;
 mod search;

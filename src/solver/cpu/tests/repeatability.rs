@@ -118,6 +118,6 @@ fn a_steady_tick_allocates_nothing() {
             run(warm_up);
             allocation_counter::measure(|| run(200)).count_total
         });
-        assert_eq!(allocations, 0, "{} balls", setup.bodies.len());
+        assert_eq!(allocations, 0, "{} balls, {laws:?}", setup.bodies.len());
     }
 }
