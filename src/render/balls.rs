@@ -1,25 +1,31 @@
 //! The balls on the device, and drawing them as instanced quads.
 //!
 //! They are kept in chunks that every adapter can bind and dispatch whole, so that only memory
-//! limits their number. Motions and looks are uploaded only when their versions change.
+//! limits their number. Motions and looks are uploaded only when their versions change, and only for
+//! the balls that the device will draw.
 //! Rotations have a buffer and pipelines of their own, which are made only when a mark would show.
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
+use super::culling::{Crowd, Version};
+use super::params::Params;
 use super::pipeline::{self, Factory, Recipe, instances};
 use super::radii::Radii;
 use crate::device::{Gpu, MotionBuffers};
-use crate::frame::{Frame, Look, Motion, Motions, Rotation};
+use crate::frame::{Look, Motion, Motions, Rotation};
 
 /// Balls in a chunk: 32 MiB of motions, where the smallest binding limit is 128 MiB.
 pub const CHUNK: usize = 1 << 21;
 
 /// A ball of a smaller radius in pixels has no mark to show its spin; see `shaders/mark.wgsl`.
 pub const MARKED_RADIUS: f32 = 3.0;
+
+/// Of the balls with a smaller radius in pixels, quads draw only a share; see `shaders/quad.wgsl`.
+pub const FAINTEST_RADIUS: f32 = 0.141;
 
 pub const MOTION: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Float32x4];
 pub const LOOK: [wgpu::VertexAttribute; 3] =
@@ -43,50 +49,60 @@ struct Extras {
     rotations: bool,
 }
 
-struct Pipelines {
+/// A pipeline for each way of layering.
+pub struct Layered {
     stacked: wgpu::RenderPipeline,
     summed: wgpu::RenderPipeline,
 }
 
-impl Pipelines {
-    fn new(factory: &Factory, with_rotations: bool) -> Self {
-        let all = [
-            instances::<Motion>(&MOTION),
-            instances::<Look>(&LOOK),
-            instances::<f32>(&SPEED),
-            instances::<Rotation>(&ROTATION),
-        ];
-        let (shader, instances) = match with_rotations {
-            true => (pipeline::SPINNING, &all[..]),
-            false => (pipeline::QUADS, &all[..3]),
-        };
-        let quads = |blend| {
-            let recipe = Recipe {
-                blend: Some(blend),
-                instances,
-                ..Recipe::default()
-            };
-            factory.render(shader, recipe)
-        };
+impl Layered {
+    pub fn new(make: impl Fn(wgpu::BlendState) -> wgpu::RenderPipeline) -> Self {
         Self {
-            stacked: quads(pipeline::OVER),
-            summed: quads(pipeline::BESIDE),
+            stacked: make(pipeline::OVER),
+            summed: make(pipeline::BESIDE),
+        }
+    }
+
+    pub fn of(&self, layering: Layering) -> &wgpu::RenderPipeline {
+        match layering {
+            Layering::Stacked => &self.stacked,
+            Layering::Summed => &self.summed,
         }
     }
 }
 
+fn quad_pipelines(factory: &Factory, with_rotations: bool) -> Layered {
+    let all = [
+        instances::<Motion>(&MOTION),
+        instances::<Look>(&LOOK),
+        instances::<f32>(&SPEED),
+        instances::<Rotation>(&ROTATION),
+    ];
+    let (shader, instances) = match with_rotations {
+        true => (pipeline::SPINNING, &all[..]),
+        false => (pipeline::QUADS, &all[..3]),
+    };
+    Layered::new(|blend| {
+        let recipe = Recipe {
+            blend: Some(blend),
+            instances,
+            ..Recipe::default()
+        };
+        factory.render(shader, recipe)
+    })
+}
+
 pub struct Balls {
     gpu: Gpu,
-    plain: Pipelines,
-    spinning: Option<Pipelines>,
+    plain: Layered,
+    spinning: Option<Layered>,
     /// How the splat shader sees a chunk, where there is compute.
     pub splat_layout: Option<wgpu::BindGroupLayout>,
     chunks: Vec<Chunk>,
-    pub radii: Radii,
     /// What the chunks hold: the version of the motions and what came with them, and the version of
-    /// the looks.
-    motions_held: Option<(u64, Extras)>,
-    looks_held: Option<u64>,
+    /// the looks, each with the ids that were uploaded.
+    motions_held: Option<(Version, Extras, Range<usize>)>,
+    looks_held: Option<(Version, Range<usize>)>,
 }
 
 pub struct Chunk {
@@ -111,43 +127,42 @@ impl Balls {
         });
         Self {
             gpu,
-            plain: Pipelines::new(factory, false),
+            plain: quad_pipelines(factory, false),
             spinning: None,
             splat_layout,
             chunks: Vec::new(),
-            radii: Radii::default(),
             motions_held: None,
             looks_held: None,
         }
     }
 
-    /// Brings the device up to date with `frame`, of whose balls the first `shown` will be drawn,
-    /// at `scale` pixels for each of the world's.
+    /// Brings the device up to date with the balls of `crowd` that have these `ids`.
     pub fn update(
         &mut self,
         factory: &Factory,
         encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-        shown: usize,
-        scale: f32,
+        crowd: &Crowd,
+        ids: Range<usize>,
+        params: &Params,
     ) -> Result<()> {
-        self.fit(frame.looks.len())?;
-        if self.looks_held != Some(frame.looks_version) {
-            self.write(&frame.looks, |chunk| Some(&chunk.looks));
-            self.radii.update(&frame.looks);
-            self.looks_held = Some(frame.looks_version);
+        self.fit(ids.end)?;
+        let looks = Some((crowd.looks_version, ids.clone()));
+        if self.looks_held != looks {
+            self.write(crowd.looks, &ids, |chunk| Some(&chunk.looks));
+            self.looks_held = looks;
         }
         let extras = Extras {
-            speeds: frame.style.speed_scale.is_some(),
-            rotations: has_rotations(&frame.motions)
-                && self.radii.largest() * scale > MARKED_RADIUS,
+            speeds: params.speed_scale > 0.0,
+            rotations: shows_marks(crowd, params.scale),
         };
-        if self.motions_held != Some((frame.version, extras)) {
+        let motions = Some((crowd.motions_version, extras, ids.clone()));
+        if self.motions_held != motions {
             self.motions_held = None;
             self.fit_rotations(factory, extras.rotations)?;
-            self.update_motions(encoder, frame, extras)?;
-            self.motions_held = Some((frame.version, extras));
+            self.update_motions(encoder, crowd.motions, &ids, extras)?;
+            self.motions_held = motions;
         }
+        let shown = crowd.shown.min(ids.end);
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
             let ids = chunk_ids(index, shown);
             if chunk.shown != ids {
@@ -165,7 +180,13 @@ impl Balls {
 
     /// Draws at least the balls of `from_radius` or more, in world pixels. From 0, that is one
     /// call for each chunk.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, layering: Layering, from_radius: f32) {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        layering: Layering,
+        radii: &Radii,
+        from_radius: f32,
+    ) {
         for chunk in self.shown_chunks() {
             let pipelines = match (&chunk.rotations, &self.spinning) {
                 (Some(rotations), Some(spinning)) => {
@@ -174,15 +195,12 @@ impl Balls {
                 }
                 _ => &self.plain,
             };
-            pass.set_pipeline(match layering {
-                Layering::Stacked => &pipelines.stacked,
-                Layering::Summed => &pipelines.summed,
-            });
+            pass.set_pipeline(pipelines.of(layering));
             pass.set_vertex_buffer(0, chunk.motions.slice(..));
             pass.set_vertex_buffer(1, chunk.looks.slice(..));
             pass.set_vertex_buffer(2, chunk.speeds.slice(..));
             let instance = |id: usize| (id - chunk.shown.start) as u32;
-            for run in self.radii.runs_from(from_radius, chunk.shown.clone()) {
+            for run in radii.runs_from(from_radius, chunk.shown.clone()) {
                 pass.draw(0..4, instance(run.start)..instance(run.end));
             }
         }
@@ -209,7 +227,7 @@ impl Balls {
             if !are_wanted {
                 chunk.rotations = None;
             } else if chunk.rotations.is_none() {
-                factory.on_demand(&mut self.spinning, |factory| Pipelines::new(factory, true))?;
+                factory.on_demand(&mut self.spinning, |factory| quad_pipelines(factory, true))?;
                 let (size, usage) = (
                     bytes::<Rotation>(chunk.capacity),
                     Usage::VERTEX | Usage::COPY_DST,
@@ -223,28 +241,25 @@ impl Balls {
     fn update_motions(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
+        motions: &Motions,
+        ids: &Range<usize>,
         extras: Extras,
     ) -> Result<()> {
-        let count = frame.looks.len();
-        match &frame.motions {
+        let count = ids.end;
+        match motions {
             Motions::Host(host) => {
-                ensure!(
-                    host.motions.len() == count,
-                    "a frame's motions and looks differ in number"
-                );
-                self.write(&host.motions, |chunk| Some(&chunk.motions));
+                self.write(&host.motions, ids, |chunk| Some(&chunk.motions));
                 if extras.speeds {
-                    self.write(&host.speeds, |chunk| Some(&chunk.speeds));
+                    self.write(&host.speeds, ids, |chunk| Some(&chunk.speeds));
                 }
-                self.write(&host.rotations, |chunk| chunk.rotations.as_ref());
+                self.write(&host.rotations, ids, |chunk| chunk.rotations.as_ref());
             }
             Motions::Device(_) => {
                 let MotionBuffers {
                     motions,
                     speeds,
                     rotations,
-                } = MotionBuffers::of(&frame.motions).context("a frame holds no buffers")?;
+                } = MotionBuffers::of(motions).context("a frame holds no buffers")?;
                 self.copy::<Motion>(encoder, motions, count, |chunk| Some(&chunk.motions));
                 if extras.speeds {
                     self.copy::<f32>(encoder, speeds, count, |chunk| Some(&chunk.speeds));
@@ -259,12 +274,22 @@ impl Balls {
         Ok(())
     }
 
-    fn write<T: Pod>(&self, values: &[T], buffer: fn(&Chunk) -> Option<&wgpu::Buffer>) {
-        for (chunk, values) in self.chunks.iter().zip(values.chunks(CHUNK)) {
-            if let Some(buffer) = buffer(chunk) {
-                self.gpu
-                    .queue
-                    .write_buffer(buffer, 0, bytemuck::cast_slice(values));
+    fn write<T: Pod>(
+        &self,
+        values: &[T],
+        ids: &Range<usize>,
+        buffer: fn(&Chunk) -> Option<&wgpu::Buffer>,
+    ) {
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            let own = chunk_ids(index, ids.end.min(values.len()));
+            let wanted = own.start.max(ids.start)..own.end;
+            if let Some(buffer) = buffer(chunk).filter(|_| !wanted.is_empty()) {
+                let offset = bytes::<T>(wanted.start - own.start);
+                (self.gpu.queue).write_buffer(
+                    buffer,
+                    offset,
+                    bytemuck::cast_slice(&values[wanted]),
+                );
             }
         }
     }
@@ -316,13 +341,15 @@ impl Chunk {
     }
 }
 
-fn has_rotations(motions: &Motions) -> bool {
-    match motions {
+/// Whether some ball spins and is large enough to show it.
+pub fn shows_marks(crowd: &Crowd, scale: f32) -> bool {
+    let has_rotations = match crowd.motions {
         Motions::Host(host) => !host.rotations.is_empty(),
         Motions::Device(_) => {
-            MotionBuffers::of(motions).is_some_and(|buffers| buffers.rotations.is_some())
+            MotionBuffers::of(crowd.motions).is_some_and(|buffers| buffers.rotations.is_some())
         }
-    }
+    };
+    has_rotations && crowd.radii.largest() * scale > MARKED_RADIUS
 }
 
 /// Those of the ids below `count` that belong to a chunk.

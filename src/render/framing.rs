@@ -7,6 +7,8 @@ pub struct Framing {
     pub scale_factor: f32,
     pub target_size: [f32; 2],
     pub world: [f32; 4],
+    /// The part of the viewport that is inside the target.
+    pub viewport: [f32; 4],
     /// The part of `world` that is inside both the viewport and the target.
     pub clip: [f32; 4],
     origin: [u32; 2],
@@ -20,6 +22,7 @@ impl Framing {
             scale_factor: target.scale_factor,
             target_size: [texture.width() as f32, texture.height() as f32],
             world: [0.0; 4],
+            viewport: [0.0; 4],
             clip: [0.0; 4],
             origin: viewport.origin,
         };
@@ -29,6 +32,7 @@ impl Framing {
             let start = viewport.origin[axis] as f32;
             let end = start + viewport.size[axis] as f32;
             framing.world[edge] = corners[edge / 2][axis].round() as f32;
+            framing.viewport[edge] = [start, end][edge / 2].min(framing.target_size[axis]);
             framing.clip[edge] =
                 (framing.world[edge].clamp(start, end)).min(framing.target_size[axis]);
         }

@@ -1,4 +1,4 @@
-//! Trails and arrows, as one instanced call.
+//! Trails and arrows, as one instanced call for a frame's own and one for the window's.
 
 use anyhow::Result;
 
@@ -13,6 +13,7 @@ pub const LINE: [wgpu::VertexAttribute; 3] =
 pub struct Lines {
     pipeline: wgpu::RenderPipeline,
     lines: Instances<Line>,
+    arrows: Instances<Line>,
 }
 
 impl Lines {
@@ -25,6 +26,7 @@ impl Lines {
         Self {
             pipeline: factory.render(pipeline::LINES, recipe),
             lines: Instances::new("lines"),
+            arrows: Instances::new("arrows"),
         }
     }
 
@@ -34,5 +36,13 @@ impl Lines {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         self.lines.draw(pass, &self.pipeline, self.lines.all());
+    }
+
+    pub fn update_arrows(&mut self, gpu: &Gpu, lines: &[Line]) -> Result<()> {
+        self.arrows.update(gpu, lines)
+    }
+
+    pub fn draw_arrows(&self, pass: &mut wgpu::RenderPass) {
+        self.arrows.draw(pass, &self.pipeline, self.arrows.all());
     }
 }

@@ -8,26 +8,33 @@
 //!
 //! Blending is on sRGB-encoded values, as in a browser or Java 2D. `docs/drawing.md` has more.
 
+pub mod arrows;
 mod backdrop;
 mod balls;
 mod camera;
 mod convert;
+mod culling;
 pub mod fonts;
 mod framing;
 mod gauges;
+mod host_splat;
 mod instances;
 mod labels;
+mod layer;
 mod lines;
 mod obstacles;
 mod offscreen;
 mod openings;
+mod overlay;
 mod params;
 mod pieces;
 mod pipeline;
+mod plan;
 mod radii;
 mod renderer;
 mod scenery;
 mod splat;
+mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -35,6 +42,7 @@ use serde::{Deserialize, Serialize};
 
 pub use camera::{Camera, View};
 pub use offscreen::Offscreen;
+pub use overlay::Overlay;
 pub use renderer::Renderer;
 
 use crate::ball::Color;
@@ -44,7 +52,7 @@ pub const MARGIN: Color = Color::rgb(0x0a, 0x0d, 0x13);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Draw {
-    /// Quads for ordinary balls, and a compute pass for crowds of tiny ones
+    /// Quads for ordinary balls, and splats for crowds of tiny ones
     #[default]
     Auto,
     /// An instanced quad for every ball

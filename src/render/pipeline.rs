@@ -35,6 +35,7 @@ pub const SPLAT_RESOLVE: Shader = shader!("splat_resolve");
 pub const BACKDROP: Shader = shader!("backdrop");
 pub const LINES: Shader = shader!("lines");
 pub const LABELS: Shader = shader!("labels");
+pub const LAYER: Shader = shader!("layer");
 pub const CONVERT: Shader = shader!("convert");
 
 const fn blend(src_factor: Factor, dst_factor: Factor) -> BlendComponent {

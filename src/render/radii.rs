@@ -6,13 +6,14 @@ use std::ops::Range;
 use crate::frame::Look;
 
 /// Balls in a block. One large ball sends its whole block through the vertex shader.
-const BLOCK: usize = 256;
+pub const BLOCK: usize = 256;
 
 #[derive(Default)]
 pub struct Radii {
     blocks: Vec<Block>,
     count: usize,
     mean: f32,
+    smallest: f32,
     largest: f32,
 }
 
@@ -40,6 +41,16 @@ impl Radii {
             .sum();
         self.mean = total / looks.len().max(1) as f32;
         self.largest = (self.blocks.iter()).fold(0.0, |most, block| block.largest.max(most));
+        let smallest = self.blocks.iter().map(|block| block.smallest);
+        self.smallest = smallest.fold(f32::INFINITY, f32::min);
+    }
+
+    pub fn smallest(&self) -> f32 {
+        self.smallest
+    }
+
+    pub fn largest_in(&self, block: usize) -> f32 {
+        self.blocks[block].largest
     }
 
     pub fn largest(&self) -> f32 {
@@ -54,6 +65,12 @@ impl Radii {
     pub fn count_below(&self, radius: f32) -> usize {
         let blocks = self.blocks.iter().filter(|block| block.smallest < radius);
         (blocks.count() * BLOCK).min(self.count)
+    }
+
+    /// From the first to the last of the runs that hold the balls of `radius` or more.
+    pub fn span_from(&self, radius: f32) -> Range<usize> {
+        let runs = self.runs_from(radius, 0..self.count);
+        (runs.reduce(|first, last| first.start..last.end)).unwrap_or(0..0)
     }
 
     /// Runs of `ids` that between them hold every ball of `radius` or more. `ids` starts a block.
@@ -91,6 +108,7 @@ mod tests {
         assert_eq!(runs(2.0, 0..2000), [0..512, 1792..2000]);
         assert_eq!(runs(2.0, 256..1900), [256..512, 1792..1900]);
         assert_eq!(runs(0.0, 0..2000).first(), Some(&(0..2000)));
+        assert_eq!([2.0, 200.0].map(|it| radii.span_from(it)), [0..2000, 0..0]);
         assert_eq!(
             [0.5, 2.0].map(|radius| radii.count_below(radius)),
             [0, 2000]

@@ -6,29 +6,21 @@ use wgpu::BufferUsages as Usage;
 use super::backdrop::Backdrop;
 use super::balls::{Balls, Layering};
 use super::convert::{self, Converter};
+use super::culling::Culler;
 use super::framing::Framing;
 use super::gauges::Gauges;
+use super::host_splat::HostSplats;
 use super::labels::Labels;
 use super::lines::Lines;
 use super::params::Params;
 use super::pipeline::{self, Factory};
+use super::plan::{Plan, Splatter};
 use super::scenery::Scenery;
 use super::splat::Splats;
 use super::{Draw, MARGIN, Shot, Target};
 use crate::ball::Color;
 use crate::device::{Gpu, Timer};
-use crate::frame::Frame;
-
-/// Balls of a smaller radius in pixels may be splatted. At this size, 6 × 6 pixels at most, a
-/// splat costs a software adapter about what a quad does.
-pub const SPLAT_RADIUS: f32 = 2.5;
-
-/// Splatting has a cost for every pixel, which pays off from one tiny ball in this many.
-const PIXELS_PER_SPLAT: usize = 100;
-
-/// From this mean radius in pixels up, balls are stacked. Summing matters only in pixels that two
-/// balls share, which at this size are 1% of even a packed pile.
-const STACKING_RADIUS: f32 = 8.0;
+use crate::frame::{Frame, Line, Motions};
 
 pub struct Renderer {
     gpu: Gpu,
@@ -38,9 +30,11 @@ pub struct Renderer {
     params: wgpu::Buffer,
     params_group: wgpu::BindGroup,
     backdrop: Backdrop,
+    culler: Culler,
     balls: Balls,
     scenery: Scenery,
     splats: Option<Splats>,
+    host_splats: Option<HostSplats>,
     lines: Lines,
     labels: Labels,
     /// `None` until a frame has any.
@@ -68,6 +62,9 @@ impl Renderer {
                 params: params.clone(),
                 backdrop: Backdrop::new(&factory),
                 splats: splat_layout.map(|layout| Splats::new(&factory, layout)),
+                host_splats: (gpu.caps.software && draw == Draw::Auto)
+                    .then(|| HostSplats::new(&factory)),
+                culler: Culler::default(),
                 balls,
                 scenery: Scenery::default(),
                 lines: Lines::new(&factory),
@@ -85,11 +82,11 @@ impl Renderer {
 
     /// Why drawing will be slower than was asked for.
     pub fn notice(&self) -> Option<&'static str> {
-        (self.draw == Draw::Auto && self.splats.is_none())
+        (self.draw == Draw::Auto && self.splats.is_none() && self.host_splats.is_none())
             .then_some("this adapter has no compute shaders, so tiny balls are drawn as quads too")
     }
 
-    /// Whether the last picture used the compute pass.
+    /// Whether the last picture had splats.
     pub fn splatted(&self) -> bool {
         self.splatted
     }
@@ -101,6 +98,12 @@ impl Renderer {
 
     pub fn set_margin(&mut self, color: Color) {
         self.margin = color;
+    }
+
+    /// Lines for later pictures, over all else. Unlike a frame's own they may reach past the world,
+    /// as far as the edges of the viewport.
+    pub fn set_arrows(&mut self, lines: &[Line]) -> Result<()> {
+        self.lines.update_arrows(&self.gpu, lines)
     }
 
     /// Records one picture. Submit `encoder` before drawing another, since they share buffers.
@@ -116,10 +119,7 @@ impl Renderer {
         let mut params = Params::new(&framing, frame, shot.fraction);
         self.backdrop
             .update(&self.gpu, &framing, &frame.style, self.margin)?;
-        let shown = f64::from(shot.portion.clamp(0.0, 1.0)) * frame.looks.len() as f64;
-        let shown = shown.round() as usize;
-        self.balls
-            .update(&self.factory, encoder, frame, shown, params.scale)?;
+        let plan = self.prepare_balls(encoder, frame, shot.portion, &mut params)?;
         self.scenery.update(&self.factory, frame, shot.fraction)?;
         self.lines.update(&self.gpu, &frame.lines)?;
         self.labels.update(&self.gpu, &frame.labels, &params)?;
@@ -129,7 +129,6 @@ impl Renderer {
         if let Some(gauges) = &mut self.gauges {
             gauges.update(&self.gpu, &framing, frame)?;
         }
-        self.splat(encoder, &mut params)?;
         self.gpu
             .queue
             .write_buffer(&self.params, 0, bytemuck::bytes_of(&params));
@@ -138,7 +137,7 @@ impl Renderer {
             Some(converter) => converter.canvas(&self.gpu, target.view)?,
             None => target.view.clone(),
         };
-        self.paint(encoder, &canvas, &params, frame.style.background);
+        self.paint(encoder, &canvas, &framing, plan, frame.style.background);
         if let Some(converter) = &self.converter {
             converter.copy(encoder, &self.params_group, target.view);
         }
@@ -146,42 +145,66 @@ impl Renderer {
         Ok(())
     }
 
-    /// Runs the compute pass if it is worth its while, and if so sets `params.splat_radius`.
-    fn splat(&mut self, encoder: &mut wgpu::CommandEncoder, params: &mut Params) -> Result<()> {
-        self.splatted = false;
-        let Some(splats) = &mut self.splats else {
-            return Ok(());
+    /// Uploads the balls that the device draws, sums any splats, and sets `params.splat_radius`.
+    fn prepare_balls(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        portion: f32,
+        params: &mut Params,
+    ) -> Result<Plan> {
+        let crowd = self.culler.crowd(frame, params, portion)?;
+        let on_host = match (&mut self.host_splats, crowd.motions) {
+            (Some(splats), Motions::Host(host)) if HostSplats::can_draw(params) => {
+                Some((splats, host))
+            }
+            _ => None,
         };
-        let [_, _, width, height] = params.clip_rect();
-        let tiny = self.balls.radii.count_below(SPLAT_RADIUS / params.scale);
-        if tiny * PIXELS_PER_SPLAT >= width as usize * height as usize && splats.can_draw(params) {
-            params.splat_radius = SPLAT_RADIUS;
-            let timestamps = self.timer.compute_writes(true, false);
-            splats.accumulate(
-                encoder,
-                (params, &self.params_group),
-                &self.balls,
-                timestamps,
-            )?;
-            self.splatted = true;
+        let on_device = self.splats.as_mut().filter(|it| it.can_draw(params));
+        let best = match (&on_host, &on_device) {
+            (Some(_), _) => Some(Splatter::Host),
+            (None, Some(_)) => Some(Splatter::Compute),
+            (None, None) => None,
+        };
+        let plan = Plan::new(&crowd, params, best);
+        params.splat_radius = plan.splat_radius;
+        self.splatted = plan.splatter.is_some();
+
+        let ids = match plan.splatter {
+            Some(Splatter::Host) => crowd.radii.span_from(plan.quads_from),
+            _ => 0..crowd.looks.len(),
+        };
+        (self.balls).update(&self.factory, encoder, &crowd, ids, params)?;
+        match (plan.splatter, on_host, on_device) {
+            (Some(Splatter::Host), Some((splats, host)), _) => {
+                splats.accumulate(params, &crowd, host)?
+            }
+            (Some(Splatter::Compute), _, Some(splats)) => {
+                let timestamps = self.timer.compute_writes(true, false);
+                let params = (&*params, &self.params_group);
+                splats.accumulate(encoder, params, &self.balls, timestamps)?;
+            }
+            _ => {}
         }
-        Ok(())
+        Ok(plan)
     }
 
     fn paint(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         view: &wgpu::TextureView,
-        params: &Params,
+        framing: &Framing,
+        plan: Plan,
         background: Color,
     ) {
-        let is_small = self.balls.radii.mean() * params.scale < STACKING_RADIUS;
+        let layering = plan.layering;
         let [r, g, b, _] = background.0.map(|channel| f64::from(channel) / 255.0);
-        let (layering, start) = match is_small || self.splatted {
-            true => (Layering::Summed, wgpu::Color::TRANSPARENT),
-            false => (Layering::Stacked, wgpu::Color { r, g, b, a: 1.0 }),
+        let start = match layering {
+            Layering::Summed => wgpu::Color::TRANSPARENT,
+            Layering::Stacked => wgpu::Color { r, g, b, a: 1.0 },
         };
-        let timestamps = self.timer.render_writes(!self.splatted, true);
+        let is_first_pass = plan.splatter != Some(Splatter::Compute);
+        let timestamps = self.timer.render_writes(is_first_pass, true);
         let mut pass = pipeline::begin_pass(encoder, "picture", view, start, timestamps);
         pass.set_bind_group(0, &self.params_group, &[]);
 
@@ -189,11 +212,11 @@ impl Renderer {
             self.backdrop.draw_grid(&mut pass);
             self.scenery.draw_openings(&mut pass, layering);
         }
-        // The shaders decide each ball; the slack keeps rounding from losing one at the threshold.
-        let quads_from = 0.999 * params.splat_radius / params.scale;
-        self.balls.draw(&mut pass, layering, quads_from);
-        if let Some(splats) = self.splats.as_ref().filter(|_| self.splatted) {
-            splats.draw(&mut pass);
+        (self.balls).draw(&mut pass, layering, self.culler.radii(), plan.quads_from);
+        match (plan.splatter, &self.splats, &self.host_splats) {
+            (Some(Splatter::Compute), Some(splats), _) => splats.draw(&mut pass, layering),
+            (Some(Splatter::Host), _, Some(splats)) => splats.draw(&mut pass, layering),
+            _ => {}
         }
         if layering == Layering::Summed {
             self.scenery.draw_openings(&mut pass, layering);
@@ -203,14 +226,25 @@ impl Renderer {
         // The margin also paints out whatever reaches past the edge of the world.
         self.backdrop.draw_surround(&mut pass);
 
-        let [left, top, width, height] = params.clip_rect();
-        if width > 0 && height > 0 {
-            pass.set_scissor_rect(left, top, width, height);
+        if confine(&mut pass, framing.clip) {
             self.lines.draw(&mut pass);
             self.labels.draw(&mut pass);
             if let Some(gauges) = &self.gauges {
                 gauges.draw(&mut pass);
             }
         }
+        if confine(&mut pass, framing.viewport) {
+            self.lines.draw_arrows(&mut pass);
+        }
     }
+}
+
+/// Keeps what is drawn next inside `rect`, unless that is empty. Returns whether it did.
+fn confine(pass: &mut wgpu::RenderPass, rect: [f32; 4]) -> bool {
+    let [left, top, right, bottom] = rect.map(|edge| edge as u32);
+    let has_area = left < right && top < bottom;
+    if has_area {
+        pass.set_scissor_rect(left, top, right - left, bottom - top);
+    }
+    has_area
 }

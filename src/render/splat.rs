@@ -7,7 +7,7 @@
 use anyhow::Result;
 use wgpu::BufferUsages as Usage;
 
-use super::balls::Balls;
+use super::balls::{Balls, Layered, Layering};
 use super::params::Params;
 use super::pipeline::{self, Factory, Recipe};
 use crate::device::Gpu;
@@ -18,7 +18,7 @@ const BYTES_PER_PIXEL: u64 = 8;
 pub struct Splats {
     gpu: Gpu,
     splat: wgpu::ComputePipeline,
-    resolve: wgpu::RenderPipeline,
+    resolve: Layered,
     write_layout: wgpu::BindGroupLayout,
     read_layout: wgpu::BindGroupLayout,
     sums: Option<Sums>,
@@ -36,14 +36,17 @@ impl Splats {
         let layout = |stage, access| pipeline::group_layout(&gpu, "splat sums", stage, &[access]);
         let write_layout = layout(wgpu::ShaderStages::COMPUTE, pipeline::WRITE);
         let read_layout = layout(wgpu::ShaderStages::FRAGMENT, pipeline::READ);
-        let recipe = Recipe {
-            blend: Some(pipeline::BESIDE),
-            group: Some(&read_layout),
-            ..Recipe::default()
-        };
+        let resolve = Layered::new(|blend| {
+            let recipe = Recipe {
+                blend: Some(blend),
+                group: Some(&read_layout),
+                ..Recipe::default()
+            };
+            factory.render(pipeline::SPLAT_RESOLVE, recipe)
+        });
         Self {
             splat: factory.compute(pipeline::SPLAT, &[balls_layout, &write_layout]),
-            resolve: factory.render(pipeline::SPLAT_RESOLVE, recipe),
+            resolve,
             gpu,
             write_layout,
             read_layout,
@@ -88,9 +91,9 @@ impl Splats {
     }
 
     /// Draws what [`Self::accumulate`] summed.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, layering: Layering) {
         if let Some(sums) = &self.sums {
-            pass.set_pipeline(&self.resolve);
+            pass.set_pipeline(self.resolve.of(layering));
             pass.set_bind_group(1, &sums.read, &[]);
             pass.draw(0..4, 0..1);
         }

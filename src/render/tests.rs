@@ -3,6 +3,7 @@
 mod backdrop;
 mod balls;
 mod crowds;
+mod culling;
 mod gauges;
 mod obstacles;
 mod openings;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use image::RgbaImage;
 
+use super::plan::Splatter;
 use super::*;
 use crate::device::{self, Gpu};
 use crate::fixture::{Fixtures, Obstacle, Outline};
@@ -78,6 +80,13 @@ fn obstacle(outline: Outline) -> Obstacle {
 
 fn offscreen(size: [u32; 2], draw: Draw) -> Offscreen {
     Offscreen::new(&device::for_tests(), size, draw).unwrap()
+}
+
+/// Draws with `Draw::Auto`, as a GPU or as a software adapter would, whichever this is.
+fn splatting(size: [u32; 2], splatter: Splatter) -> Offscreen {
+    let mut gpu = device::for_tests();
+    gpu.caps.software = splatter == Splatter::Host;
+    Offscreen::new(&gpu, size, Draw::Auto).unwrap()
 }
 
 fn shoot(offscreen: &mut Offscreen, frame: &Frame, shot: Shot) -> RgbaImage {

@@ -146,6 +146,7 @@ impl Ui {
             actions,
             stage: self.stage.rect(),
             camera: self.stage.camera(),
+            arrows: marks::arrows(self.stage.mapping(input), input),
         }
     }
 

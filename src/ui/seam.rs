@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::film::{Optics, Rect, Treatment, check_memory};
-use crate::frame::Frame;
+use crate::frame::{Frame, Line};
 use crate::output::record::Format;
 use crate::pacing::{LoopReport, Mode, Work};
 use crate::render::Camera;
@@ -109,6 +109,8 @@ pub struct Output {
     /// Where the world is drawn, in logical pixels. Draw it first and the interface over it.
     pub stage: egui::Rect,
     pub camera: Camera,
+    /// To be drawn over the world, anywhere on the stage.
+    pub arrows: Vec<Line>,
 }
 
 impl From<Command> for Action {

@@ -140,7 +140,7 @@ fn opengl_gives_the_same_picture() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn opengl_that_claims_compute_and_cannot_compile_it_draws_quads() {
+fn opengl_that_claims_compute_and_cannot_compile_it_still_draws() {
     // What NVIDIA's driver offers, played by Mesa.
     let version_3_3 = [
         ("WGPU_BACKEND", "gl"),

@@ -1,12 +1,14 @@
 //! Runs the interface, and draws the world and the interface over it.
 
+mod damage;
 mod fans;
+mod panels;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{ClippedPrimitive, PlatformOutput, RawInput, Rect, TexturesDelta, ViewportId};
+use egui::{PlatformOutput, RawInput, Rect, ViewportId};
 
 #[cfg(target_family = "wasm")]
 use super::platform::Textures;
@@ -16,6 +18,7 @@ use crate::pacing::{LoopReport, clock};
 use crate::render::{Draw, Renderer, Shot, Target, Viewport};
 use crate::session::Kept;
 use crate::ui::{self, Action, Desktop, Export, Graphics, Stress, Ui};
+use panels::Panels;
 
 pub struct Painter {
     gpu: Gpu,
@@ -23,7 +26,7 @@ pub struct Painter {
     world: Renderer,
     pub ui: Ui,
     pub context: egui::Context,
-    panels: egui_wgpu::Renderer,
+    panels: Panels,
     #[cfg(target_family = "wasm")]
     textures: Textures,
 }
@@ -75,7 +78,7 @@ impl Painter {
         (self.world, self.panels) = renderers(gpu, format, draw)?;
         (self.gpu, self.adapter) = (gpu.clone(), gpu.name());
         for (id, change) in self.textures.changes() {
-            (self.panels).update_texture(&gpu.device, &gpu.queue, id, change);
+            self.panels.update_texture(id, change);
         }
         Ok(())
     }
@@ -115,20 +118,21 @@ impl Painter {
         };
         let mut encoder = self.gpu.encoder("window");
         let was_splatted = self.world.splatted();
-        let drawn = self
-            .world
-            .draw(&mut encoder, &target, &subject.snapshot.frame, &shot);
+        let frame = &subject.snapshot.frame;
+        let drawn = (self.world.set_arrows(&output.arrows))
+            .and_then(|()| self.world.draw(&mut encoder, &target, frame, &shot));
         let mut shapes = self.context.tessellate(egui.shapes, egui.pixels_per_point);
         fans::recut(&mut shapes);
         self.gpu.check()?;
         // egui's renderer panics if the device fails under it, and the failure is the better reason.
         let panels = catch_unwind(AssertUnwindSafe(|| {
-            self.draw_panels(encoder, &view, &screen, &shapes, egui.textures_delta);
+            (self.panels).draw(encoder, &view, &screen, &shapes, egui.textures_delta);
         }));
         if let Err(panic) = panels {
             self.gpu.finish()?;
             resume_unwind(panic);
         }
+        self.gpu.poll()?;
         Ok(Painted {
             platform: egui.platform_output,
             actions: output.actions,
@@ -178,74 +182,24 @@ impl Painter {
             actions: Vec::new(),
             stage: Rect::ZERO,
             camera: Default::default(),
+            arrows: Vec::new(),
         };
         // egui may lay a frame out twice. The input comes with the first pass only.
         let egui = self.context.run_ui(raw, |root| {
             let pass = self.ui.show(root, &input);
             output.actions.extend(pass.actions);
             (output.stage, output.camera) = (pass.stage, pass.camera);
+            output.arrows = pass.arrows;
         });
         (egui, output)
-    }
-
-    /// Adds the interface to `encoder`, and submits it.
-    fn draw_panels(
-        &mut self,
-        mut encoder: wgpu::CommandEncoder,
-        view: &wgpu::TextureView,
-        screen: &egui_wgpu::ScreenDescriptor,
-        shapes: &[ClippedPrimitive],
-        mut textures: TexturesDelta,
-    ) {
-        let Gpu { device, queue, .. } = &self.gpu;
-        for (id, changes) in textures.set.drain() {
-            for change in changes {
-                self.panels.update_texture(device, queue, id, &change);
-            }
-        }
-        let uploads = self
-            .panels
-            .update_buffers(device, queue, &mut encoder, shapes, screen);
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("interface"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Load,
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
-        self.panels
-            .render(&mut pass.forget_lifetime(), shapes, screen);
-        self.gpu
-            .submit(uploads.into_iter().chain([encoder.finish()]));
-        for id in textures.free.drain() {
-            self.panels.free_texture(&id);
-        }
     }
 }
 
 /// For the world, and for the interface.
-fn renderers(
-    gpu: &Gpu,
-    format: wgpu::TextureFormat,
-    draw: Draw,
-) -> Result<(Renderer, egui_wgpu::Renderer)> {
+fn renderers(gpu: &Gpu, format: wgpu::TextureFormat, draw: Draw) -> Result<(Renderer, Panels)> {
     let mut world = Renderer::new(gpu, format, draw)?;
     world.set_margin(ui::SURROUND);
-    // The panels are flat colours, which dithering would only make dearer.
-    let options = egui_wgpu::RendererOptions {
-        dithering: false,
-        ..Default::default()
-    };
-    Ok((
-        world,
-        egui_wgpu::Renderer::new(&gpu.device, format, options),
-    ))
+    Ok((world, Panels::new(gpu, format)?))
 }
 
 /// The stage in whole pixels: inside the image and at least one, however small the window.

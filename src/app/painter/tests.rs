@@ -75,6 +75,53 @@ fn colours_are_the_same_on_plain_and_srgb_surfaces() {
 }
 
 #[test]
+fn the_kept_overlay_gives_the_picture_that_drawing_anew_does() {
+    let gpu = testing::for_tests();
+    let mut easels = [true, false].map(|is_kept| {
+        let (mut easel, mut gpu) = (Easel::new(&gpu, TextureFormat::Rgba8Unorm), gpu.clone());
+        gpu.caps.software = is_kept;
+        easel.painter.panels = Panels::new(&gpu, TextureFormat::Rgba8Unorm).unwrap();
+        // The two are painted at different moments, so nothing may follow the clock.
+        easel.painter.context.all_styles_mut(|style| {
+            (style.animation_time, style.interaction.tooltip_delay) = (0.0, f32::MAX);
+        });
+        easel
+    });
+    let key = |key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: egui::Modifiers::NONE,
+    };
+    let hover = |x| egui::Event::PointerMoved(egui::pos2(x, 549.0));
+    // Buttons light up, and the help opens over the world and closes again.
+    let events = [
+        hover(40.0),
+        hover(140.0),
+        key(egui::Key::Questionmark),
+        key(egui::Key::Escape),
+    ];
+    let mut pictures = Vec::new();
+    for event in events {
+        for easel in &mut easels {
+            easel.events.push(event.clone());
+        }
+        for _ in 0..3 {
+            let [kept, anew] = easels.each_mut().map(|easel| {
+                easel.paint().unwrap();
+                gpu.read_texture(&easel.image).unwrap()
+            });
+            // The overlay rounds to 8 bits once more for each translucent shape in a pixel.
+            let worst = kept.iter().zip(&anew).map(|(a, b)| a.abs_diff(*b)).max();
+            assert!(worst <= Some(3), "{worst:?} in picture {}", pictures.len());
+            pictures.push(kept);
+        }
+    }
+    assert!(pictures[2] != pictures[5] && pictures[5] != pictures[8]);
+}
+
+#[test]
 fn a_world_that_cannot_be_uploaded_leaves_the_controls_working() {
     let mut easel = Easel::new(&testing::for_tests(), TextureFormat::Rgba8Unorm);
     // The renderer refuses such a frame at the step where it would run out of memory.
@@ -147,6 +194,8 @@ fn a_lost_device_is_an_error_that_says_so() {
     let gpu = testing::private();
     let mut easel = Easel::new(&gpu, TextureFormat::Rgba8Unorm);
     easel.paint().unwrap();
+    // A device tells of its loss once it is idle.
+    gpu.finish().unwrap();
     gpu.device.destroy();
     let error = easel.paint().err().unwrap();
     assert!(

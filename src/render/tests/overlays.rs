@@ -36,6 +36,19 @@ fn ink(picture: &RgbaImage) -> [u32; 4] {
 }
 
 #[test]
+fn the_windows_arrows_reach_past_the_world_and_a_frames_lines_do_not() {
+    let mut frame = frame([50.0; 2], []);
+    let across = |y, color| line([-100.0, y], [100.0, y], 2.0, color);
+    frame.lines = vec![across(10.0, RED)];
+    let mut offscreen = offscreen([90, 50], Draw::Auto);
+    offscreen.renderer.set_margin(BLACK);
+    (offscreen.renderer.set_arrows(&[across(30.0, GREEN)])).unwrap();
+    let picture = shoot(&mut offscreen, &frame, Shot::default());
+    assert_within(area(&picture, 0), 2.0 * 50.0, 1.0);
+    assert_within(area(&picture, 1), 2.0 * 90.0, 1.0);
+}
+
+#[test]
 fn a_line_keeps_its_width_at_any_zoom_and_lies_over_the_balls() {
     let mut frame = frame([50.0; 2], [([25.0, 25.0], 20.0, BLUE)]);
     frame.lines = vec![line([10.0, 5.0], [40.0, 45.0], 3.0, RED)];

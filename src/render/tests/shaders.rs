@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::super::instances::{PLACEMENT, Placement};
 use super::super::params::Params;
 use super::super::pipeline::*;
-use super::super::{balls, lines, obstacles, openings, pieces, splat};
+use super::super::{balls, lines, obstacles, openings, pieces, splat, sums};
 use crate::device::testing::{layout, validate};
 use crate::device::translation::assert_translates;
 use crate::frame::{Line, Look};
@@ -30,6 +30,7 @@ fn every_drawing_shader_translates_for_every_back_end() {
         BACKDROP,
         LINES,
         LABELS,
+        LAYER,
         CONVERT,
     ];
     for shader in shaders {
@@ -70,6 +71,13 @@ fn constants_are_the_same_in_the_shaders() {
     assert!(ARCS.source.contains(&sectors));
     let fade = format!("const SPOKE_FADE = vec2f({:?},", balls::MARKED_RADIUS);
     assert!(SPINNING.source.contains(&fade));
+    for (name, value) in [
+        ("FAINTEST_RADIUS", balls::FAINTEST_RADIUS),
+        ("DOT_RADIUS", sums::DOT_RADIUS),
+        ("DOT_HALF_SIDE", sums::DOT_HALF_SIDE),
+    ] {
+        assert!(QUADS.source.contains(&format!("const {name} = {value};")));
+    }
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn opengl_draws_what_the_default_adapter_does() {
 #[test]
 fn without_compute_it_stays_with_quads_and_says_so() {
     let mut gpu = device::for_tests();
-    gpu.caps.compute = false;
+    (gpu.caps.compute, gpu.caps.software) = (false, false);
     let frame = crowd(50, |_| WHITE);
     let mut offscreen = Offscreen::new(&gpu, [50, 50], Draw::Auto).unwrap();
     let picture = shoot(&mut offscreen, &frame, Shot::default());
