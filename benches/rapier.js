@@ -1,4 +1,4 @@
-// Rapier's wasm package, set up as benches/rapier.rs sets up the crate.
+// Rapier's wasm package, set up as benches/workloads/rapier.rs sets up the crate.
 
 const METRES_A_PIXEL = 0.5;
 const TICKS_A_SECOND = 60;
