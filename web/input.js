@@ -79,7 +79,11 @@ function listenToKeys(on) {
     const isKnown = page.key(key, code, true, event.repeat);
     // A Mac tells of no release while Cmd is down.
     if (event.metaKey) page.key(key, code, false, false);
-    if (isKnown && isOurs(event)) event.preventDefault();
+    // The unseen field gets the focus a frame after a click, and a quick typist is ahead of that.
+    const isCharacter = [...key].length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
+    const isEarlyText = isCharacter && !isTyping();
+    if (isEarlyText) page.text(key);
+    if (isEarlyText || (isKnown && isOurs(event))) event.preventDefault();
   });
   on(window, "keyup", (page, event) => page.key(event.key ?? "", event.code ?? "", false, false));
   for (const type of ["copy", "cut"]) {
