@@ -31,6 +31,8 @@ pub struct Leans {
 }
 
 /// A ball in a substep.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Sliding {
     /// From the start of the step to that of the substep.
     pub shift: Vec2,
@@ -46,6 +48,10 @@ pub struct Sliding {
 impl Leans {
     pub fn all(&self) -> &[Lean] {
         &self.all[..self.count]
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Lean] {
+        &mut self.all[..self.count]
     }
 
     /// Whether any two of the surfaces face each other.
@@ -84,64 +90,45 @@ impl Leans {
         }
     }
 
-    /// Corrects the pushes. One surface is solved exactly, and several take turns for `rounds`.
-    #[inline(always)]
-    pub fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32, rounds: u32) {
-        for round in 0..if self.count > 1 { rounds } else { 1 } {
-            if round > 0 {
-                self.wedge(ball, substep);
-            }
-            for lean in &mut self.all[..self.count] {
-                lean.solve(ball, substep, rolling);
-            }
-        }
-    }
-
     /// The part of a small move that keeps the ball on a surface that it ends the step pressed to,
     /// after it has come by `shift`.
     pub fn along(&self, by: Vec2, shift: Vec2, dt: f32) -> Vec2 {
-        let pushing = self.all().iter().find(|lean| lean.push != Vec2::ZERO);
+        let pushing = self.all().iter().find(|lean| lean.pushes());
         pushing.map_or(by, |lean| {
             by.reject_from_normalized(lean.surface.after(shift, dt).normal)
         })
     }
+}
 
-    /// Solves the first two surfaces that push together. In a narrow notch, taking turns would need
+impl Lean {
+    #[inline(always)]
+    pub fn pushes(&self) -> bool {
+        (self.push.x != 0.0) | (self.push.y != 0.0)
+    }
+
+    /// Solves two surfaces together, if that `is_due`. In a narrow notch, taking turns would need
     /// hundreds of rounds.
-    fn wedge(&mut self, ball: &mut Sliding, substep: f32) {
-        let mut pushing =
-            (self.all[..self.count].iter_mut()).filter(|lean| lean.push != Vec2::ZERO);
-        let (Some(first), Some(second)) = (pushing.next(), pushing.next()) else {
-            return;
-        };
+    #[inline(always)]
+    pub fn wedge([first, second]: &mut [Self; 2], is_due: bool, ball: &mut Sliding, substep: f32) {
         let ([a, _], sinking_a) = first.sinking(ball, substep);
         let ([b, _], sinking_b) = second.sinking(ball, substep);
         let cosine = a.normal.dot(b.normal);
         let sine_squared = 1.0 - cosine * cosine;
         let more_a = (sinking_a - cosine * sinking_b) / sine_squared;
         let more_b = (sinking_b - cosine * sinking_a) / sine_squared;
-        if sine_squared <= LEAST_WEDGE {
-            return;
-        }
-        let pulls = [
-            more_a <= first.push.dot(a.normal),
-            more_b <= second.push.dot(b.normal),
-        ];
-        let sides = [(first, a.normal * more_a), (second, b.normal * more_b)];
-        for ((lean, more), would_pull) in sides.into_iter().zip(pulls) {
-            // A surface that would have to pull lets go, and leaves the other to its next turn.
-            let change = match (would_pull, pulls == [false; 2]) {
-                (true, _) => -lean.push,
-                (false, true) => -more,
-                (false, false) => Vec2::ZERO,
-            };
-            lean.push += change;
-            ball.velocity += change;
-        }
+        let is_due = is_due & (sine_squared > LEAST_WEDGE);
+        let pulls_a = is_due & (more_a <= first.push.dot(a.normal));
+        let pulls_b = is_due & (more_b <= second.push.dot(b.normal));
+        let both_push = is_due & !pulls_a & !pulls_b;
+        // A surface that would have to pull lets go, and leaves the other to its next turn.
+        let only = |is_so: bool, number: f32| if is_so { number } else { 0.0 };
+        let change_a = a.normal * only(both_push, -more_a) - first.push * only(pulls_a, 1.0);
+        let change_b = b.normal * only(both_push, -more_b) - second.push * only(pulls_b, 1.0);
+        first.push += change_a;
+        second.push += change_b;
+        ball.velocity = ball.velocity + change_a + change_b;
     }
-}
 
-impl Lean {
     /// The surface at either end of the substep, and the speed by which the ball is too fast for it.
     #[inline(always)]
     fn sinking(&self, ball: &Sliding, substep: f32) -> ([Surface; 2], f32) {
@@ -152,7 +139,7 @@ impl Lean {
     }
 
     #[inline(always)]
-    fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32) {
+    pub fn solve(&mut self, ball: &mut Sliding, substep: f32, rolling: f32) {
         let ([here, there], sinking) = self.sinking(ball, substep);
         let impulse = (sinking - self.push.dot(here.normal)).max(0.0);
         // Weight is borne along the normal at the middle of the substep, or a swing would grow.

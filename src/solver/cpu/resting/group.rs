@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::batch::{Batch, Build, Load, Start};
 use super::grip::{Grip, Rim, Roll};
+use super::leaners::Leaners;
 use super::leaning::Leaning;
 use super::near::Margin;
 use super::pass::Pass;
@@ -15,7 +16,7 @@ use crate::solver::Wall;
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Balls, Run};
 use crate::solver::cpu::grid::Region;
-use crate::solver::cpu::lanes::LANES;
+use crate::solver::cpu::lanes::{LANES, vectorised};
 use crate::solver::cpu::plan::Step;
 use crate::solver::tag::LOADED;
 use crate::solver::tuning::LEAN_ROUNDS;
@@ -40,6 +41,8 @@ pub struct Group {
     /// A scene has either plain walls or leaning balls.
     pub walls: Vec<WallContact>,
     pub leaning: Vec<Leaning>,
+    /// The same, as a step solves them.
+    pub leaners: Vec<Leaners>,
     /// Whether `leaning` was found for the coming step.
     pub is_fresh: bool,
     /// Pairs that overlap by more than is tolerated, with indices into all the balls.
@@ -65,6 +68,12 @@ impl Group {
         self.region.balls.start
     }
 
+    /// What a batch's place is multiplied by to give that of its build.
+    #[inline(always)]
+    pub fn build_stride(&self) -> usize {
+        usize::from(self.builds.len() > 1)
+    }
+
     /// Leaves the batches for the next list to overwrite, which is quicker than making them anew.
     pub fn clear(&mut self) {
         self.region = Region::default();
@@ -74,6 +83,7 @@ impl Group {
         self.rolls.clear();
         self.walls.clear();
         self.leaning.clear();
+        self.leaners.clear();
         self.sunken.clear();
         self.suspects.pairs.clear();
         self.suspects.deflected.clear();
@@ -156,6 +166,7 @@ impl Group {
                 }
             }
         }
+        Leaners::gather(&self.leaning, &mut self.leaners);
         for contact in &mut self.walls {
             let impulse = contact.impulse * scale.impulse;
             *contact = WallContact::new(contact.ball, contact.wall, paths.one(contact.ball), step);
@@ -173,8 +184,8 @@ impl Group {
     }
 
     pub fn lean(&mut self, pass: &Pass, rounds: u32, added: &mut [Record], rims: &mut [Rim]) {
-        for leaning in &mut self.leaning {
-            leaning.solve(pass, rounds, added, rims);
+        for block in &mut self.leaners {
+            vectorised!(_ => block.solve(&mut self.leaning, (*pass, rounds), (added, rims)));
         }
     }
 
@@ -204,5 +215,6 @@ impl Group {
             + size_of_val(&self.grips[..])
             + size_of_val(&self.rolls[..])
             + size_of_val(&self.leaning[..])
+            + size_of_val(&self.leaners[..])
     }
 }

@@ -5,11 +5,9 @@
 
 use glam::Vec2;
 
-use super::grip::Rim;
 use super::near::Margin;
-use super::pass::Pass;
 use super::records::Record;
-use crate::solver::boundary::{Boundary, Flight, Leans, Sliding};
+use crate::solver::boundary::{Boundary, Flight, Leans};
 use crate::solver::cpu::balls::Path;
 use crate::solver::cpu::plan::Step;
 use crate::solver::laws::borne;
@@ -20,8 +18,8 @@ pub struct Leaning {
     pub ball: usize,
     pub leans: Leans,
     /// As the step began.
-    velocity: Vec2,
-    radius: f32,
+    pub velocity: Vec2,
+    pub radius: f32,
 }
 
 impl Leaning {
@@ -62,27 +60,6 @@ impl Leaning {
             velocity,
             radius,
         })
-    }
-
-    #[inline(always)]
-    pub fn solve(&mut self, pass: &Pass, rounds: u32, added: &mut [Record], rims: &mut [Rim]) {
-        let [vx, vy, x, y] = &mut added[self.ball];
-        let free = self.velocity + pass.fall_speed;
-        let mut ball = Sliding {
-            shift: self.velocity * pass.elapsed + pass.fall + Vec2::new(*x, *y),
-            elapsed: pass.elapsed,
-            velocity: free + Vec2::new(*vx, *vy),
-            rim: rims.get(self.ball).map_or(0.0, |rim| rim[0]),
-            radius: self.radius,
-            gain: pass.gain,
-        };
-        let before = ball.velocity;
-        (self.leans).solve(&mut ball, pass.substep, pass.rolling, rounds);
-        // Adding the change alone leaves a ball that nothing pushed exactly as it was.
-        [*vx, *vy] = (Vec2::new(*vx, *vy) + (ball.velocity - before)).into();
-        if let Some(rim) = rims.get_mut(self.ball) {
-            rim[0] = ball.rim;
-        }
     }
 
     /// Ending a step takes back some of the substeps' fall; see [`borne`]. Under friction that would

@@ -8,6 +8,7 @@ mod batch;
 mod ending;
 mod grip;
 mod group;
+mod leaners;
 mod leaning;
 mod list;
 mod memory;
@@ -289,7 +290,7 @@ impl Resting {
             });
             let leaning = group.leaning.iter().filter(|it| it.ball == own);
             let leans = leaning.flat_map(|it| it.leans.all());
-            let pushing = leans.filter(|lean| lean.push != Vec2::ZERO);
+            let pushing = leans.filter(|lean| lean.pushes());
             hits.extend(pushing.map(|lean| hit(lean.surface.partner)));
         }
     }

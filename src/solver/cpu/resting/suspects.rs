@@ -62,7 +62,7 @@ impl Group {
         loading: f32,
         step: &Step,
     ) {
-        let (dt, stride) = (step.duration, usize::from(self.builds.len() > 1));
+        let (dt, stride) = (step.duration, self.build_stride());
         let mut relative = [[0.0; LANES]; 4];
         for (place, batch) in self.batches.iter().enumerate() {
             batch.pairs.relative(simd, motions, &mut relative);

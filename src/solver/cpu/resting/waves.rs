@@ -52,7 +52,7 @@ impl Group {
         added: &mut [Record],
         rims: &mut [Rim],
     ) {
-        let (builds, stride) = (&self.builds[..], usize::from(self.builds.len() > 1));
+        let (builds, stride) = (&self.builds[..], self.build_stride());
         let mut exchanges = [Exchange::zeroed(); WAVE];
         for wave in &self.waves {
             let batches = &mut self.batches[wave.clone()];
