@@ -181,7 +181,7 @@ constants! {
     /// A contact keeps its normal through a step, so its balls may slide at most this share of the
     /// touching distance in one.
     MOST_SLIDE: f32 = 0.32;
-    /// Batches that are fetched, corrected and stored together. More are no quicker.
+    /// Blocks of pairs that go through each stage of their work together. More are no quicker.
     WAVE: usize = 4;
     /// Fewer balls than this are one task, so the order of all their impacts is exact.
     ONE_TASK: usize = 4096;
@@ -203,15 +203,18 @@ constants! {
     /// How many of the balls that were last knocked out of their cells each search also tests.
     STRAYS: usize = 32;
     /// Past this many places along a row, the sixteen balls of a block are searched one by one.
-    MOST_SHIFTS: usize = 32;
+    /// It is even, and each place takes a bit of a word.
+    MOST_SHIFTS: usize = 30;
     /// Balls in a strip, to be worth a task.
-    LEAST_STRIP_BALLS: usize = 2048;
+    LEAST_STRIP_BALLS: usize = 4096;
     /// Balls in a strip, to fit a core's second-level cache.
     MOST_STRIP_BALLS: usize = 8192;
     /// Rows in a strip. A thinner one would be mostly seam.
     LEAST_ROWS: usize = 4;
     /// Cells are laid out this many times as large as needed, so that the layout lasts a while.
     HEADROOM: f32 = 1.06;
+    /// The factor by which the median of a sample of mixed reaches may differ from step to step.
+    MEDIAN_NOISE: f32 = 1.25;
     /// The most cells that a row may have for each of its balls, so memory follows the count.
     CELLS_A_BALL: usize = 3;
     /// The reaches of the bulk differ by at most this factor, which limits the balls in a cell.
@@ -220,12 +223,12 @@ constants! {
     /// row, and the rest are one short run in another.
     CELL_WIDTH: f32 = 0.67;
     /// In reaches; see `CELL_WIDTH`.
-    TALLEST_CELL: f32 = 8.0;
+    TALLEST_CELL: f32 = 12.0;
     /// In reaches. With less, a ball would search four rows.
     SHORTEST_CELL: f32 = 3.0;
     /// Balls along a reach of a row. A dense crowd gets lower rows, so that the run which a ball
-    /// searches in one is seldom longer than the eight that are tested at once.
-    ROW_DENSITY: f32 = 1.3;
+    /// searches in one is seldom longer than the sixteen that are tested at once.
+    ROW_DENSITY: f32 = 1.8;
 
     // ---- The GPU solver ----
 

@@ -7,7 +7,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::lanes::{Floats, LANES};
+use super::lanes::LANES;
 use super::tasks::{Divide, split};
 use crate::ball::Body;
 use crate::solver::boundary::{Checkpoint, Flight};
@@ -272,6 +272,24 @@ impl<'a> Paths<'a> {
         }
     }
 
+    /// Moves bits and not floats, which some processors store half as fast.
+    #[inline(always)]
+    pub fn copy_to<const N: usize>(&self, index: usize, block: &mut Path<[f32; N]>, lane: usize) {
+        let Path {
+            x,
+            y,
+            vx,
+            vy,
+            radius,
+        } = block;
+        let bits = self
+            .arrays()
+            .map(|array| *bytemuck::cast_ref::<f32, u32>(&array[index]));
+        for (to, bits) in [x, y, vx, vy, radius].into_iter().zip(bits) {
+            *bytemuck::cast_mut::<f32, u32>(&mut to[lane]) = bits;
+        }
+    }
+
     /// The same, with the lengths again plainly equal after a trip through memory.
     #[inline(always)]
     pub fn local(&self) -> Self {
@@ -286,13 +304,7 @@ impl<'a> Paths<'a> {
     /// The paths from `start` on, with zeros past the end.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> Path<f32x16<S>> {
-        self.window(simd, start)
-    }
-
-    /// The same in vectors of any width up to [`LANES`].
-    #[inline(always)]
-    pub fn window<S: Simd, V: Floats<S>>(&self, simd: S, start: usize) -> Path<V> {
-        if start <= self.len() && self.len() - start >= V::LEN {
+        if start <= self.len() && self.len() - start >= LANES {
             Path::load(simd, self.arrays(), start)
         } else {
             self.padded(start).into_lanes(simd)
@@ -355,7 +367,7 @@ impl<const N: usize> Path<[f32; N]> {
 
 impl Path<[f32; LANES]> {
     #[inline(always)]
-    pub fn into_lanes<S: Simd, V: Floats<S>>(self, simd: S) -> Path<V> {
+    pub fn into_lanes<S: Simd>(self, simd: S) -> Path<f32x16<S>> {
         Path::load(
             simd,
             [&self.x, &self.y, &self.vx, &self.vy, &self.radius],
@@ -364,33 +376,27 @@ impl Path<[f32; LANES]> {
     }
 }
 
-impl<V> Path<V> {
+impl<S: Simd> Path<f32x16<S>> {
     #[inline(always)]
-    fn load<S: Simd>(simd: S, [x, y, vx, vy, radius]: [&[f32]; 5], start: usize) -> Self
-    where
-        V: Floats<S>,
-    {
+    fn load(simd: S, [x, y, vx, vy, radius]: [&[f32]; 5], start: usize) -> Self {
         Self {
-            x: V::from_slice(simd, &x[start..][..V::LEN]),
-            y: V::from_slice(simd, &y[start..][..V::LEN]),
-            vx: V::from_slice(simd, &vx[start..][..V::LEN]),
-            vy: V::from_slice(simd, &vy[start..][..V::LEN]),
-            radius: V::from_slice(simd, &radius[start..][..V::LEN]),
+            x: f32x16::from_slice(simd, &x[start..][..LANES]),
+            y: f32x16::from_slice(simd, &y[start..][..LANES]),
+            vx: f32x16::from_slice(simd, &vx[start..][..LANES]),
+            vy: f32x16::from_slice(simd, &vy[start..][..LANES]),
+            radius: f32x16::from_slice(simd, &radius[start..][..LANES]),
         }
     }
 
     /// One path in every lane.
     #[inline(always)]
-    pub fn splat<S: Simd>(simd: S, path: Path) -> Self
-    where
-        V: Floats<S>,
-    {
+    pub fn splat(simd: S, path: Path) -> Self {
         Self {
-            x: V::splat(simd, path.x),
-            y: V::splat(simd, path.y),
-            vx: V::splat(simd, path.vx),
-            vy: V::splat(simd, path.vy),
-            radius: V::splat(simd, path.radius),
+            x: f32x16::splat(simd, path.x),
+            y: f32x16::splat(simd, path.y),
+            vx: f32x16::splat(simd, path.vx),
+            vy: f32x16::splat(simd, path.vy),
+            radius: f32x16::splat(simd, path.radius),
         }
     }
 }

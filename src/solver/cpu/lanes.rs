@@ -6,11 +6,6 @@ use fearless_simd::{Level, u32x16};
 /// The same on every processor, so that results are too.
 pub const LANES: usize = 16;
 
-/// A vector of `f32`s of any width.
-pub trait Floats<S: Simd>: SimdFloat<S, Element = f32> {}
-
-impl<S: Simd, V: SimdFloat<S, Element = f32>> Floats<S> for V {}
-
 /// Runs `$work`, and everything inlined into it, with the processor's vector instructions.
 macro_rules! vectorised {
     ($simd:pat => $work:expr) => {
@@ -85,6 +80,11 @@ pub fn first_lanes(count: usize) -> u32 {
     (1 << count.min(LANES)) - 1
 }
 
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
+    u32x16::load_array(simd, std::array::from_fn(|lane| lane as u32))
+}
+
 /// The first of each pair, and the second.
 #[inline(always)]
 pub fn sides_of<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> [u32x16<S>; 2] {
@@ -95,7 +95,12 @@ pub fn sides_of<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> [u32x16<S>; 2] {
 
 /// The lanes whose bits are set, in rising order.
 #[inline(always)]
-pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn set_lanes(bits: u32) -> impl Iterator<Item = usize> {
+    set_bits(bits.into())
+}
+
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

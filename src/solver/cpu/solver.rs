@@ -145,13 +145,12 @@ impl CpuSolver {
     fn step_elastic(&mut self, step: &Step, survey: Survey) {
         let count = self.balls.len();
         self.impacts.prepare(self.grid.largest_strip());
-        self.grid
-            .sort(&mut self.balls, step, survey.bulk_reach, |run, cells| {
-                vectorised!(_ => fly(run, step));
-                if count >= ONE_TASK {
-                    self.impacts.in_strip(run, cells, step, count);
-                }
-            });
+        self.grid.sort(&mut self.balls, step, survey, |run, cells| {
+            vectorised!(_ => fly(run, step));
+            if count >= ONE_TASK {
+                self.impacts.in_strip(run, cells, step, count);
+            }
+        });
         self.impacts.finish(&mut self.balls, &self.grid, step);
     }
 
@@ -166,8 +165,7 @@ impl CpuSolver {
         let keeps_list = is_slow && self.resting.still_holds();
         if !keeps_list {
             self.resting.remember(&mut self.balls);
-            self.grid
-                .sort(&mut self.balls, step, survey.bulk_reach, |_, _| {});
+            self.grid.sort(&mut self.balls, step, survey, |_, _| {});
             self.resting.list(&self.balls, &self.grid, step, is_slow);
         }
         let is_quiet = keeps_list || (is_slow && self.resting.expects_no_impact(step));

@@ -28,6 +28,8 @@ pub struct Survey {
     pub top_speed: f32,
     /// The longest reach that is at most twice the median. Balls past it are outliers.
     pub bulk_reach: f32,
+    /// Twice the median.
+    pub limit: f32,
 }
 
 impl Survey {
@@ -40,6 +42,7 @@ impl Survey {
             .reduce(Self::default, |a, b| Self {
                 top_speed: a.top_speed.max(b.top_speed),
                 bulk_reach: a.bulk_reach.max(b.bulk_reach),
+                limit,
             })
     }
 
@@ -63,6 +66,7 @@ impl Survey {
         Self {
             top_speed: top_square.reduce_max().sqrt(),
             bulk_reach: bulk_reach.reduce_max(),
+            limit,
         }
     }
 }

@@ -108,9 +108,10 @@ impl<T> Clone for PerThread<T> {
     }
 }
 
-/// Makes room for `needed` items, with a quarter to spare so that small changes allocate nothing.
+/// Makes room for `needed` items, with a quarter and a few to spare, so that small changes allocate
+/// nothing.
 pub fn make_room<T>(items: &mut Vec<T>, needed: usize) {
     if items.capacity() < needed {
-        items.reserve_exact(needed + needed / 4 - items.len());
+        items.reserve_exact(needed + needed / 4 + 8 - items.len());
     }
 }

@@ -1,190 +1,199 @@
 //! Testing candidates side by side, and collecting the pairs that meet.
 //!
-//! Whether a test finds anything cannot be predicted, so no loop here branches on it. Runs to test
-//! are queued as probes, what the tests find as marks, and marks then become pairs. Each stage is a
-//! short loop of its own, so that the processor can overlap many turns of it.
+//! Whether a test finds anything cannot be predicted, so no loop here branches on it. Cells to look
+//! in are queued as probes, what the tests find as marks, and marks then become pairs. Each stage is
+//! a short loop of its own, so that the processor can overlap many turns of it.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16, mask32x16, u32x16};
+use fearless_simd::{f32x16, mask32x16, u32x16};
 
+use super::search::Search;
+use super::sketch::Sketch;
 use super::sweep::Sweep;
 use crate::solver::cpu::balls::{Path, Paths};
-use crate::solver::cpu::lanes::{Floats, LANES, first_lanes, set_lanes};
+use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::tuning::MOST_PARTNERS;
 
-/// Probes and marks are worked off when there are this many, while their balls are in cache. As
-/// many again may be added between two checks.
+/// Probes and marks are worked off when there are this many, while their balls are in cache.
 const BACKLOG: usize = 128;
+/// Between two checks a few blocks may be added, and each overwrites a whole block past the end.
+const CAPACITY: usize = BACKLOG + 4 * LANES;
 
-/// The balls that a probe tests in a round. Cells are sized so that most runs are no longer.
-const WINDOW: u32 = 8;
-
-/// A probe with more balls than this left after a round tests them all at once.
-const LONG_RUN: u32 = 24;
-
-/// Items of four numbers, with an array for each number.
-struct Queue {
-    columns: [[u32; 2 * BACKLOG + LANES]; 4],
+/// Items of `N` numbers, with an array for each number.
+pub(super) struct Queue<const N: usize> {
+    columns: [[u32; CAPACITY]; N],
     len: usize,
 }
 
-impl Default for Queue {
+impl<const N: usize> Default for Queue<N> {
     fn default() -> Self {
         Self {
-            columns: [[0; _]; 4],
+            columns: [[0; _]; N],
             len: 0,
         }
     }
 }
 
-impl Queue {
+impl<const N: usize> Queue<N> {
     #[inline(always)]
-    fn push_if(&mut self, item: [u32; 4], wanted: bool) {
-        let place = self.len;
-        for (column, number) in self.columns.iter_mut().zip(item) {
-            column[place] = number;
-        }
-        self.len = place + usize::from(wanted);
-    }
-
-    #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, first: usize) -> [u32x16<S>; 4] {
-        let mut block = [u32x16::splat(simd, 0); 4];
-        for (lanes, column) in block.iter_mut().zip(&self.columns) {
-            *lanes = u32x16::from_slice(simd, &column[first..first + LANES]);
-        }
-        block
-    }
-
-    /// Overwrites a whole block past the end.
-    #[inline(always)]
-    fn push_lanes<S: Simd>(&mut self, block: [u32x16<S>; 4], wanted: mask32x16<S>) {
+    pub fn push_lanes<S: Simd>(&mut self, block: [u32x16<S>; N], wanted: mask32x16<S>) {
         let place = self.len;
         for (column, lanes) in self.columns.iter_mut().zip(block) {
             (lanes.compress(wanted)).store_slice(&mut column[place..place + LANES]);
         }
         self.len = place + wanted.to_bitmask().count_ones() as usize;
     }
+
+    /// The items from `first` on, and which lanes of them are below `count`.
+    #[inline(always)]
+    fn block<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        count: usize,
+    ) -> ([u32x16<S>; N], mask32x16<S>) {
+        let mut block = [u32x16::splat(simd, 0); N];
+        for (lanes, column) in block.iter_mut().zip(&self.columns) {
+            *lanes = u32x16::from_slice(simd, &column[first..first + LANES]);
+        }
+        let is_live = mask32x16::from_bitmask(simd, first_lanes(count - first).into());
+        (block, is_live)
+    }
+}
+
+/// Which of the balls in its cells a probe is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    All,
+    /// Those with a higher index than its own, so that each pair is found once.
+    Later,
 }
 
 #[derive(Default)]
 pub struct Finds {
-    /// `[ball, except, start, end]`: a ball to test against a run of others, but for itself and
-    /// `except`.
-    probes: Queue,
-    /// `[ball, stride, other, lanes]`: for each lane that is set, ball `other + lane` meets ball
-    /// `ball + stride·lane`.
-    marks: Queue,
+    pub(super) sketch: Sketch,
+    /// `[ball, except, first, end]`: a ball to test against those in a run of cells, but for itself
+    /// and `except`. The second queue's are tested in the sketch.
+    pub(super) probes: [Queue<4>; 2],
+    /// `[ball, other, lanes]`: for each bit that is set, the ball meets `other` plus its number.
+    pub(super) marks: Queue<3>,
+    /// For each probe, a bit for each ball of its first block that it meets.
+    met: Column,
     pub pairs: Vec<[u32; 2]>,
 }
 
+struct Column([u32; CAPACITY]);
+
+impl Default for Column {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
 impl Finds {
-    pub fn make_room(&mut self, pairs: usize) {
+    pub fn make_room(&mut self, balls: usize, pairs: usize) {
+        self.sketch.make_room(balls);
         make_room(&mut self.pairs, pairs + LANES);
     }
 
     #[inline(always)]
-    pub(super) fn probe(&mut self, [ball, except]: [u32; 2], run: Range<u32>) {
-        (self.probes).push_if([ball, except, run.start, run.end], run.start < run.end);
-    }
-
-    /// Notes that `ball + lane` meets `other + lane` in each of `lanes`.
-    #[inline(always)]
-    pub(super) fn mark_alongside(&mut self, ball: usize, other: usize, lanes: u32) {
-        (self.marks).push_if([ball as u32, 1, other as u32, lanes], lanes != 0);
-    }
-
-    #[inline(always)]
     pub(super) fn has_backlog(&self) -> bool {
-        self.probes.len + self.marks.len >= BACKLOG
+        self.probes[0].len + self.probes[1].len + self.marks.len >= BACKLOG
     }
 
     /// Brings `pairs` up to date.
     #[inline(never)]
-    pub(super) fn settle<S: Simd>(&mut self, simd: S, paths: &Paths, sweep: &Sweep) {
-        simd.vectorize(
+    pub(super) fn settle<S: Simd>(&mut self, search: &Search<S>, among: Among) {
+        search.simd.vectorize(
             #[inline(always)]
             || {
-                while self.probes.len + self.marks.len > 0 {
-                    self.test_probes(simd, paths.local(), *sweep);
-                    self.list_marks(simd);
+                for is_sketched in [false, true] {
+                    if self.probes[usize::from(is_sketched)].len > 0 {
+                        self.test_probes(search, among, is_sketched);
+                    }
                 }
+                self.list_marks(search.simd);
             },
         );
     }
 
-    /// Tests the start of each probe's run, and leaves the rest for the next round.
     #[inline(always)]
-    fn test_probes<S: Simd>(&mut self, simd: S, paths: Paths, sweep: Sweep) {
-        let count = std::mem::take(&mut self.probes.len);
-        let mut met = [0; 2 * BACKLOG];
-        let [balls, _, starts, _] = &self.probes.columns;
-        for (met, (&ball, &start)) in met[..count].iter_mut().zip(balls.iter().zip(starts)) {
-            *met = test::<S, f32x8<S>>(simd, &paths, &sweep, ball, start);
+    fn test_probes<S: Simd>(&mut self, search: &Search<S>, among: Among, is_sketched: bool) {
+        let Search {
+            simd, cells, sweep, ..
+        } = *search;
+        let (paths, probes) = (
+            search.paths.local(),
+            &mut self.probes[usize::from(is_sketched)],
+        );
+        let count = std::mem::take(&mut probes.len);
+        let [balls, _, starts, ends] = &mut probes.columns;
+        let (first, later) = (paths.first as u32, u32::from(among == Among::Later));
+        for ((&ball, start), end) in balls[..count].iter().zip(&mut *starts).zip(ends) {
+            *start = (cells.start(*start) - first).max((ball + 1) * later);
+            *end = cells.start(*end) - first;
         }
 
-        let (zero, one) = (u32x16::splat(simd, 0), u32x16::splat(simd, 1));
-        for first in (0..count).step_by(LANES) {
-            let is_live = mask32x16::from_bitmask(simd, first_lanes(count - first).into());
-            let [ball, except, start, end] = self.probes.block(simd, first);
-            let wanted = (one << (end - start).min(WINDOW)) - 1;
-            let unwanted = one << (ball - start).min(WINDOW) | one << (except - start).min(WINDOW);
-            let lanes = u32x16::from_slice(simd, &met[first..first + LANES]) & wanted & !unwanted;
-            (self.marks).push_lanes([ball, zero, start, lanes], lanes.simd_ne(0) & is_live);
-
-            let start = start + WINDOW;
-            let goes_on = start.simd_lt(end) & is_live;
-            let is_long = (start + LONG_RUN).simd_lt(end) & is_live;
-            for lane in set_lanes(is_long.to_bitmask() as u32) {
-                let (seeker, run) = ([ball[lane], except[lane]], start[lane]..end[lane]);
-                test_all(simd, (&paths, &sweep), seeker, run, &mut self.pairs);
+        let tests = (self.met.0[..count].iter_mut()).zip(balls.iter().zip(&*starts));
+        if is_sketched {
+            let (strokes, test) = (self.sketch.strokes(), self.sketch.scale.test(&sweep));
+            for (met, (&ball, &start)) in tests {
+                let meets = test.meets(strokes.splat(simd, ball), strokes.lanes(simd, start));
+                *met = meets.to_bitmask() as u32;
             }
-            (self.probes).push_lanes([ball, except, start, end], goes_on & !is_long);
+        } else {
+            for (met, (&ball, &start)) in tests {
+                let own = Path::splat(simd, paths.one(ball as usize));
+                *met = sweep.meets(own, paths.lanes(simd, start as usize));
+            }
+        }
+
+        let (one, width) = (u32x16::splat(simd, 1), LANES as u32);
+        for first in (0..count).step_by(LANES) {
+            let ([ball, except, start, end], is_live) = probes.block(simd, first, count);
+            let wanted = (one << (end.max(start) - start).min(width)) - 1;
+            let unwanted = one << (ball - start).min(width) | one << (except - start).min(width);
+            let met = u32x16::from_slice(simd, &self.met.0[first..first + LANES]);
+            let lanes = met & wanted & !unwanted;
+            (self.marks).push_lanes([ball, start, lanes], lanes.simd_ne(0) & is_live);
+
+            let goes_on = (start + width).simd_lt(end) & is_live;
+            for place in set_lanes(goes_on.to_bitmask() as u32).map(|lane| first + lane) {
+                let [ball, except, start, end] = probes.columns.each_ref().map(|it| it[place]);
+                let run = start + width..end;
+                test_all(simd, (&paths, &sweep), [ball, except], run, &mut self.pairs);
+            }
         }
     }
 
-    /// Each round takes one lane from every mark.
+    /// Each round takes one bit from every mark.
     #[inline(always)]
     fn list_marks<S: Simd>(&mut self, simd: S) {
         while self.marks.len > 0 {
             let count = std::mem::take(&mut self.marks.len);
             for first in (0..count).step_by(LANES) {
-                let [ball, stride, other, lanes] = self.marks.block(simd, first);
+                let ([ball, other, lanes], is_live) = self.marks.block(simd, first, count);
                 let rest = lanes & (lanes - 1);
                 // The exponent of a power of two is the number of its bit.
                 let lowest: f32x16<S> = (lanes ^ rest).cast_signed().to_float();
-                let lane = (lowest.to_bits() >> 23) - 127;
-                let (early, late) = (ball + stride * lane).interleave(other + lane);
+                let (early, late) = ball.interleave(other + ((lowest.to_bits() >> 23) - 127));
                 let pairs = [early.to_array(), late.to_array()];
                 let end = self.pairs.len() + LANES.min(count - first);
                 self.pairs
                     .extend_from_slice(pairs.as_flattened().as_chunks().0);
                 self.pairs.truncate(end);
-                let is_live = mask32x16::from_bitmask(simd, first_lanes(count - first).into());
-                (self.marks).push_lanes([ball, stride, other, rest], rest.simd_ne(0) & is_live);
+                (self.marks).push_lanes([ball, other, rest], rest.simd_ne(0) & is_live);
             }
         }
     }
 }
 
-/// A bit for each ball from `start` on that `ball` meets.
-#[inline(always)]
-fn test<S: Simd, V: Floats<S>>(
-    simd: S,
-    paths: &Paths,
-    sweep: &Sweep,
-    ball: u32,
-    start: u32,
-) -> u32 {
-    let own = Path::<V>::splat(simd, paths.one(ball as usize));
-    sweep.meets(own, paths.window(simd, start as usize))
-}
-
+/// Tests a ball against a run of any length.
 #[inline(never)]
-fn test_all<S: Simd>(
+pub(super) fn test_all<S: Simd>(
     simd: S,
     (paths, sweep): (&Paths, &Sweep),
     [ball, except]: [u32; 2],
@@ -197,7 +206,7 @@ fn test_all<S: Simd>(
         || {
             let mut deep = 0;
             for start in run.clone().step_by(LANES) {
-                let met = test::<S, f32x16<S>>(simd, paths, sweep, ball, start);
+                let met = sweep.meets(Path::splat(simd, own), paths.lanes(simd, start as usize));
                 for lane in set_lanes(met & first_lanes((run.end - start) as usize)) {
                     let other = start + lane as u32;
                     if other != ball && other != except {

@@ -13,6 +13,7 @@
 mod finds;
 mod level;
 mod search;
+mod sketch;
 mod sort;
 mod strips;
 mod sweep;
@@ -26,6 +27,7 @@ pub use table::Cells;
 
 use super::balls::{Balls, Run};
 use super::plan::Step;
+use super::survey::Survey;
 use super::tasks::{Part, PerThread, fan_out, make_room};
 use strips::Partition;
 use table::Row;
@@ -80,10 +82,10 @@ impl Grid {
         &mut self,
         balls: &mut Balls,
         step: &Step,
-        bulk_reach: f32,
+        survey: Survey,
         then: impl Fn(&mut Run, Cells) + Sync,
     ) {
-        self.partition.update(balls, step, bulk_reach);
+        self.partition.update(balls, step, survey);
         let largest = self.largest_strip();
         let Partition { levels, strips, .. } = &mut self.partition;
         let (rows, cells) = strips

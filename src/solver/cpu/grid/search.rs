@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
-use super::finds::Finds;
+use super::finds::{Among, Finds, test_all};
 use super::level::Level;
+use super::sketch::Scale;
 use super::sweep::Sweep;
-use super::table::Cells;
+use super::table::{Cells, Row};
 use crate::solver::cpu::balls::{Path, Paths};
-use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
-use crate::solver::tuning::MOST_SHIFTS;
+use crate::solver::cpu::lanes::{LANES, first_lanes, lane_numbers, set_lanes, sides_of};
+use crate::solver::tuning::{CELL_WIDTH, FEW_BALLS, MOST_SHIFTS};
 
 /// Indices count from the first of `paths`, which must cover the rows of `cells`.
 #[derive(Clone, Copy)]
@@ -20,31 +21,63 @@ pub struct Search<'a, S> {
     pub cells: Cells<'a>,
     pub paths: Paths<'a>,
     pub sweep: Sweep,
+    /// Whether the finds have a sketch of these paths; see [`Search::sketch`].
+    pub is_sketched: bool,
+}
+
+/// Up to sixteen balls, each of which looks in some columns.
+#[derive(Clone, Copy)]
+struct Seekers<S: Simd> {
+    balls: u32x16<S>,
+    /// A ball that each passes over.
+    except: u32x16<S>,
+    /// The first and the last.
+    columns: [i32x16<S>; 2],
+    /// A bit for each that can use the sketch.
+    sketched: u32,
+    among: Among,
 }
 
 impl<S: Simd> Search<'_, S> {
+    /// Makes the searches of the bulk quicker, which repays a task that tests most of its balls.
+    /// It lasts while every ball that changes its path goes through [`Search::partners`].
+    #[inline(never)]
+    pub fn sketch(&mut self, finds: &mut Finds) {
+        // A few balls share one cell, which has no size to scale by.
+        self.is_sketched = self.paths.len() > FEW_BALLS;
+        if !self.is_sketched {
+            return;
+        }
+        let (paths, sweep, bulk) = (self.paths, self.sweep, &self.cells.levels[0]);
+        let scale = Scale::new(bulk.reach, &sweep);
+        finds.sketch.begin(paths.len(), scale);
+        finds.sketch.is_regular = self.cells.is_regular();
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let paths = paths.local();
+                for start in (0..paths.len()).step_by(LANES) {
+                    let path = paths.lanes(self.simd, start);
+                    let columns = bulk.columns.at_lanes(sweep.middle_x(path));
+                    finds.sketch.set_block(start, scale.draw(path).0, columns);
+                }
+            },
+        );
+    }
+
     /// Adds each pair of the bulk once.
     pub fn bulk_pairs(&self, finds: &mut Finds) {
         let rows = self.cells.rows_on(&self.cells.levels[0]);
         for row in rows.clone() {
-            self.simd.vectorize(
-                #[inline(always)]
-                || self.along_row(row, finds),
-            );
-            if row + 1 < rows.end {
-                self.seam_pairs(row, finds);
-            }
+            self.search_row(row, [true, row + 1 < rows.end], finds);
         }
-        self.settle(finds);
+        finds.settle(self, Among::Later);
     }
 
     /// Adds the pairs with one ball in `row` and the other in the next.
     pub fn seam_pairs(&self, row: usize, finds: &mut Finds) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || self.below_row(row, finds),
-        );
-        self.settle(finds);
+        self.search_row(row, [false, true], finds);
+        finds.settle(self, Among::Later);
     }
 
     /// Adds each pair with one of `outliers` in it once.
@@ -66,11 +99,10 @@ impl<S: Simd> Search<'_, S> {
     #[inline(never)]
     pub fn partners(
         &self,
-        seekers: impl ExactSizeIterator<Item = [u32; 2]>,
+        mut balls: impl ExactSizeIterator<Item = [u32; 2]>,
         finds: &mut Finds,
         mut visit: impl FnMut(&[[u32; 2]], Path<f32x16<S>>),
     ) {
-        let mut balls = seekers;
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -81,25 +113,43 @@ impl<S: Simd> Search<'_, S> {
                     let mut block = Path::ZEROS;
                     for (lane, seeker) in (0..count).zip(&mut balls) {
                         seekers[lane] = seeker;
-                        block.set(lane, paths.one(seeker[0] as usize));
+                        paths.copy_to(seeker[0] as usize, &mut block, lane);
                     }
                     let block = block.into_lanes(self.simd);
                     visit(&seekers[..count], block);
-                    let bounds = self.sweep.bounds_lanes(block);
-                    for level in self.cells.levels {
-                        self.probe_level(&seekers[..count], bounds, level, finds);
+                    let mut sketched = 0;
+                    if self.is_sketched {
+                        let stroke;
+                        (stroke, sketched) = finds.sketch.scale.draw(block);
+                        finds.sketch.redraw(&seekers[..count], stroke);
+                    }
+                    let (bounds, sides) = (
+                        self.sweep.bounds_lanes(block),
+                        sides_of(self.simd, &seekers),
+                    );
+                    for (rung, level) in self.cells.levels.iter().enumerate() {
+                        let seekers = Seekers {
+                            balls: sides[0],
+                            except: sides[1],
+                            columns: columns_near(bounds, level),
+                            sketched: if rung == 0 { sketched } else { 0 },
+                            among: Among::All,
+                        };
+                        self.probe_level(&seekers, count, bounds, level, finds);
                     }
                 }
             },
         );
-        self.settle(finds);
+        finds.settle(self, Among::All);
     }
 
+    /// The first `count` seekers look in each row of a level that their bounds come near.
     #[inline(always)]
     fn probe_level(
         &self,
-        seekers: &[[u32; 2]],
-        [left, top, right, bottom]: [f32x16<S>; 4],
+        seekers: &Seekers<S>,
+        count: usize,
+        [_, top, _, bottom]: [f32x16<S>; 4],
         level: &Level,
         finds: &mut Finds,
     ) {
@@ -107,133 +157,157 @@ impl<S: Simd> Search<'_, S> {
         if here.is_empty() {
             return;
         }
-        let lefts = level.columns.at_lanes(left - level.reach).to_array();
-        let rights = level.columns.at_lanes(right + level.reach).to_array();
-        let mut rows = level.rows.at_lanes(top - level.reach) + level.first_row as i32;
+        let is_regular = seekers.sketched != 0 && finds.sketch.is_regular;
+        let rows = level.rows.at_lanes(top - level.reach) + level.first_row as i32;
         let last_rows = level.rows.at_lanes(bottom + level.reach) + level.first_row as i32;
-        rows = rows.max(here.start as i32);
-        let last_rows = last_rows.min(here.end as i32 - 1);
+        let (mut rows, last_rows) = (
+            rows.max(here.start as i32),
+            last_rows.min(here.end as i32 - 1),
+        );
         loop {
-            let lanes = rows.simd_le(last_rows).to_bitmask() as u32 & first_lanes(seekers.len());
+            let lanes = rows.simd_le(last_rows).to_bitmask() as u32 & first_lanes(count);
             if lanes == 0 {
                 break;
             }
-            let row = rows.to_array();
-            for lane in set_lanes(lanes) {
-                let columns = [lefts[lane] as u32, rights[lane] as u32];
-                self.probe(seekers[lane], row[lane] as usize, columns, 0, finds);
-            }
-            self.keep_up(finds);
+            let row = match is_regular {
+                true => self.cells.regular_rows(rows),
+                false => self.cells.rows(rows, lanes),
+            };
+            self.probe(seekers, lanes, row, finds);
             rows += 1;
+        }
+    }
+
+    /// Looks from each ball of a row along it, and in the row below it.
+    #[inline(never)]
+    fn search_row(&self, row: usize, [along, below]: [bool; 2], finds: &mut Finds) {
+        let (balls, first) = (self.cells.balls(row), self.paths.first as u32);
+        let balls = balls.start - first..balls.end - first;
+        let shifts = along && self.is_sketched && self.cells.is_in_order(row);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                if shifts {
+                    self.shift_along(balls.clone(), finds);
+                }
+                for (is_below, is_wanted) in [(false, along && !shifts), (true, below)] {
+                    if is_wanted {
+                        self.probe_row(row, balls.clone(), is_below, finds);
+                    }
+                }
+            },
+        );
+    }
+
+    /// The `balls` of a row look in that row, or in the one below it. Only those near the foot of a
+    /// row can meet any in the next.
+    #[inline(always)]
+    fn probe_row(&self, row: usize, balls: Range<u32>, is_below: bool, finds: &mut Finds) {
+        let (paths, sweep, bulk) = (self.paths.local(), self.sweep, self.cells.levels[0].clone());
+        let cells = self.cells.row(self.simd, row + usize::from(is_below));
+        let least_row = if is_below { row as i32 + 1 } else { 0 };
+        for start in balls.clone().step_by(LANES) {
+            let bounds = sweep.bounds_lanes(paths.lanes(self.simd, start as usize));
+            let numbers = lane_numbers(self.simd) + start;
+            let seekers = Seekers {
+                balls: numbers,
+                except: numbers,
+                columns: columns_near(bounds, &bulk),
+                sketched: if self.is_sketched { u32::MAX } else { 0 },
+                among: Among::Later,
+            };
+            let reaches = (bulk.rows.at_lanes(bounds[3] + bulk.reach)).simd_ge(least_row);
+            let lanes = (reaches & numbers.simd_lt(balls.end)).to_bitmask() as u32;
+            self.probe(&seekers, lanes, cells, finds);
         }
     }
 
     /// Tests each block of a row against itself shifted by one ball, by two, and so on.
     #[inline(always)]
-    fn along_row(&self, row: usize, finds: &mut Finds) {
-        let (paths, sweep, bulk) = (self.paths.local(), self.sweep, &self.cells.levels[0]);
-        let balls = self.balls(row);
-        // Balls are in order only as far as their cells, and those past the wall are in the last.
-        let cell_width = 1.0 / bulk.columns.per_pixel;
-        let wall = cell_width * bulk.columns.count() as f32 + sweep.drift_x();
-        let most_shifts = if self.cells.is_in_order(row) {
-            MOST_SHIFTS
-        } else {
-            0
-        };
+    fn shift_along(&self, balls: Range<u32>, finds: &mut Finds) {
+        /// Two balls that are more columns apart cannot meet.
+        const COLUMNS: i32 = (2.0 / CELL_WIDTH).ceil() as i32;
+        let (simd, test) = (self.simd, finds.sketch.scale.test(&self.sweep));
+        let (zero, one) = (u32x16::splat(simd, 0), u32x16::splat(simd, 1));
         for start in balls.clone().step_by(LANES) {
-            let own = paths.lanes(self.simd, start);
-            let bounds = sweep.bounds_lanes(own);
-            let limit = bounds[2] + (bulk.reach + cell_width + sweep.drift_x());
-            let limit = (limit.simd_lt(wall)).select(limit, f32x16::splat(self.simd, f32::MAX));
-            let mut open = first_lanes(balls.end - start - 1);
-            let mut shift = 0;
-            while open != 0 && shift < most_shifts {
-                shift += 1;
-                let others = paths.lanes(self.simd, start + shift);
-                finds.mark_alongside(start, start + shift, sweep.meets(own, others) & open);
-                open &= sweep.middle_x(others).simd_le(limit).to_bitmask() as u32
-                    & first_lanes(balls.end - start - shift - 1);
+            let strokes = finds.sketch.strokes().around(start);
+            let (own, last_columns) = (strokes.lanes(simd, 0), strokes.columns(simd, 0) + COLUMNS);
+            let numbers = lane_numbers(simd) + start;
+            let after = u32x16::splat(simd, balls.end).max(numbers + 1) - (numbers + 1);
+            let (mut met, mut bit, mut open) = (zero, one, 0);
+            // Two shifts a turn halve the branches, whose last cannot be predicted.
+            for shift in (1..=MOST_SHIFTS as u32).step_by(2) {
+                let next = shift + 2;
+                let is_open =
+                    strokes.columns(simd, next).simd_le(last_columns) & after.simd_ge(next);
+                open = is_open.to_bitmask() as u32;
+                for shift in shift..next {
+                    met |= (test.meets(own, strokes.lanes(simd, shift))).select(bit, zero);
+                    bit += bit;
+                }
+                if open == 0 {
+                    break;
+                }
             }
-            if open != 0 {
-                self.probe_lanes(start, open, bounds, row, start + shift + 1, finds);
+            met &= (one << after.min(31)) - 1;
+            (finds.marks).push_lanes([numbers, numbers + 1, met], met.simd_ne(0));
+            for ball in set_lanes(open).map(|lane| start + lane as u32) {
+                let strokes = finds.sketch.strokes();
+                let run = strokes.up_to(ball + 1 + MOST_SHIFTS as u32..balls.end, ball, COLUMNS);
+                test_all(
+                    simd,
+                    (&self.paths, &self.sweep),
+                    [ball; 2],
+                    run,
+                    &mut finds.pairs,
+                );
             }
-            self.keep_up(finds);
+            self.keep_up(finds, Among::Later);
         }
     }
 
-    /// Only the balls near the foot of a row can meet those in the next.
+    /// Queues the cells that each of `lanes` must look in.
     #[inline(always)]
-    fn below_row(&self, row: usize, finds: &mut Finds) {
-        let (paths, sweep, bulk) = (self.paths.local(), self.sweep, &self.cells.levels[0]);
-        let balls = self.balls(row);
-        for start in balls.clone().step_by(LANES) {
-            let bounds = sweep.bounds_lanes(paths.lanes(self.simd, start));
-            let reaches = bulk
-                .rows
-                .at_lanes(bounds[3] + bulk.reach)
-                .simd_gt(row as i32);
-            let lanes = reaches.to_bitmask() as u32 & first_lanes(balls.end - start);
-            self.probe_lanes(start, lanes, bounds, row + 1, start, finds);
-            self.keep_up(finds);
-        }
-    }
-
-    /// Each ball `start + lane` probes the bulk's `row` from index `least + lane` on.
-    #[inline(always)]
-    fn probe_lanes(
-        &self,
-        start: usize,
-        lanes: u32,
-        [left, _, right, _]: [f32x16<S>; 4],
-        row: usize,
-        least: usize,
-        finds: &mut Finds,
-    ) {
-        let bulk = &self.cells.levels[0];
-        let lefts = bulk.columns.at_lanes(left - bulk.reach).to_array();
-        let rights = bulk.columns.at_lanes(right + bulk.reach).to_array();
-        for lane in set_lanes(lanes) {
-            let columns = [lefts[lane] as u32, rights[lane] as u32];
-            let (ball, least) = ((start + lane) as u32, (least + lane) as u32);
-            self.probe([ball; 2], row, columns, least, finds);
+    fn probe(&self, seekers: &Seekers<S>, lanes: u32, row: Row<u32x16<S>>, finds: &mut Finds) {
+        let [run, wrapped] = row.cells(seekers.columns);
+        let wraps = wrapped[0].simd_lt(wrapped[1]).to_bitmask() as u32;
+        self.queue(seekers, lanes, run, finds);
+        if lanes & wraps != 0 {
+            self.queue(seekers, lanes & wraps, wrapped, finds);
         }
     }
 
     #[inline(always)]
-    fn balls(&self, row: usize) -> Range<usize> {
-        let balls = self.cells.balls(row);
-        balls.start as usize - self.paths.first..balls.end as usize - self.paths.first
-    }
-
-    /// Probes a row's columns from index `least` on.
-    #[inline(always)]
-    fn probe(
-        &self,
-        seeker: [u32; 2],
-        row: usize,
-        columns: [u32; 2],
-        least: u32,
-        finds: &mut Finds,
-    ) {
-        let first = self.paths.first as u32;
-        self.cells.runs(
-            row,
-            columns,
-            #[inline(always)]
-            |run| finds.probe(seeker, least.max(run.start - first)..run.end - first),
-        );
+    fn queue(&self, seekers: &Seekers<S>, lanes: u32, cells: [u32x16<S>; 2], finds: &mut Finds) {
+        let block = [seekers.balls, seekers.except, cells[0], cells[1]];
+        for (queue, able) in finds
+            .probes
+            .iter_mut()
+            .zip([!seekers.sketched, seekers.sketched])
+        {
+            if able as u16 != 0 {
+                queue.push_lanes(
+                    block,
+                    mask32x16::from_bitmask(self.simd, (lanes & able).into()),
+                );
+            }
+        }
+        self.keep_up(finds, seekers.among);
     }
 
     #[inline(always)]
-    fn keep_up(&self, finds: &mut Finds) {
+    fn keep_up(&self, finds: &mut Finds, among: Among) {
         if finds.has_backlog() {
-            self.settle(finds);
+            finds.settle(self, among);
         }
     }
+}
 
-    #[inline(always)]
-    fn settle(&self, finds: &mut Finds) {
-        finds.settle(self.simd, &self.paths, &self.sweep);
-    }
+/// The first and the last column of a level whose balls may come within these bounds.
+#[inline(always)]
+fn columns_near<S: Simd>([left, _, right, _]: [f32x16<S>; 4], level: &Level) -> [i32x16<S>; 2] {
+    [
+        level.columns.at_lanes(left - level.reach),
+        level.columns.at_lanes(right + level.reach),
+    ]
 }

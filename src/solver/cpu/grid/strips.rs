@@ -12,10 +12,11 @@ use super::level::{CLASSES, Level, class_of, reach_of_class};
 use crate::solver::cpu::balls::{Balls, Paths};
 use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes, vectorised};
 use crate::solver::cpu::plan::Step;
+use crate::solver::cpu::survey::Survey;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::tuning::{
-    CELLS_A_BALL, FEW_BALLS, HEADROOM, LEAST_ROWS, LEAST_STRIP_BALLS, MOST_STRIP_BALLS,
-    ROW_DENSITY, SHORTEST_CELL, TALLEST_CELL,
+    CELLS_A_BALL, FEW_BALLS, HEADROOM, LEAST_ROWS, LEAST_STRIP_BALLS, MEDIAN_NOISE,
+    MOST_STRIP_BALLS, ROW_DENSITY, SHORTEST_CELL, TALLEST_CELL,
 };
 
 /// The rows and balls that one task works on.
@@ -80,9 +81,9 @@ impl Partition {
     }
 
     /// Decides where every ball goes.
-    pub fn update(&mut self, balls: &Balls, step: &Step, bulk_reach: f32) {
-        if !self.suits(balls.len(), bulk_reach) {
-            self.lay_out(balls, step, bulk_reach);
+    pub fn update(&mut self, balls: &Balls, step: &Step, survey: Survey) {
+        if !self.suits(balls.len(), survey) {
+            self.lay_out(balls, step, survey.bulk_reach);
         }
         let bulk = &self.levels[0];
         let find_leavers = |strip: &mut Strip| {
@@ -100,11 +101,15 @@ impl Partition {
         self.place();
     }
 
-    fn suits(&self, count: usize, bulk_reach: f32) -> bool {
+    fn suits(&self, count: usize, survey: Survey) -> bool {
         let Some(bulk) = self.levels.first() else {
             return false;
         };
-        let fits = (1.0..=HEADROOM * HEADROOM).contains(&(bulk.reach / bulk_reach));
+        // Where reaches run on past the limit, the bulk's is only as steady as the sampled median.
+        let is_cut_off = survey.bulk_reach * HEADROOM > survey.limit;
+        let slack = if is_cut_off { MEDIAN_NOISE } else { 1.0 };
+        let suitable = 1.0 / slack..=HEADROOM * HEADROOM * slack;
+        let fits = suitable.contains(&(bulk.reach / survey.bulk_reach));
         let balanced = |strip: &Strip| strip.balls.len() < strip.planned_balls * 3 / 2 + 1024;
         count <= FEW_BALLS || fits && self.strips.iter().all(balanced)
     }

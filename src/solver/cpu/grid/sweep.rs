@@ -7,7 +7,6 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use crate::solver::cpu::balls::Path;
-use crate::solver::cpu::lanes::Floats;
 use crate::solver::cpu::plan::Step;
 
 /// The stretch of time to search, relative to the moment that the positions are for.
@@ -19,9 +18,9 @@ pub struct Sweep {
     gained: Vec2,
     fallen: Vec2,
     /// The factor on radii.
-    growth: f32,
-    /// Pairs are passed over unless their relative speed squared is above this.
-    least_speed_squared: f32,
+    pub(super) growth: f32,
+    /// Pairs are passed over unless their relative speed is above this.
+    pub(super) least_speed: f32,
 }
 
 impl Sweep {
@@ -33,7 +32,20 @@ impl Sweep {
             gained: Vec2::ZERO,
             fallen: Vec2::ZERO,
             growth: step.growth(),
-            least_speed_squared: -1.0,
+            least_speed: -1.0,
+        }
+    }
+
+    /// With no gravity or skin, for positions at the end of this long a time.
+    #[cfg(test)]
+    pub fn ending(duration: f32) -> Self {
+        Self {
+            from: -duration,
+            to: 0.0,
+            gained: Vec2::ZERO,
+            fallen: Vec2::ZERO,
+            growth: 1.0,
+            least_speed: -1.0,
         }
     }
 
@@ -45,8 +57,8 @@ impl Sweep {
             gained: step.gravity * step.duration,
             fallen: 0.5 * step.gravity * step.duration * step.duration,
             growth: 1.0,
-            least_speed_squared: if step.may_rest {
-                step.least_rest_speed * step.least_rest_speed
+            least_speed: if step.may_rest {
+                step.least_rest_speed
             } else {
                 -1.0
             },
@@ -88,20 +100,15 @@ impl Sweep {
         ]
     }
 
-    /// How far gravity has put `middle_x` to the right of the middle of the bounds.
-    #[inline(always)]
-    pub fn drift_x(&self) -> f32 {
-        self.fallen.x + self.gained.x * (0.5 * (self.from + self.to))
-    }
-
+    /// Of those bounds.
     #[inline(always)]
     pub fn middle_x<S: Simd>(&self, path: Path<f32x16<S>>) -> f32x16<S> {
-        path.x + path.vx * (0.5 * (self.from + self.to))
+        (path.x - self.fallen.x) + (path.vx - self.gained.x) * (0.5 * (self.from + self.to))
     }
 
     /// A bit for each lane in which the two paths meet, and for a few that narrowly miss.
     #[inline(always)]
-    pub fn meets<S: Simd, V: Floats<S>>(&self, path: Path<V>, others: Path<V>) -> u32 {
+    pub fn meets<S: Simd>(&self, path: Path<f32x16<S>>, others: Path<f32x16<S>>) -> u32 {
         let (x, y) = (others.x - path.x, others.y - path.y);
         let (vx, vy) = (others.vx - path.vx, others.vy - path.vy);
         let middle = 0.5 * (self.from + self.to);
@@ -110,8 +117,8 @@ impl Sweep {
         let nearest = x * x + y * y - (x * vx + y * vy).abs() * (self.to - self.from);
         let distance = (others.radius + path.radius) * self.growth;
         let mut meets = nearest.simd_le(distance * distance);
-        if self.least_speed_squared >= 0.0 {
-            meets &= (vx * vx + vy * vy).simd_gt(self.least_speed_squared);
+        if self.least_speed >= 0.0 {
+            meets &= (vx * vx + vy * vy).simd_gt(self.least_speed * self.least_speed);
         }
         meets.to_bitmask() as u32
     }

@@ -5,15 +5,36 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u32x16};
+
 use super::level::Level;
+use crate::solver::cpu::lanes::{LANES, set_lanes};
 use crate::solver::tuning::CELLS_A_BALL;
 
-#[derive(Clone, Copy, Default)]
-pub struct Row {
-    first_cell: u32,
-    cell_count: u32,
+/// One row, or one in each lane.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Row<T = u32> {
+    first_cell: T,
+    cell_count: T,
     /// A column's cell is its number, masked.
-    mask: u32,
+    mask: T,
+}
+
+impl<S: Simd> Row<u32x16<S>> {
+    /// The cells of columns `left..=right`, as the first and the end of two runs. The second is
+    /// empty unless the columns wrap round.
+    #[inline(always)]
+    pub fn cells(&self, [left, right]: [i32x16<S>; 2]) -> [[u32x16<S>; 2]; 2] {
+        let first = left.cast_unsigned() & self.mask;
+        let end = first + (right - left + 1).cast_unsigned();
+        let wrapped = (end.max(self.cell_count) - self.cell_count).min(first);
+        let start = self.first_cell;
+        [
+            [start + first, start + end.min(self.cell_count)],
+            [start, start + wrapped],
+        ]
+    }
 }
 
 impl Row {
@@ -104,28 +125,55 @@ impl<'a> Cells<'a> {
         self.rows[row - self.first_row].mask == u32::MAX
     }
 
-    /// Calls `visit` with the balls in columns `left..=right` of `row`, and any that wrap onto the
-    /// same cells. They are one run, or two if the columns wrap.
-    #[inline(always)]
-    pub(super) fn runs(
-        &self,
-        row: usize,
-        [left, right]: [u32; 2],
-        mut visit: impl FnMut(Range<u32>),
-    ) {
-        let row = self.rows[row - self.first_row];
-        let (first, end_of_row) = (row.cell(left), row.first_cell + row.cell_count);
-        let end = first + (right - left) + 1;
-        if end <= end_of_row {
-            return visit(self.start(first)..self.start(end));
-        }
-        std::hint::cold_path();
-        visit(self.start(first)..self.start(end_of_row));
-        visit(self.start(row.first_cell)..self.start(first.min(end - row.cell_count)));
+    /// Whether the bulk's rows here are full and follow each other in the table.
+    pub(super) fn is_regular(&self) -> bool {
+        let (bulk, first) = (&self.levels[0], self.rows[0].first_cell());
+        let rows = self.rows[..self.rows_on(bulk).len()].iter();
+        let columns = bulk.columns.count();
+        (rows.zip(0..)).all(|(row, place)| *row == Row::full(first + place * columns, columns))
     }
 
+    /// One row in every lane.
     #[inline(always)]
-    fn start(&self, cell: u32) -> u32 {
+    pub(super) fn row<S: Simd>(&self, simd: S, row: usize) -> Row<u32x16<S>> {
+        let row = self.rows[row - self.first_row];
+        Row {
+            first_cell: u32x16::splat(simd, row.first_cell),
+            cell_count: u32x16::splat(simd, row.cell_count),
+            mask: u32x16::splat(simd, row.mask),
+        }
+    }
+
+    /// For rows of the bulk, where it [is regular](Self::is_regular).
+    #[inline(always)]
+    pub(super) fn regular_rows<S: Simd>(&self, rows: i32x16<S>) -> Row<u32x16<S>> {
+        let top = self.row(rows.simd, self.first_row);
+        let places = rows.cast_unsigned() - self.first_row as u32;
+        Row {
+            first_cell: top.first_cell + places * top.cell_count,
+            ..top
+        }
+    }
+
+    /// For any rows, in the `lanes` that are set.
+    #[inline(always)]
+    pub(super) fn rows<S: Simd>(&self, rows: i32x16<S>, lanes: u32) -> Row<u32x16<S>> {
+        let (numbers, mut fields) = (rows.to_array(), [[0; LANES]; 3]);
+        for lane in set_lanes(lanes).map(|lane| lane % LANES) {
+            let row = self.rows[numbers[lane] as usize - self.first_row];
+            (fields[0][lane], fields[1][lane]) = (row.first_cell, row.cell_count);
+            fields[2][lane] = row.mask;
+        }
+        Row {
+            first_cell: u32x16::load_array(rows.simd, fields[0]),
+            cell_count: u32x16::load_array(rows.simd, fields[1]),
+            mask: u32x16::load_array(rows.simd, fields[2]),
+        }
+    }
+
+    /// The index of the first ball in a cell.
+    #[inline(always)]
+    pub(super) fn start(&self, cell: u32) -> u32 {
         self.starts[cell as usize - self.first_cell]
     }
 }

@@ -1,7 +1,8 @@
 //! From the pairs that a search found to their times of impact.
 //!
 //! Whether a pair meets cannot be predicted. So a block of pairs is gathered first and then judged
-//! without a branch, which the compiler turns into vector instructions.
+//! without a branch, which the compiler turns into vector instructions. Each stage is done for a
+//! wave of blocks in turn, so that their square roots and divisions overlap.
 
 use fearless_simd::prelude::*;
 
@@ -9,47 +10,110 @@ use super::pair::Pair;
 use super::queue::{Event, Target};
 use super::replay::Replay;
 use crate::solver::cpu::balls::Path;
-use crate::solver::cpu::lanes::{LANES, first_lanes, set_lanes};
+use crate::solver::cpu::lanes::{LANES, first_lanes, set_bits, set_lanes};
 use crate::solver::tag::LOADED;
-use crate::solver::tuning::OVERLAPPED_RATION;
+use crate::solver::tuning::{OVERLAPPED_RATION, WAVE};
 
 /// Fewer pairs than this are quicker one by one.
 const LEAST_BLOCK: usize = 3;
+const _: () = assert!(WAVE * LANES <= u64::BITS as usize);
+
+/// `N` pairs, with an array for each side.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Block<const N: usize> {
+    sides: [Path<[f32; N]>; 2],
+    bounces: [[u32; N]; 2],
+    last_bounces: [[f32; N]; 2],
+    /// The time left at each meeting.
+    times: [f32; N],
+    /// A bit for each pair.
+    meeting: u32,
+}
+
+impl<const N: usize> Default for Block<N> {
+    fn default() -> Self {
+        Self {
+            sides: [Path::ZEROS; 2],
+            bounces: [[0; N]; 2],
+            last_bounces: [[0.0; N]; 2],
+            times: [0.0; N],
+            meeting: 0,
+        }
+    }
+}
 
 impl<S: Simd> Replay<'_, '_, S> {
     /// Queues the impacts among the pairs found, from the later of each pair's last bounces.
     #[inline(never)]
     pub(super) fn foresee_pairs(&mut self, part_overlapped: bool) {
         let mut pairs = std::mem::take(&mut self.scratch.finds.pairs);
+        let mut blocks = std::mem::take(&mut self.scratch.blocks);
+        blocks.resize(WAVE, Block::default());
         let simd = self.simd;
         simd.vectorize(
             #[inline(always)]
             || {
-                for block in pairs.chunks(LANES) {
-                    if block.len() >= LEAST_BLOCK {
-                        self.foresee_block::<LANES>(block, part_overlapped);
-                    } else {
-                        for pair in block.chunks(1) {
-                            self.foresee_block::<1>(pair, part_overlapped);
-                        }
-                    }
+                if pairs.len() < LEAST_BLOCK {
+                    return self.foresee_waves::<1>(
+                        &pairs,
+                        &mut [Block::default()],
+                        part_overlapped,
+                    );
                 }
+                self.foresee_waves::<LANES>(&pairs, &mut blocks, part_overlapped);
             },
         );
+        self.scratch.blocks = blocks;
         pairs.clear();
         self.scratch.finds.pairs = pairs;
     }
 
     #[inline(always)]
-    fn foresee_block<const N: usize>(&mut self, pairs: &[[u32; 2]], part_overlapped: bool) {
+    fn foresee_waves<const N: usize>(
+        &mut self,
+        pairs: &[[u32; 2]],
+        blocks: &mut [Block<N>],
+        part_overlapped: bool,
+    ) {
+        for wave in pairs.chunks(N * blocks.len()) {
+            for (pairs, block) in wave.chunks(N).zip(&mut *blocks) {
+                self.gather(pairs, block);
+            }
+            for (pairs, block) in wave.chunks(N).zip(&mut *blocks) {
+                self.judge(pairs, block, part_overlapped);
+            }
+            let masks = blocks.iter().zip(wave.chunks(N)).zip((0..).step_by(N));
+            let meeting = masks.fold(0, |all, ((block, _), first)| {
+                all | u64::from(block.meeting) << first
+            });
+            let events = set_bits(meeting).map(|place| {
+                let (block, lane, [ball, other]) = (&blocks[place / N], place % N, wave[place]);
+                Event {
+                    left: block.times[lane],
+                    ball,
+                    target: Target::Ball(other).packed(),
+                    bounces: block.bounces[0][lane] + block.bounces[1][lane],
+                }
+            });
+            self.scratch.queue.extend(events);
+        }
+    }
+
+    #[inline(always)]
+    fn gather<const N: usize>(&self, pairs: &[[u32; 2]], block: &mut Block<N>) {
         let (step, paths) = (self.step, self.run.paths());
         let histories = &self.scratch.histories[..paths.len()];
-        let mut sides = [Path::<[f32; N]>::ZEROS; 2];
-        let (mut bounces, mut last_bounces) = ([[0; N]; 2], [[0.0; N]; 2]);
+        let Block {
+            sides,
+            bounces,
+            last_bounces,
+            ..
+        } = block;
         for (lane, pair) in (0..N).zip(pairs) {
             for side in 0..2 {
                 let ball = pair[side] as usize;
-                sides[side].set(lane, paths.one(ball));
+                paths.copy_to(ball, &mut sides[side], lane);
                 bounces[side][lane] = histories[ball].bounces;
                 last_bounces[side][lane] = histories[ball].last_bounce;
             }
@@ -65,9 +129,24 @@ impl<S: Simd> Replay<'_, '_, S> {
                 }
             }
         }
+    }
 
+    #[inline(always)]
+    fn judge<const N: usize>(
+        &mut self,
+        pairs: &[[u32; 2]],
+        block: &mut Block<N>,
+        part_overlapped: bool,
+    ) {
+        let Block {
+            sides,
+            bounces,
+            last_bounces,
+            times,
+            ..
+        } = block;
+        let step = self.step;
         let (mut meeting, mut overlapped, mut spent) = (0, 0, 0);
-        let mut times = [0.0; N];
         for lane in 0..N {
             let pair = Pair::new(sides[0].get(lane), sides[1].get(lane));
             let left = least(
@@ -114,15 +193,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 self.run.tag[ball as usize] |= LOADED;
             }
         }
-        for lane in set_lanes(meeting & !spent) {
-            let (lane, [ball, other]) = (lane % N, pairs[lane]);
-            self.scratch.queue.push(Event {
-                left: times[lane],
-                ball,
-                target: Target::Ball(other).packed(),
-                bounces: bounces[0][lane] + bounces[1][lane],
-            });
-        }
+        block.meeting = meeting & !spent;
     }
 }
 

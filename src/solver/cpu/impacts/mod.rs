@@ -14,6 +14,7 @@ mod obstacles;
 mod pair;
 mod queue;
 mod replay;
+mod strays;
 mod wall;
 
 use std::ops::Range;

@@ -97,15 +97,20 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, event: Event) {
+    pub fn extend(&mut self, events: impl IntoIterator<Item = Event>) {
         if let Order::Sliced(duration) = self.order {
-            let slice = (event.left * (SLICES as f32 / duration)) as u8;
-            self.slices[self.slice.min(slice.into())].push(event);
+            let (per_tick, present) = (SLICES as f32 / duration, self.slice % SLICES);
+            for event in events {
+                let slice = (event.left * per_tick) as u8;
+                self.slices[present.min(slice.into())].push(event);
+            }
         } else {
-            let number = self.events.len() as u32;
-            let time = event.left.abs().to_bits();
-            self.keys.push(u64::from(time) << 32 | u64::from(!number));
-            self.events.push(event);
+            for event in events {
+                let number = self.events.len() as u32;
+                let time = event.left.abs().to_bits();
+                self.keys.push(u64::from(time) << 32 | u64::from(!number));
+                self.events.push(event);
+            }
         }
     }
 

@@ -3,9 +3,11 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use super::foresee::Block;
 use super::log::Log;
 use super::pair::{Pair, kick};
 use super::queue::{Event, Order, Queue, Target};
+use super::strays::Strays;
 use super::{Seeds, wall};
 use crate::solver::boundary;
 use crate::solver::cpu::balls::{Path, Run};
@@ -17,7 +19,7 @@ use crate::solver::cpu::resting::Suspects;
 use crate::solver::cpu::tasks::make_room;
 use crate::solver::laws::shares;
 use crate::solver::tag::id_of;
-use crate::solver::tuning::{STRAYS, WALL_ALLOWANCE};
+use crate::solver::tuning::WALL_ALLOWANCE;
 use crate::solver::{Hit, Wall};
 
 /// A ball that has changed course, and has yet to look ahead.
@@ -49,19 +51,19 @@ pub struct Scratch {
     pub(super) queue: Queue,
     due: Vec<Event>,
     turned: Vec<Turn>,
-    /// Whether one of those has strayed.
-    has_strayed: bool,
     /// Those of them that now end the step beyond a wall.
     at_walls: Vec<u32>,
     pub(super) finds: Finds,
+    /// Whether `finds` has a sketch of this task's balls.
+    is_sketched: bool,
+    pub(super) blocks: Vec<Block<LANES>>,
     pub(super) overlapped: Vec<[u32; 2]>,
     /// Working memory for parting those.
     shifts: Vec<[f32; 2]>,
     /// For each ball of the run. All are `NONE` between tasks.
     pub(super) histories: Vec<History>,
     bounced: Vec<u32>,
-    /// Balls knocked so far off course that the grid no longer finds them, with their new bounds.
-    strays: Vec<(u32, [f32; 4])>,
+    strays: Strays,
     pub log: Log,
 }
 
@@ -72,13 +74,12 @@ impl Scratch {
         make_room(&mut self.due, events / 4);
         make_room(&mut self.turned, events / 2);
         make_room(&mut self.at_walls, events / 2);
-        self.finds.make_room(events);
+        self.finds.make_room(balls, events);
         make_room(&mut self.overlapped, events / 4);
         // The first and last seams take in half a strip more.
         make_room(&mut self.histories, 2 * balls);
         make_room(&mut self.shifts, 2 * balls);
         make_room(&mut self.bounced, 2 * events);
-        make_room(&mut self.strays, events / 4);
     }
 }
 
@@ -138,13 +139,18 @@ impl<S: Simd> Replay<'_, '_, S> {
 
     #[inline(always)]
     fn seed(&mut self, seeds: Seeds) {
-        let search = Search {
+        let mut search = Search {
             simd: self.simd,
             cells: self.cells,
             paths: self.run.paths(),
             sweep: Sweep::behind(self.step),
+            is_sketched: false,
         };
         let finds = &mut self.scratch.finds;
+        if self.cells.is_bulk() && !matches!(seeds, Seeds::Seam(_) | Seeds::Outliers(_)) {
+            search.sketch(finds);
+        }
+        self.scratch.is_sketched = search.is_sketched;
         if let Seeds::Seam(row) = seeds {
             search.seam_pairs(row, finds);
         }
@@ -170,7 +176,7 @@ impl<S: Simd> Replay<'_, '_, S> {
     }
 
     /// Keeps the events that still hold, and counts their bounces, which voids all else that was
-    /// foreseen for their balls. Most are void in a dense crowd, so this does not branch on that.
+    /// foreseen for their balls. Half are void in a dense crowd, so this does not branch on that.
     #[inline(always)]
     fn claim(&mut self, due: &mut Vec<Event>) {
         let (histories, events) = (&mut self.scratch.histories[..], &mut due[..]);
@@ -223,7 +229,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             target: target.packed(),
             bounces: self.scratch.histories[ball].bounces,
         };
-        self.scratch.queue.push(event);
+        self.scratch.queue.extend([event]);
     }
 
     #[inline(always)]
@@ -309,6 +315,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             cells: self.cells,
             paths: self.run.paths(),
             sweep,
+            is_sketched: self.scratch.is_sketched,
         };
         let scratch = &mut *self.scratch;
         let seekers = scratch.turned.iter();
@@ -324,11 +331,23 @@ impl<S: Simd> Replay<'_, '_, S> {
                 }
             },
         );
-        if std::mem::take(&mut scratch.has_strayed) || !scratch.strays.is_empty() {
-            for place in 0..scratch.turned.len() {
-                let turn = scratch.turned[place];
-                let bounds = sweep.bounds(self.run.paths().one(turn.ball as usize));
-                scratch.meet_strays(turn, bounds);
+        if !scratch.strays.is_empty() || scratch.turned.iter().any(|turn| turn.strayed) {
+            for &Turn {
+                ball,
+                partner,
+                strayed,
+            } in &scratch.turned
+            {
+                let bounds = sweep.bounds(self.run.paths().one(ball as usize));
+                let near = scratch.strays.near(self.simd, bounds);
+                let others = near.filter(|&stray| stray != ball && stray != partner);
+                scratch
+                    .finds
+                    .pairs
+                    .extend(others.map(|stray| [ball, stray]));
+                if strayed {
+                    scratch.strays.add(ball, bounds);
+                }
             }
         }
         for place in 0..self.scratch.at_walls.len() {
@@ -361,28 +380,11 @@ impl Scratch {
     #[inline(always)]
     pub(super) fn turn(&mut self, [ball, partner]: [usize; 2], strayed: bool, left: f32) {
         self.histories[ball].last_bounce = left;
-        self.has_strayed |= strayed;
         self.bounced.push(ball as u32);
         self.turned.push(Turn {
             ball: ball as u32,
             partner: partner as u32,
             strayed,
         });
-    }
-
-    /// Pairs a ball with the strays that come near it, and notes it if it is now a stray.
-    fn meet_strays(&mut self, turn: Turn, own: [f32; 4]) {
-        for &(stray, other) in &self.strays[self.strays.len().saturating_sub(STRAYS)..] {
-            let near = (own[0] <= other[2])
-                & (own[1] <= other[3])
-                & (other[0] <= own[2])
-                & (other[1] <= own[3]);
-            if near && stray != turn.ball && stray != turn.partner {
-                self.finds.pairs.push([turn.ball, stray]);
-            }
-        }
-        if turn.strayed {
-            self.strays.push((turn.ball, own));
-        }
     }
 }

@@ -33,10 +33,14 @@ impl Lister<'_> {
     pub fn list(&self, group: &mut Group, scratch: &mut Scratch) {
         let paths = self.balls.paths(group.region.balls.clone());
         vectorised!(simd => {
-            let search = self.search(simd, &group.region);
+            let mut search = self.search(simd, &group.region);
             match group.region.seam_row {
                 Some(row) => search.seam_pairs(row, &mut scratch.finds),
-                None => search.bulk_pairs(&mut scratch.finds),
+                None if !search.cells.is_bulk() => {}
+                None => {
+                    search.sketch(&mut scratch.finds);
+                    search.bulk_pairs(&mut scratch.finds);
+                }
             }
         });
         self.fill_batches(group, paths, scratch);
@@ -62,6 +66,7 @@ impl Lister<'_> {
             cells: self.grid.cells(region),
             paths: self.balls.paths(region.balls.clone()),
             sweep: Sweep::ahead(self.step),
+            is_sketched: false,
         }
     }
 

@@ -17,10 +17,12 @@ pub type Pushes = [[f32; 4]; LANES];
 
 /// The unused lanes come last, and pair ball 0 with itself.
 ///
-/// Both balls of a pair are in one word, since a pass is bound by the number of its loads. Each index
-/// is kept doubled, since an x86 address scales by at most half a record.
+/// Both balls of a pair are in one word, since a pass is bound by the number of its loads. Each is kept
+/// as the offset of its record in bytes, which an address takes as it is.
 #[derive(Clone, Copy, Default)]
 pub struct Pairs([u64; LANES]);
+
+const STRIDE: usize = size_of::<Record>();
 
 impl Pairs {
     #[inline(always)]
@@ -34,19 +36,19 @@ impl Pairs {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, [a, b]: [u32; 2]) {
-        self.0[lane] = bytemuck::cast([2 * a, 2 * b]);
+        self.0[lane] = bytemuck::cast([a * STRIDE as u32, b * STRIDE as u32]);
     }
 
     #[inline(always)]
-    fn doubled(&self, lane: usize) -> [usize; 2] {
+    fn offsets(&self, lane: usize) -> [usize; 2] {
         let [a, b]: [u32; 2] = bytemuck::cast(self.0[lane]);
         [a as usize, b as usize]
     }
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> [usize; 2] {
-        let [a, b] = self.doubled(lane);
-        [a / 2, b / 2]
+        let [a, b] = self.offsets(lane);
+        [a / STRIDE, b / STRIDE]
     }
 
     #[inline(always)]
@@ -140,15 +142,15 @@ impl<'a> Within<'a> {
     fn new<S: Simd>(simd: S, pairs: &'a Pairs, count: usize) -> Self {
         let [a, b] = bytemuck::cast(pairs.0);
         let highest = u32x16::load_array(simd, a).max(u32x16::load_array(simd, b));
-        let end = u32::try_from(2 * count).unwrap_or(u32::MAX);
+        let end = u32::try_from(STRIDE * count).unwrap_or(u32::MAX);
         assert!(highest.simd_lt(end).all_true());
         Self { pairs, count }
     }
 
     #[inline(always)]
     fn pair(&self, lane: usize) -> [Checked; 2] {
-        let ([a, b], count) = (self.pairs.doubled(lane), self.count);
-        [Checked { doubled: a, count }, Checked { doubled: b, count }]
+        let ([a, b], count) = (self.pairs.offsets(lane), self.count);
+        [Checked { scaled: a, count }, Checked { scaled: b, count }]
     }
 
     #[inline(always)]
@@ -175,10 +177,10 @@ impl<'a> Within<'a> {
     }
 }
 
-/// Twice an index that is below `count`.
+/// `STRIDE` times an index that is below `count`.
 #[derive(Clone, Copy)]
 struct Checked {
-    doubled: usize,
+    scaled: usize,
     count: usize,
 }
 
@@ -187,9 +189,9 @@ impl Checked {
     /// Where its item starts in an array of `length`, in bytes.
     #[inline(always)]
     fn offset<T>(self, length: usize) -> usize {
-        const { assert!(size_of::<T>().is_multiple_of(2)) };
+        const { assert!(STRIDE.is_multiple_of(size_of::<T>())) };
         assert!(length >= self.count);
-        self.doubled * (size_of::<T>() / 2)
+        self.scaled / (STRIDE / size_of::<T>())
     }
 
     #[inline(always)]

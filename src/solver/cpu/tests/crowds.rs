@@ -29,7 +29,7 @@ fn check_suspects(mut solver: CpuSolver) -> usize {
     let plan = Plan::new(balls, &solver.census, solver.laws, scenery, 1);
     let step = &plan.unwrap().step;
     resting.remember(balls);
-    grid.sort(balls, step, Survey::of(balls, step).bulk_reach, |_, _| {});
+    grid.sort(balls, step, Survey::of(balls, step), |_, _| {});
     resting.list(balls, grid, step, false);
     resting.advance(balls, step, 1.0, false);
     let suspects = resting.suspects(balls, step);
@@ -38,7 +38,7 @@ fn check_suspects(mut solver: CpuSolver) -> usize {
     for (strip, region) in grid.strips().enumerate() {
         let (cells, paths) = (grid.cells(&region), balls.paths(region.balls));
         let (mut finds, sweep) = (Finds::default(), Sweep::behind(step));
-        vectorised!(simd => Search { simd, cells, paths, sweep }.bulk_pairs(&mut finds));
+        vectorised!(simd => Search { simd, cells, paths, sweep, is_sketched: false }.bulk_pairs(&mut finds));
         let (pairs, deflected) = (&suspects(strip).pairs, &suspects(strip).deflected);
         let pairs = BTreeSet::from_iter(pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
         for pair in finds.pairs {
@@ -62,7 +62,7 @@ fn check_suspects(mut solver: CpuSolver) -> usize {
 #[test]
 fn every_impact_after_the_contacts_have_pushed_is_among_the_suspects() {
     for laws in [laws(WEIGHT, 0.8), laws(WEIGHT, 0.0), laws(0.0, 0.0)] {
-        let mut solver = Setup::gas(80, 0.5, 0.5).on_cpu(laws);
+        let mut solver = Setup::gas(92, 0.5, 0.5).on_cpu(laws);
         let mut impacts = 0;
         for _ in 0..30 {
             solver.after(5);

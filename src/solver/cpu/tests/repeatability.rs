@@ -8,7 +8,7 @@ use crate::solver::{Laws, Solver};
 
 /// Each is large enough for several strips.
 fn scenes() -> [CpuSolver; 7] {
-    let gas = Setup::gas(100, 0.3, 0.24);
+    let gas = Setup::gas(115, 0.3, 0.24);
     let mixed = (gas.clone())
         .with(ball([100.0; 2], [0.1, 0.2], 30.0))
         .with(ball([250.0; 2], [32.0, 24.0], 1.0));
@@ -16,7 +16,7 @@ fn scenes() -> [CpuSolver; 7] {
         gas.on_cpu(ELASTIC),
         mixed.on_cpu(ELASTIC),
         mixed.on_cpu(laws(WEIGHT, 0.8)),
-        Setup::gas(100, 0.7, 0.01).on_cpu(laws(WEIGHT, 0.0)),
+        Setup::gas(115, 0.7, 0.01).on_cpu(laws(WEIGHT, 0.0)),
         Setup::gas(100, 0.01, 1.0).on_cpu(ELASTIC),
         furnished(Setup::gas(135, 0.3, 0.24), ELASTIC),
         furnished(Setup::gas(100, 0.7, 0.05), ROUGH),

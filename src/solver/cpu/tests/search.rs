@@ -50,11 +50,8 @@ fn nearest(a: &Body, b: &Body, duration: f64) -> f64 {
 fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
     let mut random = Pcg64::seed_from_u64(2);
     let mut meetings = 0;
-    for count in [2, 24, 25, 100, 700]
-        .repeat(20)
-        .into_iter()
-        .chain([7000; 4])
-    {
+    let counts = [2, 24, 25, 100, 700].repeat(20).into_iter();
+    for (round, count) in counts.chain([13_000; 3]).enumerate() {
         let setup = random_scene(&mut random, count);
         let CpuSolver {
             mut balls,
@@ -66,15 +63,19 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
             .unwrap()
             .step;
         let mut grid = Grid::default();
-        let reach = Survey::of(&balls, &step).bulk_reach;
-        grid.sort(&mut balls, &step, reach, |_, _| {});
+        let survey = Survey::of(&balls, &step);
+        grid.sort(&mut balls, &step, survey, |_, _| {});
 
         let mut found = BTreeSet::new();
         let mut search = |region: Region, outliers: bool| {
             let mut finds = Finds::default();
             let (cells, paths) = (grid.cells(&region), balls.paths(region.balls));
             vectorised!(simd => {
-                let search = Search { simd, cells, paths, sweep: Sweep::ahead(&step) };
+                let sweep = Sweep::ahead(&step);
+                let mut search = Search { simd, cells, paths, sweep, is_sketched: false };
+                if round % 3 > 0 && cells.is_bulk() {
+                    search.sketch(&mut finds);
+                }
                 match region.seam_row {
                     Some(row) => search.seam_pairs(row, &mut finds),
                     None if outliers => search.outlier_pairs(grid.outliers(), &mut finds),
