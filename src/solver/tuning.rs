@@ -162,6 +162,11 @@ constants! {
     /// Stiffness × substep² that one Gauss–Seidel pass holds. The pass itself acts as a spring of
     /// 1, and the wider the gap between the two, the more relaxation damps.
     CPU_STIFFNESS: f32 = 0.6;
+    /// Past this share of the tolerated overlap a contact is wedged. That is twice the planned sag.
+    WEDGED: f32 = 0.375;
+    /// The share of its stiffness that a spring gains once it is wedged. A flaw in a crystal bears
+    /// ten times the mean load, on too few contacts to need damping. The sum stays under 1.
+    HARDENING: f32 = 0.6;
     /// Substeps a tick that the CPU spends on weight, however many the balls.
     CPU_SUBSTEPS: f32 = 32.0;
     /// In radii a step, for the paced balls. Impacts are exact at any speed, and this keeps the

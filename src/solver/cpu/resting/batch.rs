@@ -12,7 +12,7 @@ use crate::solver::cpu::lanes::LANES;
 use crate::solver::cpu::plan::Step;
 use crate::solver::laws::{arbitrary_normal, shares, tilted};
 use crate::solver::tuning::{
-    MOST_RELAXATION, NEGLIGIBLE_SPEED, OPENING, RELAXATION_BY_AGE, SUNKEN,
+    HARDENING, MOST_RELAXATION, NEGLIGIBLE_SPEED, OPENING, RELAXATION_BY_AGE, SUNKEN,
 };
 
 /// What a contact carries from one step to the next.
@@ -186,9 +186,11 @@ impl Batch {
         // A spring feels no more overlap than gives its greatest force; see `Springs::deepest`.
         let least_gap = f32x16::load_array(simd, build.mobility) * -pass.deepest;
         let felt = gap.max(least_gap).min(0.0);
-        let settled = felt * -pass.spring;
+        let distance = f32x16::load_array(simd, build.distance);
+        let wedged = (felt + distance * pass.hardens_at).min(0.0);
+        let settled = (felt + wedged * HARDENING) * -pass.spring;
         // A deep overlap opens at a steady speed when nothing holds it.
-        let is_jammed = first_gap.simd_lt(f32x16::load_array(simd, build.distance) * -SUNKEN);
+        let is_jammed = first_gap.simd_lt(distance * -SUNKEN);
         let opening = is_jammed.select(f32x16::splat(simd, pass.push), f32x16::splat(simd, 0.0));
         let unjamming = opening - old * MOST_RELAXATION;
         let push = (gap.min(least_gap) * -OPENING).min(pass.push);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::solver::cpu::plan::Step;
-use crate::solver::tuning::RELAXATION_BY_AGE;
+use crate::solver::tuning::{RELAXATION_BY_AGE, WEDGED};
 
 #[derive(Clone, Copy)]
 pub struct Pass {
@@ -18,6 +18,8 @@ pub struct Pass {
     pub fall: Vec2,
     /// The impulse of a settled spring, for each px of overlap.
     pub spring: f32,
+    /// The overlap past which it is harder, as a share of the touching distance.
+    pub hardens_at: f32,
     /// See `Springs::deepest`.
     pub deepest: f32,
     /// The most that a spring adds to an impulse in a substep.
@@ -42,6 +44,7 @@ impl Pass {
             fall_speed: step.gravity * substep * (done + 1) as f32,
             fall: step.gravity * substep * substep * (done * (done + 1) / 2) as f32,
             spring: step.springs.stiffness * substep,
+            hardens_at: WEDGED * step.springs.tolerated,
             deepest: step.springs.deepest,
             push: step.springs.push,
             least_relaxation,
