@@ -3,17 +3,20 @@
 // `bin` counts, a prefix sum turns the counts into starts, `scatter` lists each slot's balls, and
 // `gather` moves them. Atomics fill a slot in any order, so `gather` puts its balls back in the
 // order they had. That makes the order, and all that follows from it, the same on every run.
+//
+// `advance` counts each ball for the next step while it has it in hand, so `bin` itself runs only
+// after the host has changed something.
 
 @group(0) @binding(6) var<storage, read> old_balls: array<Ball>;
 @group(0) @binding(7) var<storage, read> old_previous: array<vec2f>;
 @group(0) @binding(34) var<storage, read> old_extras: array<Extra>;
-// One buffer: the balls in each slot, and after the prefix sum the first ball of each.
+// The balls in each slot, and after the prefix sum the first ball of each. The two change places.
 @group(0) @binding(8) var<storage, read_write> slot_counts: array<atomic<u32>>;
 @group(0) @binding(9) var<storage, read> slot_starts: array<u32>;
 // Each old ball's slot, and how many reached that slot before it.
 @group(0) @binding(10) var<storage, read_write> places: array<vec2u>;
 @group(0) @binding(11) var<storage, read_write> arrivals: array<u32>;
-// Each ball's index before the sort, and its position at the sort.
+// Each ball's index before the sort, if the step has links, and its position at the sort.
 @group(0) @binding(12) var<storage, read_write> origins: array<u32>;
 @group(0) @binding(13) var<storage, read_write> anchors: array<vec2f>;
 
@@ -26,30 +29,36 @@ fn slot_of(level: Level, cell: vec2u) -> u32 {
     return (cell.y * level.stride + cell.x) & level.mask;
 }
 
-@compute @workgroup_size(GROUP)
-fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let old = index_of(id, groups);
-    if old >= params.count {
-        return;
-    }
+fn bin_ball(index: u32, ball: Ball) {
     var rung = 0u;
-    while rung + 1u < params.level_count && old_balls[old].radius > params.levels[rung].largest {
+    while rung + 1u < params.level_count && ball.radius > params.levels[rung].largest {
         rung++;
     }
     let level = params.levels[rung];
-    var slot = level.first_slot + slot_of(level, cell_of(level, old_balls[old].position));
-    if is_vacant(old_balls[old]) {
+    var slot = level.first_slot + slot_of(level, cell_of(level, ball.position));
+    if is_vacant(ball) {
         slot = params.vacant_slot;
     }
-    places[old] = vec2u(slot, atomicAdd(&slot_counts[slot], 1u));
+    places[index] = vec2u(slot, atomicAdd(&slot_counts[slot], 1u));
 }
 
+@compute @workgroup_size(GROUP)
+fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    if index_of(id, groups) < params.count {
+        bin_ball(index_of(id, groups), balls[index_of(id, groups)]);
+    }
+}
+
+// Also empties the counts for the next step.
 @compute @workgroup_size(GROUP)
 fn scatter(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let old = index_of(id, groups);
     if old < params.count {
         let place = places[old];
         arrivals[slot_starts[place.x] + place.y] = old;
+        for (var slot = old; slot <= params.vacant_slot; slot += params.count) {
+            atomicStore(&slot_counts[slot], 0u);
+        }
     }
 }
 
@@ -74,10 +83,11 @@ fn move_ball(old: u32) -> u32 {
     if params.substep == 0.0 {
         // Nothing rests under these laws, but the ball may have flags from others.
         ball.tag = id_of(ball);
+    } else {
+        origins[index] = old;
     }
     balls[index] = ball;
     anchors[index] = ball.position;
-    origins[index] = old;
     if SPINS || FURNISHED {
         let checkpoint = Checkpoint(ball.position, 0.0, 0u);
         extras[index] = Extra(checkpoint, old_extras[old].angle, old_extras[old].spin);

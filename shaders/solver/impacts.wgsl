@@ -128,7 +128,7 @@ fn sooner(aim: Aim, partner: u32, time: f32) -> Aim {
 }
 
 // Posts the aim of one ball, and returns how much searching that took. Where nothing rests there is
-// no search for links, so the first round also `parts_sunken` balls.
+// no search for links, so the first round also `parts_sunken` balls, which have not yet moved.
 fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     let ball = balls[index];
     let path = as_falling(ball);
@@ -136,7 +136,10 @@ fn aim_ball(index: u32, parts_sunken: bool) -> u32 {
     let sag = params.pull * params.dt * params.dt;
     let swept = ball.radius + 0.5 * distance(ends[0], ends[1]) + 0.125 * sag;
     // Of two balls, the one that strays farther from where it was sorted finds the other.
-    let anchor = anchors[index];
+    var anchor = ball.position;
+    if !parts_sunken {
+        anchor = anchors[index];
+    }
     let strays = max(distance(ends[0], anchor), distance(ends[1], anchor)) + 0.125 * sag;
     var search = search_around(0.5 * (ends[0] + ends[1]), swept + max(strays, params.margin), 0.0);
 
@@ -355,7 +358,7 @@ fn strike(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
 // each. The length of a batch is fixed before it starts, because leaving a loop of barriers on a
 // value in workgroup memory can hang Metal. Rounds past the last impact do nothing.
 
-// One buffer: the number of rounds in the next batch.
+// The number of rounds in the next batch, and in this one. The two change places.
 @group(0) @binding(29) var<storage, read_write> next_batch: u32;
 @group(0) @binding(30) var<uniform> batch: u32;
 
@@ -368,18 +371,8 @@ fn tail_goes_on() -> bool {
     return count > 0u && count <= MOST_TAIL && tally.tail_work < MOST_TAIL_WORK;
 }
 
-// Batches grow, so that a short tail wastes few rounds and a long one takes few dispatches.
-@compute @workgroup_size(1)
-fn plan_batch() {
-    let done = tally.tail_rounds;
-    let rounds = min(max(FIRST_BATCH, (BATCH_GROWTH - 1u) * done), MOST_TAIL_ROUNDS - done);
-    next_batch = select(0u, rounds, tail_goes_on());
-    tally.tail_rounds = done + rounds;
-}
-
-@compute @workgroup_size(GROUP)
-fn finish(@builtin(local_invocation_index) lane: u32) {
-    for (var round = 0u; round < batch; round++) {
+fn run_batch(lane: u32, rounds: u32) {
+    for (var round = 0u; round < rounds; round++) {
         if lane == 0u {
             going_on = tail_goes_on();
         }
@@ -409,14 +402,38 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
     }
 }
 
+// Batches grow, so that a short tail wastes few rounds and a long one takes few dispatches.
+fn plan_batch(done: u32) {
+    let rounds = min((BATCH_GROWTH - 1u) * done, MOST_TAIL_ROUNDS - done);
+    next_batch = select(0u, rounds, tail_goes_on());
+    tally.tail_rounds = done + rounds;
+}
+
+@compute @workgroup_size(GROUP)
+fn finish_first(@builtin(local_invocation_index) lane: u32) {
+    run_batch(lane, FIRST_BATCH);
+    if lane == 0u {
+        plan_batch(FIRST_BATCH);
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn finish(@builtin(local_invocation_index) lane: u32) {
+    run_batch(lane, batch);
+    if lane == 0u {
+        plan_batch(tally.tail_rounds);
+    }
+}
+
 // An impact that no round got to waits for the next step. If the balls would be deep in each other
 // by then, they stop where they meet: that costs them a little time, and no energy.
 @compute @workgroup_size(GROUP)
 fn stall(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let count = atomicLoad(&tally.aimed);
-    if index_of(id, groups) == 0u && count > MOST_TAIL {
-        // Tells the host that several more rounds were needed.
-        atomicAdd(&tally.busy_rounds, 3u);
+    if index_of(id, groups) == 0u {
+        tally.unresolved = count;
+        // Tells the host if several more rounds were needed.
+        atomicAdd(&tally.busy_rounds, select(0u, 3u, count > MOST_TAIL));
     }
     for (var entry = index_of(id, groups); entry < count; entry += stride_of(groups)) {
         let aim = aims[entry];
@@ -437,7 +454,7 @@ fn stall(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     }
 }
 
-// Ends the step.
+// Ends the step, and begins the sort of the next.
 @compute @workgroup_size(GROUP)
 fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = index_of(id, groups);
@@ -446,15 +463,18 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     }
     if index == 0u {
         atomicStore(&tally.aimed, 0u);
-        tally.tail_rounds = 0u;
         tally.tail_work = 0u;
     }
     var ball = balls[index];
     if is_vacant(ball) {
+        bin_ball(index, ball);
         return;
     }
     var time = params.dt;
-    let stalled = atomicLoad(&locks[index].stalled);
+    var stalled = 0u;
+    if tally.unresolved > 0u {
+        stalled = atomicLoad(&locks[index].stalled);
+    }
     if stalled != 0u {
         time = bitcast<f32>(~stalled);
         atomicStore(&locks[index].stalled, 0u);
@@ -476,6 +496,7 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         ball = keep_out(ball, extras[index].checkpoint);
     }
     balls[index] = ball;
+    bin_ball(index, ball);
 
     let speed = length(ball.velocity);
     if bitcast<u32>(speed) > atomicLoad(&tally.top_speed) {

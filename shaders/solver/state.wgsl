@@ -121,9 +121,11 @@ struct Tally {
     impacts: atomic<u32>,
     // Rounds of impacts that had more work than one workgroup.
     busy_rounds: atomic<u32>,
-    // The rounds planned for `finish` so far in this step, and the searching that it has done.
+    // The rounds that `finish` has been offered so far in this step, and the searching that it has done.
     tail_rounds: u32,
     tail_work: u32,
+    // The aims that were left for `stall`. Most steps have none, and need not read every lock.
+    unresolved: u32,
     // The bits CROWDED, STALLED, SQUASHED, BEARING and TANGLED.
     reports: atomic<u32>,
     // The bits of an `f32`, which order as the numbers do.

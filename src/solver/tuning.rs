@@ -276,9 +276,9 @@ constants! {
     /// The rows and balls that one thread may search in them, which bounds their time.
     MOST_TAIL_WORK: u32 = 32_768;
     /// Such rounds in the first dispatch. Most steps need no more.
-    FIRST_BATCH: u32 = 2;
+    FIRST_BATCH: u32 = 3;
     /// The factor by which each later dispatch raises their total, so that few are wasted.
-    BATCH_GROWTH: u32 = 4;
+    BATCH_GROWTH: u32 = 6;
     /// In radii a step, for the paced balls. A search then stays within the next cells.
     GPU_TRAVEL: f32 = 1.0;
     /// Likewise where balls land on a pile, and must meet its contacts before they are deep in it.

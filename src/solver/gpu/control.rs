@@ -172,6 +172,7 @@ impl Solver for GpuSolver {
             gpu: self.gpu.clone(),
             setting: self.setting.clone(),
             linked: self.linked,
+            is_binned: false,
             watched: self.watched,
             weighs_walls: self.weighs_walls,
             cache: Cache::default(),

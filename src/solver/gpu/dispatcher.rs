@@ -73,12 +73,6 @@ impl Dispatcher {
     }
 
     pub fn buffer(&self, name: &str) -> &wgpu::Buffer {
-        // The shaders declare these buffers twice: with and without atomics, and as a uniform.
-        let name = match name {
-            "slot_counts" => "slot_starts",
-            "next_batch" => "batch",
-            name => name,
-        };
         &self.buffers[name]
     }
 
@@ -179,7 +173,17 @@ impl Dispatcher {
 
     /// Runs a stage with at least `threads` threads.
     pub fn run(&mut self, stage: Name, threads: u32) -> Result<()> {
-        let key = (stage, self.buffers_for(stage, None));
+        self.run_bound(stage, threads, self.buffers_for(stage, None))
+    }
+
+    /// The same, with the buffer `own` standing in for the one called `name`.
+    pub fn run_on(&mut self, stage: Name, threads: u32, name: Name, own: Name) -> Result<()> {
+        let buffers = self.buffers_for(stage, Some((name, self.buffer(own))));
+        self.run_bound(stage, threads, buffers)
+    }
+
+    fn run_bound(&mut self, stage: Name, threads: u32, buffers: Vec<wgpu::Buffer>) -> Result<()> {
+        let key = (stage, buffers);
         let group = match self.bind_groups.get(&key) {
             Some(group) => group.clone(),
             None => {
@@ -191,7 +195,7 @@ impl Dispatcher {
         self.dispatch(stage, threads, &group)
     }
 
-    /// The same, with `guest` standing in for the buffer called `name`.
+    /// Likewise with a buffer from elsewhere, which no bind group may keep alive.
     pub fn run_with(
         &mut self,
         stage: Name,

@@ -48,6 +48,8 @@ pub struct GpuSolver {
     feedback: Feedback,
     /// What the device's links describe: this many balls, under this gravity.
     linked: Option<(u32, [f32; 2])>,
+    /// Whether the last step has counted the balls into the grid, and nothing has changed since.
+    is_binned: bool,
     /// The ids are below this. The census counts the balls in the device's list.
     slots: usize,
     /// Of the scene, as the next tick begins.
@@ -76,6 +78,7 @@ impl GpuSolver {
             setting: Setting::new(narrow(world), laws),
             feedback: Feedback::default(),
             linked: None,
+            is_binned: false,
             slots: 0,
             age: 0,
             flow: Flow::default(),
@@ -149,6 +152,7 @@ impl GpuSolver {
             self.linked = None;
         }
         self.setting = setting;
+        self.is_binned = false;
         self.audit = RefCell::default();
         Ok(())
     }
@@ -182,12 +186,14 @@ impl GpuSolver {
             let dispatcher = self.dispatcher.get_mut();
             dispatcher.set_params(Params {
                 linked_count,
-                // The speeds that the host knows are ticks old, so any blow may be under way.
-                carry: carry(old_gravity.into(), gravity.into(), f32::INFINITY),
+                carry: carry(old_gravity.into(), gravity.into(), plan.top_speed),
                 dither: dither(self.step_number),
                 damping: if ends_tick { damping } else { 1.0 },
                 ..plan.params
             })?;
+            if !std::mem::replace(&mut self.is_binned, true) {
+                dispatcher.bin(count)?;
+            }
             dispatcher.step(plan, self.setting.grid.slots, step == 0)?;
             self.linked = (plan.substeps > 0).then_some((count, gravity));
             self.step_number = self.step_number.wrapping_add(1);
@@ -206,6 +212,7 @@ impl GpuSolver {
 
     fn edit(&mut self, kernel: Name, edit: Edit) -> Result<()> {
         self.cache = Cache::default();
+        self.is_binned = false;
         self.audit = RefCell::default();
         self.access(kernel, edit)
     }

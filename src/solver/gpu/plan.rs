@@ -62,6 +62,8 @@ pub struct Plan {
     pub substeps: u32,
     /// See [`Laws::paced_share`].
     pub paced_share: f32,
+    /// Of a ball or an obstacle, as far as the host knows.
+    pub top_speed: f32,
     pub params: Params,
 }
 
@@ -176,11 +178,12 @@ impl Setting {
             tolerated: springs.tolerated,
             ..self.params()
         };
+        let top_speed = pace.top_speed.max(self.scenery.top_speed);
         let substeps = match (params.rest.settles(), self.laws.may_rest()) {
             (_, false) => 0,
             // Elastic balls that bear no load rest only on the ground, which is rigid.
             (false, true) if pace.is_unloaded => 1,
-            _ => springs.substeps(pace.top_speed.max(self.scenery.top_speed), dt),
+            _ => springs.substeps(top_speed, dt),
         };
         if substeps > 0 {
             let substep = dt / substeps as f32;
@@ -199,6 +202,7 @@ impl Setting {
             rounds: (pace.busy_rounds + u32::from(wide)).min(MOST_ROUNDS),
             substeps,
             paced_share: self.laws.paced_share(&self.scenery),
+            top_speed,
             params,
         })
     }

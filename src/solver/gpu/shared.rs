@@ -171,6 +171,7 @@ pub struct Tally {
     pub busy_rounds: u32,
     pub tail_rounds: u32,
     pub tail_work: u32,
+    pub unresolved: u32,
     pub reports: u32,
     pub top_speed: f32,
     pub hit_count: u32,

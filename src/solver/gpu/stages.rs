@@ -103,6 +103,7 @@ impl Dispatcher {
             ("tally", size_of::<Tally>() as u64),
             ("old_balls", count * BALL_BYTES),
             ("old_previous", count * 8),
+            ("slot_counts", slots),
             ("slot_starts", slots),
             (
                 "block_sums",
@@ -117,6 +118,7 @@ impl Dispatcher {
             ("waiting", count * 4),
             ("partings", count * 4),
             ("batch", 4),
+            ("next_batch", 4),
             ("old_extras", count * extra_bytes(variant)),
         ])?;
         // Every variant binds these, and only a furnished one fills them.
@@ -165,6 +167,12 @@ impl Dispatcher {
         (parts.into_iter()).try_for_each(|(name, size)| self.reserve(name, size))
     }
 
+    /// Counts the balls of each slot. A step leaves that done for the next.
+    pub fn bin(&mut self, count: u32) -> Result<()> {
+        self.clear("slot_counts");
+        self.run("bin", count)
+    }
+
     pub fn step(&mut self, plan: &Plan, slots: u32, first: bool) -> Result<()> {
         let count = plan.params.count;
         self.sort(count, slots, first)?;
@@ -180,8 +188,7 @@ impl Dispatcher {
         self.swap("balls", "old_balls");
         self.swap("previous", "old_previous");
         self.swap("extras", "old_extras");
-        self.clear("slot_counts");
-        self.run("bin", count)?;
+        self.swap("slot_counts", "slot_starts");
         // One more slot takes the vacant balls.
         self.scan("slot_starts", slots + 1)?;
         self.run("scatter", count)?;
@@ -189,10 +196,11 @@ impl Dispatcher {
     }
 
     pub fn scan(&mut self, name: Name, count: u32) -> Result<()> {
-        let values = self.buffer(name).clone();
-        let threads = (count + 1).div_ceil(SCAN_BLOCK) * GROUP;
-        self.run_with("sum_blocks", threads, "values", &values)?;
-        self.run_with("scan_blocks", threads, "values", &values)
+        let blocks = (count + 1).div_ceil(SCAN_BLOCK);
+        if blocks > 1 {
+            self.run_on("sum_blocks", blocks * GROUP, "values", name)?;
+        }
+        self.run_on("scan_blocks", blocks * GROUP, "values", name)
     }
 
     pub fn link(&mut self, count: u32) -> Result<()> {
@@ -232,11 +240,12 @@ impl Dispatcher {
 
     /// Runs as many batches as it takes to offer `MOST_TAIL_ROUNDS` rounds.
     pub fn finish_impacts(&mut self) -> Result<()> {
-        let mut offered = 0;
+        self.run("finish_first", GROUP)?;
+        let mut offered = FIRST_BATCH;
         while offered < MOST_TAIL_ROUNDS {
-            self.run("plan_batch", 1)?;
+            self.swap("batch", "next_batch");
             self.run("finish", GROUP)?;
-            offered = FIRST_BATCH.max(BATCH_GROWTH * offered);
+            offered *= BATCH_GROWTH;
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ fn structs_match_the_shaders() {
     check!(Pose: origin rotation velocity turn);
     check!(Surface: normal arm slide turn gap curvature restitution friction partner);
     assert_eq!(layout(&module, "Lean").0, size_of::<Lean>());
-    check!(Tally: waiting aimed claimed impacts busy_rounds tail_rounds tail_work reports
+    check!(Tally: waiting aimed claimed impacts busy_rounds tail_rounds tail_work unresolved reports
         top_speed hit_count hits watched_impacts parties wall_impulse speeds);
     check!(Party: id mass radius vx vy spin);
     check!(Edit: position velocity reach id);

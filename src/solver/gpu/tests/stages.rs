@@ -77,6 +77,7 @@ impl Rig {
 
     fn sort(&mut self) -> Vec<Ball> {
         let (count, slots) = (self.params.count, self.solver.setting.grid.slots);
+        self.dispatcher().bin(count).unwrap();
         self.dispatcher().sort(count, slots, true).unwrap();
         self.read("balls")
     }
@@ -162,14 +163,13 @@ fn sum_blocks_and_scan_blocks() {
 #[test]
 fn bin_scatter_and_gather() {
     for (side, gather) in [(120.0, "gather_first"), (60_000.0, "gather")] {
-        let mut rig = Rig::jumble(side, Laws::default());
+        let mut rig = Rig::jumble(side, laws(0.05, 1.0));
         let (params, slots) = (rig.params, rig.solver.setting.grid.slots);
         let balls: Vec<Ball> = rig.read("balls");
         let marks: Vec<_> = (0..params.count).map(|old| [old as f32, 1.0]).collect();
         (rig.dispatcher()
             .write("old_previous", 0, cast_slice(&marks)))
         .unwrap();
-        rig.dispatcher().swap("balls", "old_balls");
 
         rig.run("bin");
         let places: Vec<[u32; 2]> = rig.read("places");
@@ -180,8 +180,17 @@ fn bin_scatter_and_gather() {
         }
         assert_eq!(rig.first::<u32>("slot_counts", slots), counts);
 
+        rig.dispatcher().swap("balls", "old_balls");
+        rig.dispatcher().swap("slot_counts", "slot_starts");
+        (rig.dispatcher()
+            .write("slot_counts", 0, cast_slice(&counts)))
+        .unwrap();
         rig.dispatcher().scan("slot_starts", slots).unwrap();
         rig.run("scatter");
+        assert_eq!(
+            rig.first::<u32>("slot_counts", slots),
+            vec![0; slots as usize]
+        );
         let mut arrivals: Vec<_> = (0..params.count).collect();
         arrivals.sort_by_key(|&old| places[old as usize]);
         assert_eq!(rig.read::<u32>("arrivals"), arrivals);
@@ -283,6 +292,13 @@ fn stall_and_advance() {
         .map(|ball| speed(&ball.body(&Default::default())));
     assert_within(tally.top_speed.into(), speeds.fold(0.0, f64::max), 1e-4);
     assert_eq!(tally.reports, STALLED);
+    for (ball, [slot, _]) in rig
+        .read::<Ball>("balls")
+        .iter()
+        .zip(rig.read::<[u32; 2]>("places"))
+    {
+        assert_eq!(slot, twins::bin(&params, ball));
+    }
 }
 
 #[test]
