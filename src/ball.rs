@@ -3,6 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+/// An arrow ends where its ball would be after this many ticks.
+pub const VELOCITY_TICKS: f64 = 12.0;
+
 /// The part of a ball that moves and collides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -82,6 +85,12 @@ pub struct Color(pub [u8; 4]);
 impl Color {
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue, 255])
+    }
+
+    /// By its luma in BT.601.
+    pub fn is_dark(self) -> bool {
+        let [red, green, blue, _] = self.0.map(f32::from);
+        0.299 * red + 0.587 * green + 0.114 * blue < 128.0
     }
 }
 

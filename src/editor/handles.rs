@@ -4,11 +4,10 @@ use glam::DVec2;
 
 use super::shapes::{Setting, rect, set_rect};
 use super::{Precision, round_below, tidy};
+use crate::ball::VELOCITY_TICKS;
 use crate::fixture::{Drain, Obstacle, Outline, direction};
 use crate::scene::{Growth, Part, limits};
 
-/// An arrow ends where its ball would be after this many ticks.
-pub const VELOCITY_TICKS: f64 = 12.0;
 /// A longer line has handles only at its ends, since more would hide it.
 const MOST_POINTS: usize = 200;
 /// In slacks: the least distance from a handle to the middle of its part, or to the next handle.

@@ -11,7 +11,7 @@ mod tools;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub use handles::{Handle, VELOCITY_TICKS, handles, pulled};
+pub use handles::{Handle, handles, pulled};
 pub use history::{Step, Steps};
 pub use shapes::{Setting, anchor, bounds, distance, shifted};
 pub use tools::{Tool, sketch};

@@ -4,13 +4,10 @@ use anyhow::Result;
 use glam::{DVec2, Vec2};
 
 use super::lens::Sight;
-use crate::ball::Body;
+use crate::ball::{Body, VELOCITY_TICKS};
 use crate::frame::{Frame, Motions};
 use crate::render;
 use crate::simulation::Simulation;
-
-/// An arrow ends where its ball would be after this many ticks.
-const ARROW_TICKS: f32 = 12.0;
 
 /// Adds an arrow for each ball in sight, unless there are more than `most`. Returns whether it did.
 pub fn add(
@@ -25,7 +22,7 @@ pub fn add(
     simulation.solver().visit(&mut |slot, body| {
         let [x, y] = centre(frame, slot, &body, fraction);
         if (left..=right).contains(&x) && (top..=bottom).contains(&y) && arrows.len() <= most {
-            let shaft = DVec2::from(body.velocity).as_vec2() * ARROW_TICKS;
+            let shaft = DVec2::from(body.velocity).as_vec2() * VELOCITY_TICKS as f32;
             arrows.push((DVec2::new(x, y).as_vec2(), shaft));
         }
     })?;

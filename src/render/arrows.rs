@@ -34,8 +34,7 @@ pub fn lines(
 }
 
 /// Dark on a light background, and light on a dark one.
-pub fn ink(Color([red, green, blue, _]): Color) -> Color {
-    let luma = 0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue);
-    let grey = if luma > 127.5 { 30 } else { 240 };
+pub fn ink(background: Color) -> Color {
+    let grey = if background.is_dark() { 240 } else { 30 };
     Color::rgb(grey, grey, grey)
 }

@@ -87,13 +87,13 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn new(framing: &'a Framing, Color([red, green, blue, _]): Color) -> Self {
+    fn new(framing: &'a Framing, background: Color) -> Self {
         let [width, height] = framing.target_size;
-        let luma = 0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue);
+        let [red, green, blue, _] = background.0;
         Self {
             framing,
             em: ((EM * framing.scale_factor).max(EM_SHARE * width.min(height))).round(),
-            ink: match luma < 128.0 {
+            ink: match background.is_dark() {
                 true => Color::rgb(0xee, 0xf2, 0xf8),
                 false => Color::rgb(0x10, 0x16, 0x22),
             },

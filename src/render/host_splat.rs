@@ -22,8 +22,6 @@ const MOST_PIXELS: u64 = 1 << 24;
 pub struct HostSplats {
     gpu: Gpu,
     sums: Sums,
-    /// Kept for its memory.
-    pixels: Vec<[u8; 4]>,
     layer: Layer,
     /// What the layer is a picture of. A paused scene is summed only once.
     held: Option<([Version; 2], usize, Params)>,
@@ -37,7 +35,6 @@ impl HostSplats {
         Self {
             gpu: factory.gpu.clone(),
             sums: Sums::default(),
-            pixels: Vec::new(),
             pipelines: Layered::new(|blend| layer.pipeline(factory, blend)),
             layer,
             held: None,
@@ -61,12 +58,12 @@ impl HostSplats {
         self.layer.set_rects(&self.gpu, &[params.clip])?;
         let texture = self.layer.texture(&self.gpu, [width, height])?.texture();
         let looks = &crowd.looks[..crowd.shown];
-        self.sums.draw(params, looks, host, &mut self.pixels);
+        let (pixels, pitch) = self.sums.draw(params, looks, host);
         let rows = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(4 * width),
+            bytes_per_row: Some(4 * pitch as u32),
             ..Default::default()
         };
-        let bytes = self.pixels.as_flattened();
+        let bytes = pixels.as_flattened();
         (self.gpu.queue).write_texture(texture.as_image_copy(), bytes, rows, texture.size());
         self.held = wanted;
         Ok(())

@@ -100,7 +100,7 @@ impl Factory {
         &self,
         slot: &'a mut Option<T>,
         make: impl FnOnce(&Self) -> T,
-    ) -> Result<&'a T> {
+    ) -> Result<&'a mut T> {
         let made = match slot.take() {
             Some(made) => made,
             None => (self.gpu.allocate(|| make(self)))

@@ -44,7 +44,7 @@ impl Plan {
     pub fn new(crowd: &Crowd, params: &Params, splatter: Option<Splatter>) -> Self {
         let is_small = crowd.mean_radius * params.scale < STACKING_RADIUS;
         let has_details = params.outline_width > 0.0 || shows_marks(crowd, params.scale);
-        // The host is quicker than quads at any size, but sums coverage and draws plain discs.
+        // The host takes larger balls too, but it sums coverage and draws only plain discs.
         let radius = match splatter {
             Some(Splatter::Host) if is_small && !has_details => STACKING_RADIUS,
             _ => SPLAT_RADIUS,

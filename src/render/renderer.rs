@@ -34,6 +34,7 @@ pub struct Renderer {
     balls: Balls,
     scenery: Scenery,
     splats: Option<Splats>,
+    /// `None` until a picture has any.
     host_splats: Option<HostSplats>,
     lines: Lines,
     labels: Labels,
@@ -62,8 +63,7 @@ impl Renderer {
                 params: params.clone(),
                 backdrop: Backdrop::new(&factory),
                 splats: splat_layout.map(|layout| Splats::new(&factory, layout)),
-                host_splats: (gpu.caps.software && draw == Draw::Auto)
-                    .then(|| HostSplats::new(&factory)),
+                host_splats: None,
                 culler: Culler::default(),
                 balls,
                 scenery: Scenery::default(),
@@ -82,7 +82,7 @@ impl Renderer {
 
     /// Why drawing will be slower than was asked for.
     pub fn notice(&self) -> Option<&'static str> {
-        (self.draw == Draw::Auto && self.splats.is_none() && self.host_splats.is_none())
+        (self.draw == Draw::Auto && self.splats.is_none() && !self.gpu.caps.software)
             .then_some("this adapter has no compute shaders, so tiny balls are drawn as quads too")
     }
 
@@ -154,10 +154,9 @@ impl Renderer {
         params: &mut Params,
     ) -> Result<Plan> {
         let crowd = self.culler.crowd(frame, params, portion)?;
-        let on_host = match (&mut self.host_splats, crowd.motions) {
-            (Some(splats), Motions::Host(host)) if HostSplats::can_draw(params) => {
-                Some((splats, host))
-            }
+        let is_able = self.gpu.caps.software && self.draw == Draw::Auto;
+        let on_host = match crowd.motions {
+            Motions::Host(host) if is_able && HostSplats::can_draw(params) => Some(host),
             _ => None,
         };
         let on_device = self.splats.as_mut().filter(|it| it.can_draw(params));
@@ -176,7 +175,8 @@ impl Renderer {
         };
         (self.balls).update(&self.factory, encoder, &crowd, ids, params)?;
         match (plan.splatter, on_host, on_device) {
-            (Some(Splatter::Host), Some((splats, host)), _) => {
+            (Some(Splatter::Host), Some(host), _) => {
+                let splats = (self.factory).on_demand(&mut self.host_splats, HostSplats::new)?;
                 splats.accumulate(params, &crowd, host)?
             }
             (Some(Splatter::Compute), _, Some(splats)) => {

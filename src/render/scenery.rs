@@ -75,13 +75,12 @@ impl Scenery {
 }
 
 /// A slate grey with a tint of the background. It stands out from that, but less than balls do.
-fn default_color(Color([red, green, blue, _]): Color) -> Color {
-    let background = [red, green, blue].map(f32::from);
-    let luma = 0.299 * background[0] + 0.587 * background[1] + 0.114 * background[2];
-    let slate = match luma < 128.0 {
+fn default_color(background: Color) -> Color {
+    let slate = match background.is_dark() {
         true => [190.0, 206.0, 234.0],
         false => [18.0, 32.0, 58.0],
     };
-    let [red, green, blue] = [0, 1, 2].map(|at| (0.32 * background[at] + 0.68 * slate[at]) as u8);
+    let [red, green, blue] =
+        [0, 1, 2].map(|at| (0.32 * f32::from(background.0[at]) + 0.68 * slate[at]) as u8);
     Color::rgb(red, green, blue)
 }

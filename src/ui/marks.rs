@@ -12,7 +12,7 @@ use crate::render;
 use crate::session::{Mark, Selection};
 
 /// An arrow ends where its ball would be after this many ticks.
-pub const ARROW_TICKS: f32 = crate::editor::VELOCITY_TICKS as f32;
+pub const ARROW_TICKS: f32 = crate::ball::VELOCITY_TICKS as f32;
 /// Logical pixels.
 const RING_GAP: f32 = 4.0;
 

@@ -194,10 +194,12 @@ fn a_lost_device_is_an_error_that_says_so() {
     let gpu = testing::private();
     let mut easel = Easel::new(&gpu, TextureFormat::Rgba8Unorm);
     easel.paint().unwrap();
-    // A device tells of its loss once it is idle.
-    gpu.finish().unwrap();
     gpu.device.destroy();
-    let error = easel.paint().err().unwrap();
+    // A busy device tells of its loss only once it is idle, which may be a frame later.
+    let error = easel.paint().err().unwrap_or_else(|| {
+        gpu.finish().ok();
+        easel.paint().err().unwrap()
+    });
     assert!(
         matches!(error.downcast_ref(), Some(Fault::Lost(_))),
         "{error}"

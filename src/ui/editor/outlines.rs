@@ -5,7 +5,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKi
 use glam::DVec2;
 
 use crate::ball::Color;
-use crate::editor::{Handle, Setting, VELOCITY_TICKS, anchor, bounds};
+use crate::ball::VELOCITY_TICKS;
+use crate::editor::{Handle, Setting, anchor, bounds};
 use crate::fixture::{Drain, Piece, Spine};
 use crate::scene::Part;
 use crate::ui::screen::Screen;
