@@ -172,6 +172,11 @@ constants! {
     /// In radii a step, for the paced balls. Impacts are exact at any speed, and this keeps the
     /// grid's cells small.
     TRAVEL: f32 = 0.8;
+    /// In median radii a step: the travel from which a ball has twice the usual reach.
+    OUTLIER_TRAVEL: f32 = 2.4;
+    /// The share of the balls that may be that fast. Their impacts are replayed one by one, and those
+    /// of a hot cloud in a cold gas would cost more than another step for all.
+    FAST_OUTLIERS: f32 = 0.03;
     /// In a gas the small balls are the fast ones, but the median ball sizes the cells. So for the
     /// pace a smaller ball counts as that large, up to this many times its own radius.
     MOST_ENLARGEMENT: f32 = 4.0;
@@ -205,6 +210,12 @@ constants! {
     OVERLAPPED_RATION: u32 = 8;
     /// How many more times a ball may bounce off walls once its ration is spent.
     WALL_ALLOWANCE: u32 = 64;
+    /// In reaches of the bulk: the radius from which a ball that has bounced searches on its own.
+    LARGE: f32 = 8.0;
+    /// Such a ball searches as far ahead as it has taken for this many hits.
+    HORIZON_HITS: f32 = 4.0;
+    /// In steps: the least that it searches ahead, so that time moves on.
+    LEAST_HORIZON: f32 = 1.0 / 1024.0;
     /// How many of the balls that were last knocked out of their cells each search also tests.
     STRAYS: usize = 32;
     /// Past this many places along a row, the sixteen balls of a block are searched one by one.
@@ -227,7 +238,7 @@ constants! {
     /// In reaches. In tall, narrow cells most of a ball's neighbours are the next few in its own
     /// row, and the rest are one short run in another.
     CELL_WIDTH: f32 = 0.67;
-    /// In reaches; see `CELL_WIDTH`.
+    /// In reaches; see `CELL_WIDTH`. Only a thin gas has rows this tall.
     TALLEST_CELL: f32 = 12.0;
     /// In reaches. With less, a ball would search four rows.
     SHORTEST_CELL: f32 = 3.0;

@@ -150,10 +150,14 @@ fn steps_for_speed(balls: &Balls, laws: Laws, scenery: &Scenery) -> f32 {
         true => 0.0,
         false => quantile(balls.len(), 0.5, |index| balls.radius[index]),
     };
-    let radii_a_tick = |index: usize| {
-        let (vx, vy) = (balls.vx[index], balls.vy[index]);
-        let radius = balls.radius[index];
-        (vx * vx + vy * vy).sqrt() / radius.max(median.min(MOST_ENLARGEMENT * radius))
+    let travel = |share: f32, enlargement: f32| {
+        quantile(balls.len(), share, |index| {
+            let (vx, vy, radius) = (balls.vx[index], balls.vy[index], balls.radius[index]);
+            (vx * vx + vy * vy).sqrt() / radius.max(median.min(enlargement * radius))
+        })
     };
-    quantile(balls.len(), laws.paced_share(scenery), radii_a_tick) / TRAVEL
+    let for_bulk = travel(laws.paced_share(scenery), MOST_ENLARGEMENT) / TRAVEL;
+    let for_outliers = travel(1.0 - FAST_OUTLIERS, f32::INFINITY) / OUTLIER_TRAVEL;
+    // Outliers are exact at any speed, so they never slow time.
+    for_bulk.max(for_outliers.min(MOST_STEPS))
 }

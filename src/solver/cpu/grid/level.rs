@@ -54,6 +54,20 @@ impl Axis {
         let scaled = positions * self.per_pixel;
         scaled.max(0.0).min(self.last).to_int()
     }
+
+    /// How far each of these divisions is from the stretch `low..=high`, or a little less.
+    #[inline(always)]
+    pub fn gaps<S: Simd>(&self, divisions: i32x16<S>, [low, high]: [f32; 2]) -> f32x16<S> {
+        /// For each division of the axis: how far rounding may misplace a ball.
+        const ROUNDING: f32 = 1.0 / MOST_COLUMNS;
+        let (low, high) = (
+            (low * self.per_pixel).min(self.last),
+            (high * self.per_pixel).max(1.0),
+        );
+        let starts: f32x16<S> = divisions.to_float();
+        let gaps = (starts - high).max(low - (starts + 1.0)) - ROUNDING * self.last;
+        gaps.max(0.0) / self.per_pixel
+    }
 }
 
 /// Rows at least two reaches tall, so that balls can meet only those in adjacent rows.

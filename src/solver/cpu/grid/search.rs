@@ -143,6 +143,48 @@ impl<S: Simd> Search<'_, S> {
         finds.settle(self, Among::All);
     }
 
+    /// The same for one ball that may span many rows. Those go side by side, and each is searched
+    /// only along its chord of the ball, since the corners of its bounds hold thousands of others.
+    #[inline(never)]
+    pub fn partners_of_large(&self, [ball, except]: [u32; 2], finds: &mut Finds) {
+        let (simd, path) = (self.simd, self.paths.one(ball as usize));
+        let [left, top, right, bottom] = self.sweep.bounds(path);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for level in self.cells.levels {
+                    let here = self.cells.rows_on(level);
+                    let first = here
+                        .start
+                        .max(level.first_row + level.rows.at(top - level.reach));
+                    let end = here
+                        .end
+                        .min(level.first_row + level.rows.at(bottom + level.reach) + 1);
+                    for start in (first..end).step_by(LANES) {
+                        let rows = (lane_numbers(simd) + start as u32).cast_signed();
+                        let centres = [top + path.radius, bottom - path.radius];
+                        let away = level.rows.gaps(rows - level.first_row as i32, centres);
+                        let reach = path.radius + level.reach;
+                        let past = (reach * reach - away * away).max(0.0).sqrt() - path.radius;
+                        let seekers = Seekers {
+                            balls: u32x16::splat(simd, ball),
+                            except: u32x16::splat(simd, except),
+                            columns: [
+                                level.columns.at_lanes(left - past),
+                                level.columns.at_lanes(right + past),
+                            ],
+                            sketched: 0,
+                            among: Among::All,
+                        };
+                        let lanes = first_lanes(end - start);
+                        self.probe(&seekers, lanes, self.cells.rows(rows, lanes), finds);
+                    }
+                }
+            },
+        );
+        finds.settle(self, Among::All);
+    }
+
     /// The first `count` seekers look in each row of a level that their bounds come near.
     #[inline(always)]
     fn probe_level(

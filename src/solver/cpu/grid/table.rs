@@ -10,7 +10,7 @@ use fearless_simd::{i32x16, u32x16};
 
 use super::level::Level;
 use crate::solver::cpu::lanes::{LANES, set_lanes};
-use crate::solver::tuning::CELLS_A_BALL;
+use crate::solver::tuning::{CELLS_A_BALL, LARGE};
 
 /// One row, or one in each lane.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -103,6 +103,12 @@ impl<'a> Cells<'a> {
     /// Whether the rows begin on the bulk's level.
     pub fn is_bulk(&self) -> bool {
         self.first_row < self.levels[0].rows.count()
+    }
+
+    /// Whether a ball is an outlier that spans several of the bulk's rows.
+    #[inline(always)]
+    pub fn is_large(&self, radius: f32) -> bool {
+        radius > LARGE * self.levels[0].reach
     }
 
     /// The rows of `level` that are here.

@@ -12,6 +12,7 @@ mod foresee;
 mod log;
 mod obstacles;
 mod pair;
+mod plough;
 mod queue;
 mod replay;
 mod strays;

@@ -112,7 +112,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 WALL + wall as u32,
                 boundary.strike_wall(&mut flight, wall, left),
             ),
-            Target::Ball(_) => return,
+            Target::Ball(_) | Target::Horizon => return,
         };
         let before = [self.run.vx[ball], self.run.vy[ball]];
         self.run.set_flight(ball, &flight);

@@ -12,6 +12,8 @@ pub enum Target {
     Wall(Wall),
     /// Of an obstacle.
     Piece(u32),
+    /// The end of the time that the ball has searched.
+    Horizon,
 }
 
 /// A target in one word. Balls and pieces are far fewer than 2³⁰.
@@ -20,6 +22,7 @@ pub struct Packed(u32);
 
 const PIECE: u32 = 1 << 30;
 const WALL: u32 = 1 << 31;
+const HORIZON: u32 = u32::MAX;
 
 impl Target {
     #[inline(always)]
@@ -28,6 +31,7 @@ impl Target {
             Self::Ball(ball) => ball,
             Self::Piece(piece) => PIECE | piece,
             Self::Wall(wall) => WALL | wall as u32,
+            Self::Horizon => HORIZON,
         })
     }
 }
@@ -38,6 +42,7 @@ impl Packed {
         match self.0 {
             ..PIECE => Target::Ball(self.0),
             PIECE..WALL => Target::Piece(self.0 - PIECE),
+            HORIZON => Target::Horizon,
             WALL.. => Target::Wall(boundary::ALL[(self.0 - WALL) as usize % 4]),
         }
     }

@@ -24,10 +24,10 @@ use crate::solver::{Hit, Wall};
 
 /// A ball that has changed course, and has yet to look ahead.
 #[derive(Clone, Copy)]
-struct Turn {
-    ball: u32,
+pub(super) struct Turn {
+    pub ball: u32,
     /// What it bounced off, or itself for a wall.
-    partner: u32,
+    pub partner: u32,
     strayed: bool,
 }
 
@@ -50,9 +50,9 @@ impl History {
 pub struct Scratch {
     pub(super) queue: Queue,
     due: Vec<Event>,
-    turned: Vec<Turn>,
-    /// Those of them that now end the step beyond a wall.
-    at_walls: Vec<u32>,
+    pub(super) turned: Vec<Turn>,
+    /// Those of them that may now end the step beyond a wall.
+    pub(super) at_walls: Vec<u32>,
     pub(super) finds: Finds,
     /// Whether `finds` has a sketch of this task's balls.
     is_sketched: bool,
@@ -112,6 +112,7 @@ impl<S: Simd> Replay<'_, '_, S> {
                 earliest = if left > earliest { left } else { earliest };
                 match event.target.unpacked() {
                     Target::Ball(other) => self.collide([ball, other as usize], left),
+                    Target::Horizon => self.scratch.turn([ball; 2], false, left),
                     Target::Wall(wall) if self.step.boundary.is_none() => {
                         self.strike(ball, wall, left);
                     }
@@ -310,6 +311,7 @@ impl<S: Simd> Replay<'_, '_, S> {
     fn follow(&mut self, left: f32) {
         let mut sweep = Sweep::behind(self.step);
         sweep.from = -left;
+        let large = self.follow_large(sweep);
         let search = Search {
             simd: self.simd,
             cells: self.cells,
@@ -318,7 +320,7 @@ impl<S: Simd> Replay<'_, '_, S> {
             is_sketched: self.scratch.is_sketched,
         };
         let scratch = &mut *self.scratch;
-        let seekers = scratch.turned.iter();
+        let seekers = scratch.turned[large..].iter();
         let seekers = seekers.map(|turn| [turn.ball, turn.partner]);
         let (at_walls, world) = (&mut scratch.at_walls, self.step.world);
         search.partners(

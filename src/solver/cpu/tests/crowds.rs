@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::ball::Body;
 use crate::solver::Solver;
 use crate::solver::cpu::grid::{Finds, Search, Sweep};
 use crate::solver::cpu::lanes::vectorised;
@@ -20,6 +21,35 @@ fn small_balls_that_do_not_set_the_pace_stay_out_of_large_ones() {
         assert_mostly_apart(&after);
         assert_near(kinetic_energy(&after), kinetic_energy(&setup.bodies), 1e-4);
     }
+}
+
+#[test]
+fn a_large_ball_strikes_all_that_is_in_its_way() {
+    let plough = Body {
+        mass: 1e12,
+        ..ball([70.0, 200.0], [12.0, 5.0], 60.0)
+    };
+    let mut setup = Setup::gas(60, 0.05, 0.0).with(plough);
+    let count = setup.bodies.len() - 1;
+    // Of specks this small, about one in 300 that are struck goes on to meet another.
+    setup.bodies[..count]
+        .iter_mut()
+        .for_each(|it| it.radius = 5e-4);
+    let after = setup.on_cpu(ELASTIC).after(6);
+    let (speed, ahead) = (13.0, velocity(&plough).normalize());
+    let (mut struck, mut wrong) = (0, Vec::new());
+    for (before, speck) in setup.bodies[..count].iter().zip(&after) {
+        assert_below(depth(speck, &after[count]), 0.01);
+        let offset = position(before) - position(&plough);
+        let cosine = (1.0 - (offset.perp_dot(ahead) / 60.0).powi(2)).sqrt();
+        if (0.0..6.0 * speed).contains(&(offset.dot(ahead) - 60.0 * cosine)) {
+            struck += 1;
+            // A ball at rest leaves a far heavier one at twice the speed of their approach.
+            let speeds = [velocity(speck).length(), 2.0 * speed * cosine];
+            wrong.extend(((speeds[0] - speeds[1]).abs() > 0.02).then_some(speeds));
+        }
+    }
+    assert!(struck > 100 && wrong.len() <= 3, "{wrong:?} of {struck}");
 }
 
 /// Takes a step as far as its impacts. Returns how many pairs then need one, all of them suspects.

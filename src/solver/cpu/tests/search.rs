@@ -93,6 +93,15 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
         (grid.strips().chain(grid.seams())).for_each(|region| search(region, false));
         search(grid.everything(), true);
 
+        // The search along chords is right for a ball of any size.
+        let mut by_chords = Finds::default();
+        let (cells, paths) = (grid.cells(&grid.everything()), balls.paths(0..count));
+        vectorised!(simd => {
+            let search = Search { simd, cells, paths, sweep: Sweep::ahead(&step), is_sketched: false };
+            (0..count as u32).for_each(|ball| search.partners_of_large([ball; 2], &mut by_chords));
+        });
+        let by_chords = BTreeSet::from_iter(by_chords.pairs);
+
         let bodies: Vec<_> = (0..count).map(|index| balls.body(index)).collect();
         for (a, first) in bodies.iter().enumerate() {
             for (b, second) in bodies.iter().enumerate().skip(a + 1) {
@@ -100,6 +109,8 @@ fn the_grid_finds_every_pair_that_meets_and_finds_it_once() {
                 let touching = 0.999 * (first.radius + second.radius);
                 if nearest(first, second, step.duration.into()) < touching {
                     assert!(found.contains(&(a, b)), "{first:?} {second:?}");
+                    let [a, b] = [a as u32, b as u32];
+                    assert!(by_chords.contains(&[a, b]) && by_chords.contains(&[b, a]));
                     meetings += 1;
                 }
             }
