@@ -276,24 +276,23 @@ impl<S: Simd> Search<'_, S> {
             let (own, last_columns) = (strokes.lanes(simd, 0), strokes.columns(simd, 0) + COLUMNS);
             let numbers = lane_numbers(simd) + start;
             let after = u32x16::splat(simd, balls.end).max(numbers + 1) - (numbers + 1);
-            let (mut met, mut bit, mut open) = (zero, one, 0);
+            let (mut met, mut bit, mut open) = (zero, one, zero.simd_ne(0));
             // Two shifts a turn halve the branches, whose last cannot be predicted.
             for shift in (1..=MOST_SHIFTS as u32).step_by(2) {
                 let next = shift + 2;
-                let is_open =
-                    strokes.columns(simd, next).simd_le(last_columns) & after.simd_ge(next);
-                open = is_open.to_bitmask() as u32;
+                let is_past = strokes.columns(simd, next).simd_gt(last_columns);
+                open = !is_past & after.cast_signed().simd_gt(next as i32 - 1);
                 for shift in shift..next {
                     met |= (test.meets(own, strokes.lanes(simd, shift))).select(bit, zero);
                     bit += bit;
                 }
-                if open == 0 {
+                if open.all_false() {
                     break;
                 }
             }
             met &= (one << after.min(31)) - 1;
             (finds.marks).push_lanes([numbers, numbers + 1, met], met.simd_ne(0));
-            for ball in set_lanes(open).map(|lane| start + lane as u32) {
+            for ball in set_lanes(open.to_bitmask() as u32).map(|lane| start + lane as u32) {
                 let strokes = finds.sketch.strokes();
                 let run = strokes.up_to(ball + 1 + MOST_SHIFTS as u32..balls.end, ball, COLUMNS);
                 test_all(

@@ -115,13 +115,14 @@ impl Test {
         let half = i16x32::load_array(a.place.simd, half);
         let middle = halves(b.place) - halves(a.place) + half;
         let closing = middle.pairwise_dot_product(half).abs();
-        let nearest = middle.pairwise_dot_product(middle) - closing - closing;
-        let distance = halves(a.radius) + halves(b.radius);
-        let meets = nearest.simd_lt(distance.pairwise_dot_product(distance));
-        match self.least_half_squared {
-            Some(least) => meets & half.pairwise_dot_product(half).simd_ge(least),
-            None => meets,
+        let mut nearest = middle.pairwise_dot_product(middle) - closing - closing;
+        if let Some(least) = self.least_half_squared {
+            // Not on the mask, which AVX2 would pack and unpack on its way through the branch.
+            let is_fast = half.pairwise_dot_product(half).simd_ge(least);
+            nearest = is_fast.select(nearest, i32x16::splat(half.simd, i32::MAX));
         }
+        let distance = halves(a.radius) + halves(b.radius);
+        nearest.simd_lt(distance.pairwise_dot_product(distance))
     }
 }
 
