@@ -13,7 +13,14 @@ pub enum Scene {
     BuiltIn(&'static str, &'static str),
     /// Laws, and the keys of one crowd in a world that is made to fit it.
     Crowd(&'static str, &'static str),
+    /// A whole scene file.
+    Written(&'static str),
 }
+
+/// A large, heavy ball drives a shock through a gas.
+const PLOUGH: &str = "world = [600, 600]
+ball = [{ position = [100, 300], velocity = [2, 0.3], radius = 80, mass = 1e6 }]
+crowd = [{ count = 20_000, radius = 1, speed = 0.24 }]";
 
 const fn built_in(name: &'static str, balls: Option<usize>, ticks: usize) -> Workload {
     let scene = Scene::BuiltIn(name, "");
@@ -34,7 +41,7 @@ const fn crowd(name: &'static str, laws: &'static str, keys: &'static str) -> Wo
     }
 }
 
-pub const WORKLOADS: [Workload; 16] = [
+pub const WORKLOADS: [Workload; 17] = [
     built_in("gas", Some(100_000), 300),
     built_in("pile", Some(10_000), 1200),
     Workload {
@@ -80,6 +87,12 @@ pub const WORKLOADS: [Workload; 16] = [
         "gravity = 0.002",
         "radius = [1, 10], cover = 0.15, speed = 2",
     ),
+    Workload {
+        name: "plough",
+        scene: Scene::Written(PLOUGH),
+        balls: None,
+        ticks: 100,
+    },
     built_in("galton", None, 3000),
     built_in("hourglass", None, 600),
     built_in("drum", None, 600),

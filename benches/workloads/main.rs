@@ -119,6 +119,7 @@ fn write_scene(workload: &Workload, ballpit: &Path) -> Result<NamedTempFile> {
             writeln!(file, "{keys}")?;
             file.write_all(&output(ballpit, &["scenes", name])?)?;
         }
+        Scene::Written(text) => writeln!(file, "{text}")?,
         Scene::Crowd(laws, keys) => {
             writeln!(
                 file,
