@@ -74,6 +74,18 @@ fn colours_are_the_same_on_plain_and_srgb_surfaces() {
     );
 }
 
+struct StoppedClock;
+
+impl egui::Plugin for StoppedClock {
+    fn debug_name(&self) -> &'static str {
+        "a stopped clock"
+    }
+
+    fn input_hook(&mut self, _: &egui::Context, input: &mut RawInput) {
+        input.time = Some(0.0);
+    }
+}
+
 #[test]
 fn the_kept_overlay_gives_the_picture_that_drawing_anew_does() {
     let gpu = testing::for_tests();
@@ -82,8 +94,9 @@ fn the_kept_overlay_gives_the_picture_that_drawing_anew_does() {
         gpu.caps.software = is_kept;
         easel.painter.panels = Panels::new(&gpu, TextureFormat::Rgba8Unorm).unwrap();
         // The two are painted at different moments, so nothing may follow the clock.
+        easel.painter.context.add_plugin(StoppedClock);
         easel.painter.context.all_styles_mut(|style| {
-            (style.animation_time, style.interaction.tooltip_delay) = (0.0, f32::MAX);
+            style.animation_time = 0.0;
         });
         easel
     });
