@@ -95,6 +95,9 @@ impl Display {
 
     pub fn openbox() -> Self {
         let mut display = Self::xvfb();
+        // The first key from xdotool changes the keymap, and openbox misses its own shortcuts while
+        // it grabs them anew.
+        display.xdotool("key shift");
         let mut openbox = display.command("openbox");
         openbox.args(["--sm-disable", "--startup", "touch ready"]);
         display.manager = Some(Process::start(
